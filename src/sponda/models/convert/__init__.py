@@ -1,0 +1,1 @@
+"""Turns a folder of safetensors into one GGUF file: a module for each architecture."""

@@ -1,0 +1,139 @@
+"""The multilingual sentence encoder behind routing and matching."""
+
+import hashlib
+import json
+import shutil
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sponda.errors import SpondaError
+from sponda.models.cache import cache_path, write_once
+from sponda.models.engine import Engine, available_cores
+from sponda.models.hub import look_up
+from sponda.models.spec import HubSpec
+
+Vectors = NDArray[np.float32]
+
+# Pinned, because trained classifiers and stored vectors hold only for these exact weights.
+REPO = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+COMMIT = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+QUANT = "Q8_0"
+VOCABULARY = "sentencepiece.bpe.model"
+DIMENSIONS = 384
+MAX_TOKENS = 128
+MAX_CHARACTERS = 8192
+REMEMBERED_TEXTS = 8192
+STORED_MATRICES = 256
+
+# The model numbers its tokens one higher than its SentencePiece vocabulary does, except for these.
+START, END, UNKNOWN = 0, 2, 3
+
+
+class Encoder:
+    """Turns texts into unit vectors. Loads on first use; safe to share between threads."""
+
+    name = str(HubSpec(REPO, QUANT, COMMIT))
+
+    def __init__(self, offline: bool = False) -> None:
+        self._offline = offline
+        self._lock = threading.Lock()
+        self._recent: OrderedDict[str, Vectors] = OrderedDict()
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """A row for each text, from its first 128 tokens."""
+        if isinstance(texts, str):
+            raise TypeError("encode takes a sequence of texts, not one text")
+        matrix = np.empty((len(texts), DIMENSIONS), dtype=np.float32)
+        for row, text in enumerate(texts):
+            matrix[row] = self._vector(text[:MAX_CHARACTERS])
+        return matrix
+
+    def encode_stored(self, texts: Sequence[str]) -> Vectors:
+        """Like `encode`, for a list that recurs between runs: the matrix is kept on disk, and then no model loads."""
+        key = hashlib.sha256(json.dumps([self.name, list(texts)]).encode()).hexdigest()
+        path = cache_path("vectors", f"{key}.f32")
+        with suppress(OSError):
+            stored = path.read_bytes()
+            checksum, data = stored[:32], stored[32:]
+            if hashlib.sha256(data).digest() == checksum:
+                return np.frombuffer(data, dtype=np.float32).reshape(-1, DIMENSIONS).copy()
+            path.unlink()
+        matrix = self.encode(texts)
+        # Storing only saves time, so a full or read-only cache must not fail the question.
+        with suppress(SpondaError, OSError):
+            _store(matrix.tobytes(), path)
+        return matrix
+
+    def _vector(self, text: str) -> Vectors:
+        with self._lock:
+            if text not in self._recent:
+                self._recent[text] = self._network.embed(text)
+                if len(self._recent) > REMEMBERED_TEXTS:
+                    self._recent.popitem(last=False)
+            self._recent.move_to_end(text)
+            return self._recent[text]
+
+    @cached_property
+    def _network(self) -> "_Network":
+        return _Network(*fetch_encoder(offline=self._offline))
+
+
+class _Network:
+    def __init__(self, weights: Path, vocabulary: Path) -> None:
+        from sentencepiece import SentencePieceProcessor
+
+        try:
+            self._tokenizer = SentencePieceProcessor(model_file=str(vocabulary))
+        except (OSError, RuntimeError, ValueError) as error:
+            raise SpondaError(f"cannot load {vocabulary}: it is damaged. Delete it to fetch it again.") from error
+        # A sentence is little work: more threads mostly wait for each other, above all on a busy machine.
+        threads = min(4, max(1, available_cores() // 2))
+        self._engine = Engine(weights, threads=threads, settings={"embedding": True, "n_ctx": 256, "cache_ram_mib": 0})
+
+    def embed(self, text: str) -> Vectors:
+        # One text a call, so that a vector does not depend on what it was batched with.
+        pieces = self._tokenizer.encode(text.encode(errors="replace").decode())[: MAX_TOKENS - 2]
+        tokens = [START, *(piece + 1 if piece else UNKNOWN for piece in pieces), END]
+        return np.array(self._engine.embed([tokens])[0], dtype=np.float32)
+
+
+_sharing = threading.Lock()
+_encoder_for = cache(Encoder)
+
+
+def shared_encoder(offline: bool = False) -> Encoder:
+    """The process's one encoder. An offline caller gets its own, which can never download."""
+    with _sharing:
+        return _encoder_for(offline)
+
+
+def fetch_encoder(*, offline: bool = False) -> tuple[Path, Path]:
+    """The encoder's weights and vocabulary, downloaded and converted if they are not in the cache."""
+    folder = cache_path("encoder", COMMIT)
+    weights, vocabulary = folder / f"{QUANT}.gguf", folder / VOCABULARY
+    if weights.exists() and vocabulary.exists():
+        return weights, vocabulary
+    if offline:
+        raise SpondaError(f"the encoder, {REPO}, is not in the cache. Run `sponda pull` once while online.")
+
+    from sponda.models.convert.bert import convert_bert
+
+    source = look_up(HubSpec(REPO, revision=COMMIT)).download(["config.json", VOCABULARY, "model.safetensors"])
+    write_once(vocabulary, lambda target: shutil.copyfile(source / VOCABULARY, target))
+    write_once(weights, lambda target: convert_bert(source, target, REPO, QUANT))
+    return weights, vocabulary
+
+
+def _store(data: bytes, path: Path) -> None:
+    write_once(path, lambda target: target.write_bytes(hashlib.sha256(data).digest() + data))
+    newest_first = sorted(path.parent.glob("*.f32"), key=lambda file: file.stat().st_mtime, reverse=True)
+    for stale in newest_first[STORED_MATRICES:]:
+        for file in path.parent.glob(f"{stale.name}*"):
+            file.unlink()

@@ -1,0 +1,66 @@
+"""Runs llama.cpp's server inside this process."""
+
+import atexit
+import os
+import secrets
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from sponda.errors import SpondaError
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Engine:
+    """One loaded GGUF file, served on a loopback port under a random key. `settings` are llama.cpp's own."""
+
+    def __init__(self, path: Path, *, threads: int, settings: Mapping[str, object]) -> None:
+        import xllamacpp
+
+        self.key = secrets.token_urlsafe(32)
+        params = xllamacpp.CommonParams()
+        params.model.path = str(path)
+        params.api_keys = [self.key]
+        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
+        params.n_parallel = 1
+        params.n_threads_http = 4
+        params.verbosity = -1
+        params.ui = params.endpoint_slots = params.warmup = params.fit_params = False
+        for name, value in settings.items():
+            setattr(params, name, value)
+        try:
+            self._server = xllamacpp.Server(params)
+        except RuntimeError as error:
+            raise SpondaError(f"cannot load {path}: {diagnose(path)}") from error
+        self.url: str = self._server.listening_address
+        atexit.register(self.close)
+
+    def embed(self, inputs: Sequence[Sequence[int]]) -> list[list[float]]:
+        response: dict[str, Any] = self._server.handle_embeddings({"input": inputs})
+        if "data" not in response:
+            raise SpondaError(f"the encoder failed: {response}")
+        return [row["embedding"] for row in response["data"]]
+
+    def close(self) -> None:
+        """Stop the server and free the model."""
+        atexit.unregister(self.close)
+        self._server = None
+
+
+def diagnose(path: Path) -> str:
+    """Why llama.cpp refused a file. It gives the reason only in its log, which is off."""
+    from gguf import MODEL_ARCH_NAMES, GGUFReader
+
+    try:
+        field = GGUFReader(path).get_field("general.architecture")
+    except OSError as error:
+        return str(error.strerror)
+    except (ValueError, IndexError, KeyError, OverflowError):
+        return "it is damaged, incomplete or not a GGUF file. Delete it and download it again."
+    architecture = field.contents() if field else None
+    if architecture not in MODEL_ARCH_NAMES.values():
+        return f"its architecture, {architecture!r}, is not supported"
+    return f"llama.cpp rejects this {architecture} model. It may be damaged, or too large for the free memory."

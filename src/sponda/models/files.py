@@ -1,0 +1,139 @@
+"""From a spec to a GGUF file on disk: found in the cache, downloaded or converted."""
+
+import hashlib
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import quote
+
+from sponda.errors import SpondaError
+from sponda.models import hub
+from sponda.models.cache import cache_path, write_once
+from sponda.models.spec import HubSpec, gguf_models
+
+CONVERTED_QUANT = "Q4_0"
+PREFERRED_QUANTS = ("Q4_K_M", "Q4_0", "Q8_0")
+SETTINGS_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    """`name` identifies the content: a spec with its quantisation and commit, or a local name with a fingerprint."""
+
+    path: Path
+    name: str
+
+
+def fetch_model(spec: HubSpec | Path, *, offline: bool) -> ModelFile:
+    if isinstance(spec, Path):
+        return _local(spec)
+    if found := find_cached(spec):
+        return found
+    if offline:
+        raise SpondaError(f"{spec} is not in the cache. Run `sponda pull --model {spec}` once while online.")
+    snapshot = hub.look_up(spec)
+    models = gguf_models(list(snapshot.sizes))
+    path, quant = _download(spec, snapshot, models) if models else _convert(spec, snapshot)
+    exact = HubSpec(spec.repo, quant, snapshot.commit)
+    for alias in {spec, exact, replace(spec, quant=quant), replace(spec, revision=snapshot.commit)}:
+        _remember(alias, ModelFile(path, str(exact)))
+    return ModelFile(path, str(exact))
+
+
+def find_cached(spec: HubSpec) -> ModelFile | None:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        record = json.loads(_record_path(spec).read_bytes())
+        path = _folder(spec) / record["path"]
+        if path.exists():
+            return ModelFile(path, record["name"])
+    return None
+
+
+def _folder(spec: HubSpec) -> Path:
+    return cache_path("hub", spec.repo.replace("/", "--"))
+
+
+def _record_path(spec: HubSpec) -> Path:
+    return _folder(spec) / "refs" / f"{spec.quant or 'default'}@{quote(spec.revision or 'main', safe='')}.json"
+
+
+def _remember(spec: HubSpec, file: ModelFile) -> None:
+    if find_cached(spec):
+        return
+    # Relative where it can be, so that the cache can be copied to another machine.
+    path = file.path.relative_to(_folder(spec)) if file.path.is_relative_to(_folder(spec)) else file.path
+    record = json.dumps({"path": str(path), "name": file.name})
+    with suppress(OSError):
+        _record_path(spec).unlink()
+    write_once(_record_path(spec), lambda target: target.write_text(record))
+
+
+def _download(spec: HubSpec, snapshot: hub.Snapshot, models: list[str]) -> tuple[Path, str | None]:
+    name, quant = _choose(spec, models)
+    stem = re.sub(r"-00001-of-\d{5}\.gguf$", "", name)
+    parts = [file for file in snapshot.sizes if re.fullmatch(rf"{re.escape(stem)}(-\d{{5}}-of-\d{{5}}\.gguf)?", file)]
+    return snapshot.download(parts) / name, quant
+
+
+def _choose(spec: HubSpec, models: list[str]) -> tuple[str, str | None]:
+    for quant in [spec.quant] if spec.quant else PREFERRED_QUANTS:
+        for name in models:
+            if re.search(rf"(^|[-._/]){quant}[-.]", name, re.IGNORECASE):
+                return name, quant
+    if len(models) == 1 and not spec.quant:
+        return models[0], None
+    raise SpondaError(f"{spec} matches no file. Give the quantisation of one of these: {', '.join(models)}")
+
+
+def _convert(spec: HubSpec, snapshot: hub.Snapshot) -> tuple[Path, str]:
+    from sponda.models.convert.llama import check_quant, check_supported, convert_llama
+
+    quant = spec.quant or CONVERTED_QUANT
+    check_quant(quant)
+    weights = [name for name in snapshot.sizes if re.fullmatch(r"model[^/]*\.safetensors", name)]
+    if not weights:
+        raise SpondaError(f"{spec} holds no GGUF file and no safetensors")
+    template = [name for name in snapshot.sizes if name == "chat_template.jinja"]
+
+    def write(target: Path) -> None:
+        check_supported(snapshot.download([*SETTINGS_FILES, *template]), spec.repo)
+        convert_llama(snapshot.download(weights), target, spec.repo, quant)
+
+    return write_once(_folder(spec) / snapshot.commit / f"{quant}.gguf", write), quant
+
+
+def _local(path: Path) -> ModelFile:
+    if not path.is_dir():
+        return ModelFile(path, f"{path.name}@{_fingerprint([path])}")
+
+    from sponda.models.convert.llama import convert_llama
+
+    sources = sorted(file for file in path.iterdir() if file.suffix in (".safetensors", ".json", ".jinja"))
+    fingerprint = _fingerprint(sources)
+    converted = write_once(
+        cache_path("local", fingerprint, f"{CONVERTED_QUANT}.gguf"),
+        lambda target: convert_llama(path, target, str(path), CONVERTED_QUANT),
+    )
+    return ModelFile(converted, f"{path.name}:{CONVERTED_QUANT}@{fingerprint}")
+
+
+def _fingerprint(paths: list[Path]) -> str:
+    """A hash of the files' content, remembered for as long as their sizes and times stay the same."""
+    try:
+        state = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
+        note = cache_path("fingerprints", hashlib.sha256(json.dumps(state).encode()).hexdigest())
+        with suppress(OSError):
+            return note.read_text()
+        digest = hashlib.sha256()
+        for path in paths:
+            with path.open("rb") as file:
+                while block := file.read(1 << 20):
+                    digest.update(block)
+    except OSError as error:
+        raise SpondaError(f"cannot read {error.filename}: {error.strerror}") from error
+    fingerprint = digest.hexdigest()[:16]
+    with suppress(SpondaError):
+        write_once(note, lambda target: target.write_text(fingerprint))
+    return fingerprint

@@ -1,0 +1,70 @@
+"""Builds and reads the bodies of OpenAI-format chat completions."""
+
+import json
+from collections.abc import AsyncIterable
+from typing import Any
+
+from sponda.errors import SpondaError
+from sponda.models.protocol import OnText, Reply, Request, Usage
+
+SEED = 0
+
+
+class ContextOverflow(SpondaError):
+    """The prompt is longer than the model's context."""
+
+
+def chat_body(request: Request) -> dict[str, Any]:
+    """A streamed, repeatable completion."""
+    body: dict[str, Any] = {
+        # Undecodable input reaches Python as lone surrogates, which no server accepts.
+        "messages": [
+            {"role": message.role, "content": message.content.encode(errors="replace").decode()}
+            for message in request.messages
+        ],
+        "max_tokens": request.max_tokens,
+        "temperature": 0,
+        "seed": SEED,
+        "stream": True,
+        "stream_options": {"include_usage": True},
+    }
+    if request.stop:
+        body["stop"] = list(request.stop)
+    if request.schema is not None:
+        body["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}}
+    return body
+
+
+async def read_stream(lines: AsyncIterable[str], model: str, on_text: OnText | None) -> Reply:
+    """Gather the server-sent events of one completion."""
+    text, usage, finish = "", Usage(), None
+    async for line in lines:
+        if not line.startswith("data:") or (data := line.removeprefix("data:").strip()) == "[DONE]":
+            continue
+        event = json.loads(data)
+        if "error" in event:
+            raise read_error(data)
+        if counts := event.get("usage"):
+            usage = Usage(counts["prompt_tokens"], counts["completion_tokens"])
+        for choice in event.get("choices", ()):
+            finish = choice.get("finish_reason") or finish
+            if piece := choice["delta"].get("content"):
+                text += piece
+                if on_text:
+                    on_text(piece)
+    if finish is None:
+        raise SpondaError("the model stopped in the middle of its reply")
+    return Reply(text, usage, cut_off=finish == "length", model=model)
+
+
+def read_error(body: str) -> SpondaError:
+    try:
+        error = json.loads(body)["error"]
+        if error.get("type") == "exceed_context_size_error":
+            return ContextOverflow(
+                f"the prompt has {error['n_prompt_tokens']} tokens, and the model's context holds {error['n_ctx']}"
+            )
+        message = str(error["message"])
+    except (ValueError, KeyError, TypeError, AttributeError):
+        message = body
+    return SpondaError(f"the model failed: {' '.join(message.split())[:300]}")
