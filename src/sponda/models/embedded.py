@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from sponda.errors import SpondaError
-from sponda.models.engine import Engine, available_cores
+from sponda.models.engine import Engine, available_cores, check_is_chat_model
 from sponda.models.files import ModelFile
 from sponda.models.openai_format import chat_body, read_error, read_stream
 from sponda.models.protocol import OnText, Reply, Request
@@ -59,6 +59,7 @@ class EmbeddedModel:
             from xllamacpp import llama_load_mode
 
             file = self._fetch()
+            check_is_chat_model(file.path)
             settings = {
                 "n_ctx": CONTEXT_TOKENS,
                 "n_batch": BATCH_TOKENS,

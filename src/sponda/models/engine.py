@@ -1,9 +1,10 @@
 """Runs llama.cpp's server inside this process."""
 
-import atexit
 import os
 import secrets
+import weakref
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,26 +29,33 @@ class Engine:
         params.n_parallel = 1
         params.n_threads_http = 4
         params.verbosity = -1
+        # Stopping the server waits this many seconds for a stream that is still open.
+        params.sse_ping_interval = 1
         params.ui = params.endpoint_slots = params.warmup = params.fit_params = False
         for name, value in settings.items():
             setattr(params, name, value)
         try:
-            self._server = xllamacpp.Server(params)
+            server = xllamacpp.Server(params)
         except RuntimeError as error:
             raise SpondaError(f"cannot load {path}: {diagnose(path)}") from error
-        self.url: str = self._server.listening_address
-        atexit.register(self.close)
+        self.url: str = server.listening_address
+        # The server stops when its last reference goes. That must happen before the interpreter shuts down.
+        self._running = [server]
+        weakref.finalize(self, self._running.clear)
 
     def embed(self, inputs: Sequence[Sequence[int]]) -> list[list[float]]:
-        response: dict[str, Any] = self._server.handle_embeddings({"input": inputs})
+        response: dict[str, Any] = self._running[0].handle_embeddings({"input": inputs})
         if "data" not in response:
             raise SpondaError(f"the encoder failed: {response}")
         return [row["embedding"] for row in response["data"]]
 
-    def close(self) -> None:
-        """Stop the server and free the model."""
-        atexit.unregister(self.close)
-        self._server = None
+
+def check_is_chat_model(path: Path) -> None:
+    """llama.cpp can abort the process when asked to chat with an encoder."""
+    # The key comes before the vocabulary, which a full reader would take seconds to parse.
+    with suppress(OSError), path.open("rb") as file:
+        if b".pooling_type" in file.read(4096):
+            raise SpondaError(f"{path} is an embedding model. Give a chat model.")
 
 
 def diagnose(path: Path) -> str:
