@@ -1,0 +1,44 @@
+"""What counts as a whole `phrase`: the periods above with their prepositions, and what is about time but unreadable."""
+
+from sponda.understand.periods.grammar.rules import constant, same
+from sponda.understand.periods.when import UNREAD
+
+same("phrase", "date|range|moment|dated_part|time", "AT? time_point STOP", "marked_day STOP")
+same("phrase", "IN|OF|AT part", "part STOP")
+same("phrase", "IN|OF|ON|FOR|FROM phrase", cost=3)
+
+# These count only beside another phrase: "10 and 11 February", "this week and the one before".
+same("linked", "day|part|month|year|weekday")
+
+constant(
+    "phrase",
+    UNREAD,
+    "THE|THIS|LAST|LATEST|NEXT? VAGUE LAST_AFTER|NEXT_AFTER|year?",
+    "opening|closing",
+    "open_time STOP",
+    "LAST|LATEST|NEXT SOME? UNITS",
+    "THE? UNITS LAST_AFTER|NEXT_AFTER|AGO",
+    "SOME? UNIT|UNITS AGO",
+    "SINCE|AHEAD|IN SOME UNIT|UNITS",
+    "SINCE duration",
+    "IN THE plural_duration",
+    "THIS|THAT UNITS",
+    "EDGE OF|IN|DASH? THE? phrase",
+    "phrase EDGE_AFTER",
+    "MODIFIER|BEFORE|AFTER|UNTIL|WITHIN IN|OF|ON? phrase",
+    "phrase COMMA? MODIFIER_AFTER",
+    "phrase COMMA? MODIFIER|BEFORE|AFTER|UNTIL AT? clock",
+    "phrase COMMA? MODIFIER|BEFORE|AFTER|UNTIL|AT|FROM AT? bare_clock STOP",
+    "MODIFIER AT? clock STOP",
+    "phrase COMMA? MODIFIER IN|OF|AT? part",
+    "phrase UNTIL",
+    "count UP_TO|DASH|OR duration AGO",
+    "duration|one_unit BEFORE|AFTER phrase",
+    "nth|FIRST|LATEST UNIT|UNITS|WEEKEND OF phrase",
+    "FIRST UNITS OF phrase",
+    "weekday BEFORE_LAST|AFTER_NEXT|EARLIER|LATER STOP",
+    "PART EARLIER|LATER|PREVIOUS|FOLLOWING STOP",
+    "count WEEKDAY|WEEKEND AGO",
+    "LAST|LATEST|NEXT count WEEKDAY|WEEKEND|PART",
+    cost=50,
+)
