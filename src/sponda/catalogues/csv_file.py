@@ -1,0 +1,114 @@
+"""Read a catalogue from a CSV file, as a spreadsheet or a person saves it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from sponda.errors import SpondaError
+
+MAX_MEGABYTES = 50
+MAX_HEADER_LINE = 50
+
+_SEPARATORS = ",;\t|"
+_DECLARED_SEPARATOR = re.compile(r'"?sep=([^"\r\n])', re.IGNORECASE)
+_SAVE_AS = 'Save it as "CSV UTF-8".'
+
+
+@dataclass(frozen=True)
+class _Header:
+    line: int
+    separator: str
+    names: list[str]
+
+
+def read_csv(path: str | PathLike[str], columns: Sequence[str]) -> list[dict[str, str]]:
+    """The rows of a UTF-8 file of at most `MAX_MEGABYTES`, each with just `columns`, spelled as given.
+
+    Cells are stripped and stay text. The header is the first line that names all the columns.
+    """
+    lines = _lines(Path(path))
+    header = _header(path, lines, columns)
+    places = {column: header.names.index(_folded(column)) for column in columns}
+    rows = []
+    for line, cells in _records(path, lines, header):
+        if any(cells[len(header.names) :]) or len(cells) <= max(places.values(), default=0):
+            raise SpondaError(
+                f"{path}: line {line} has {len(cells)} cells where the header has {len(header.names)}. "
+                f"Give it one cell a column, with quotes around any that contains {header.separator!r}, or remove it."
+            )
+        row = {column: cells[place] for column, place in places.items()}
+        repeats_header = all(_folded(cell) == header.names[places[column]] for column, cell in row.items())
+        if any(row.values()) and not repeats_header:
+            rows.append(row)
+    return rows
+
+
+def _lines(path: Path) -> list[str]:
+    try:
+        if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
+            raise SpondaError(f"{path}: larger than {MAX_MEGABYTES} MB. Remove the columns and rows not needed.")
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise SpondaError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+    except UnicodeDecodeError:
+        raise SpondaError(f"{path}: not UTF-8 text. {_SAVE_AS}") from None
+    if "\0" in text:
+        raise SpondaError(f"{path}: not UTF-8 text. {_SAVE_AS}")
+    return io.StringIO(text).readlines()
+
+
+def _header(path: str | PathLike[str], lines: list[str], columns: Sequence[str]) -> _Header:
+    wanted = {_folded(column) for column in columns}
+    declared = _DECLARED_SEPARATOR.match(lines[0]) if lines else None
+    candidates = [
+        _Header(number, separator, _names(line, separator))
+        for number, line in enumerate(lines[:MAX_HEADER_LINE], start=1)
+        for separator in (declared[1] if declared else _SEPARATORS)
+        if not (declared and number == 1)
+    ]
+    best = max(candidates, key=lambda each: len(wanted.intersection(each.names)), default=None)
+    if best is None or not any(each.names for each in candidates):
+        raise SpondaError(f"{path}: the file is empty. It needs a header with {', '.join(columns)}, then the rows.")
+    if missing := [column for column in columns if _folded(column) not in best.names]:
+        if len(missing) == len(columns):
+            best = max(candidates, key=lambda each: len(each.names))
+        raise SpondaError(
+            f"{path}: no column named {' or '.join(missing)}; line {best.line} has: {', '.join(best.names)[:200]}. "
+            f"Put a header with {', '.join(columns)} in the first {MAX_HEADER_LINE} lines."
+        )
+    for column in (column for column in columns if best.names.count(_folded(column)) > 1):
+        raise SpondaError(f"{path}: line {best.line} has two columns named {column}. Rename or remove one.")
+    return best
+
+
+def _names(line: str, separator: str) -> list[str]:
+    try:
+        names = [_folded(cell) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+    except csv.Error:
+        return []
+    while names and not names[-1]:
+        names.pop()
+    return names
+
+
+def _records(path: str | PathLike[str], lines: list[str], header: _Header) -> Iterator[tuple[int, list[str]]]:
+    # Without `strict`, an unclosed quote silently swallows the rest of the file.
+    reader = csv.reader(lines[header.line :], delimiter=header.separator, skipinitialspace=True, strict=True)
+    line = header.line + 1
+    try:
+        for record in reader:
+            if any(cells := [cell.strip() for cell in record]):
+                yield line, cells
+            line = header.line + reader.line_num + 1
+    except csv.Error as error:
+        raise SpondaError(
+            f"{path}: line {line} is not valid CSV ({error}). Close each quoted cell, and double the quotes inside it."
+        ) from None
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.replace("_", " ").casefold().split())
