@@ -1,7 +1,8 @@
-"""Scores `find_periods` on the files in `benchmarks/periods/`, or on the JSON Lines files given.
+"""Scores `read_time` on the files in `benchmarks/periods/`, or on the JSON Lines files given.
 
 A row has `text`, `now`, and either `periods` (a list of [start, end]) or one `start` and `end`. Rows whose
-`convention` is true are skipped. A row is misread when a period is returned that it does not expect.
+`convention` is true are skipped. A row is misread when a period is returned that it does not expect, and missed when
+one is lacking and nothing is reported as unread. A row whose `unread` is true expects such a report.
 """
 
 import argparse
@@ -13,7 +14,9 @@ from datetime import datetime
 from pathlib import Path
 
 from sponda.period import Period
-from sponda.understand.periods import find_periods
+from sponda.understand.periods import TimeReading, read_time
+
+OUTCOMES = ("exact", "cut at now", "unread", "missed", "misread")
 
 
 def score(path: Path, *, detect: bool, show: bool) -> str:
@@ -28,27 +31,28 @@ def score(path: Path, *, detect: bool, show: bool) -> str:
         now = datetime.fromisoformat(row["now"])
         lang = None if detect else row.get("lang", path.stem.rpartition("-")[2])
         started = time.process_time()
-        found = find_periods(row["text"], now=now, lang=lang, prefer=row.get("prefer", "past"))
+        reading = read_time(row["text"], now=now, lang=lang, prefer=row.get("prefer", "past"))
         seconds.append(time.process_time() - started)
-        outcome = judge(found, expected, now)
+        outcome = judge(reading, expected, now, unread=row.get("unread", False))
         outcomes[outcome] += 1
         if show and outcome != "exact":
+            found = [mention.period for mention in reading.mentions]
             print(f"  {outcome}: {row['text']!r} at {now}: {describe(found)}, expected {describe(expected)}")
     total = outcomes.total()
     shares = [f"{name} {outcomes[name]} ({outcomes[name] / total:.1%})" for name in OUTCOMES]
     return f"{path.name}: {total} rows, {', '.join(shares)}; median {statistics.median(seconds) * 1000:.2f} ms"
 
 
-OUTCOMES = ("exact", "cut at now", "not read", "misread")
-
-
-def judge(found: list[Period], expected: list[Period], now: datetime) -> str:
+def judge(reading: TimeReading, expected: list[Period], now: datetime, *, unread: bool) -> str:
     """ "Cut at now" is a running period that ends at `now` where the row expects all of it. It is not exact."""
+    found = [mention.period for mention in reading.mentions]
     if found == expected:
-        return "exact"
+        return "exact" if bool(reading.unread) == unread else "unread" if reading.unread else "missed"
     if found == [Period(period.start, now) if period.start < now < period.end else period for period in expected]:
         return "cut at now"
-    return "not read" if all(period in expected for period in found) else "misread"
+    if any(period not in expected for period in found):
+        return "misread"
+    return "unread" if reading.unread else "missed"
 
 
 def describe(periods: list[Period]) -> str:

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from sponda.understand.periods.lexicon import Role
+from sponda.understand.periods.units import Unit
 
 _LONGEST = 40
 
@@ -24,6 +25,9 @@ def number_roles(value: int) -> Iterator[Role]:
     yield "NUMBER", value
     if 1900 <= value < 2100:
         yield "YEAR", value
+    # With no word to say so, this may as well be a code or a quantity, so it is reported and not read.
+    if 2015 <= value < 2040:
+        yield "DOUBTFUL_YEAR", None
 
 
 def digit_roles(token: str, date_order: str) -> Iterator[Role]:
@@ -34,6 +38,7 @@ def digit_roles(token: str, date_order: str) -> Iterator[Role]:
         # Leading zeros beyond two digits belong to codes.
         if len(token) < 3 or token[0] != "0":
             yield from number_roles(int(token))
+        yield from _compact_roles(token)
         return
     if "t" in token:
         try:
@@ -52,6 +57,14 @@ def digit_roles(token: str, date_order: str) -> Iterator[Role]:
         yield "TIME" if mark == ":" else "BARE_TIME", tuple(values)
     if mark in "/-.":
         yield from _date_roles(mark, values, shape, date_order)
+
+
+def _compact_roles(token: str) -> Iterator[Role]:
+    """Times and dates with no separator, such as 0630 and 20260310."""
+    if time := re.fullmatch(r"([01]\d|2[0-4])(00|15|30|45)", token):
+        yield "COMPACT_TIME", int(time[1]) * Unit.HOUR + int(time[2]) * Unit.MINUTE
+    if date := re.fullmatch(r"(20\d\d)(0[1-9]|1[0-2])([0-3]\d)", token):
+        yield "BARE_DIGITS", Digits(((int(date[3]), int(date[2])),), int(date[1]))
 
 
 def _date_roles(mark: str, values: list[int], shape: list[int], date_order: str) -> Iterator[Role]:

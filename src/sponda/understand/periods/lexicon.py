@@ -12,6 +12,7 @@ PIECE = re.compile(
     r"""
       \d{4}-\d\d-\d\dt\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:\d\d(?![\d:]))?
     | (?:\d{4}-\d\d?-\d\d?|\d\d?-\d\d?-(?:\d{4}|\d\d)|\d{4}-\d\d?|\d\d?-\d{4})(?!\d|[/:.]\d)
+    | (?<!\w)'\d\d(?![\w']|[/.:]\d)
     | \d+,\d(?![\d,])
     | \d+(?:[/.:]\d+)*
     | [^\W\d_]+
@@ -19,7 +20,10 @@ PIECE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-"""A token: a date or number in digits, a word, or a mark. Apostrophes are dropped, so that typing none is the same."""
+"""A token: a date or number in digits, a word, or a mark.
+
+Apostrophes are dropped, so that typing none is the same, except in a short year such as '25.
+"""
 
 Role = tuple[str, Any]
 

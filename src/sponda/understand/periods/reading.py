@@ -8,7 +8,8 @@ from sponda.lang import LANGUAGES
 from sponda.period import Period
 from sponda.understand.periods.phrases import Parse, Phrase, parse
 from sponda.understand.periods.placing import gather, place_all
-from sponda.understand.periods.when import Scene
+from sponda.understand.periods.units import filled_unit
+from sponda.understand.periods.when import UNREAD, Scene
 
 PREFERENCES = ("past", "future", "nearest")
 
@@ -55,7 +56,9 @@ def read_time(
     phrases = _merge(parses)
     gathered = gather([phrase for phrase in phrases if phrase.when])
     anchor = anchor and Period(_as_clock(anchor.start, now), _as_clock(anchor.end, now))
-    scene = Scene(now, prefer, anchor, future_tense=parses[0].future_tense)
+    scene = Scene(
+        now, prefer, anchor, filled_unit(anchor, now) if anchor else None, future_tense=parses[0].future_tense
+    )
 
     mentions: list[Mention] = []
     unread: list[Span] = []
@@ -70,10 +73,11 @@ def read_time(
 
 
 def _merge(parses: list[Parse]) -> list[Phrase]:
-    """Where languages disagree the longer phrase wins, then the likelier language."""
+    """Where languages disagree the longer phrase wins, then the one that has a reading, then the likelier language."""
     taken: set[int] = set()
     merged = []
-    for phrase in sorted((p for found in parses for p in found.phrases), key=lambda p: p.start - p.end):
+    phrases = [phrase for found in parses for phrase in found.phrases]
+    for phrase in sorted(phrases, key=lambda phrase: (phrase.start - phrase.end, phrase.when is UNREAD)):
         if taken.isdisjoint(range(phrase.start, phrase.end)):
             taken.update(range(phrase.start, phrase.end))
             merged.append(phrase)

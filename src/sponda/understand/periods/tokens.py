@@ -15,9 +15,9 @@ _CHUNK = re.compile(r"\w+(?:[-/]\w+)*")
 _CAPITAL_CODE = re.compile(r"[A-Z]{2,}-\d")
 _MARKS = {",": "COMMA", "-": "DASH", "–": "DASH", "—": "DASH", "/": "SLASH", ".": "DOT", "&": "AND"}
 _OPAQUE = "\0"
-_NUMERIC = {"NUMBER", "YEAR", "DIGITS", "BARE_DIGITS", "BARE_TIME", "MONTH_AND_YEAR"}
+_NUMERIC = {"NUMBER", "YEAR", "DOUBTFUL_YEAR", "DIGITS", "BARE_DIGITS", "BARE_TIME", "COMPACT_TIME", "MONTH_AND_YEAR"}
 _MONTHS = {"MONTH", "DOUBTFUL_MONTH"}
-_SHARED_WITH_OTHER_LANGUAGES = {"DOUBTFUL_MONTH", "DOUBTFUL_WEEKDAY", "NOW"}
+_SHARED_WITH_OTHER_LANGUAGES = {"DOUBTFUL_MONTH", "DOUBTFUL_WEEKDAY", "DOUBTFUL_YEAR", "NOW"}
 
 
 class Token(NamedTuple):
@@ -70,10 +70,13 @@ def mark(tokens: list[Token], language: Lexicon, *, foreign: bool = False) -> li
             found[:] = [edge for edge in found if edge.symbol not in _SHARED_WITH_OTHER_LANGUAGES]
         if language.month_first:
             found += [edge._replace(symbol="LEADING_MONTH") for edge in found if edge.symbol in _MONTHS]
-        # STOP takes up no token. It says that what precedes is not counting or describing a noun.
+        # These take up no token. STOP says that what precedes is not counting or describing a noun; PAUSE, that the
+        # clause ends here.
         is_mark = position == len(words) or not (words[position][0].isalnum() or words[position] in _OPAQUE + "%°/-")
         if is_mark or any(edge.symbol in ("CLAUSE", "AND", "VERSUS") for edge in found):
             found.append(Edge("STOP", position))
+        if is_mark:
+            found.append(Edge("PAUSE", position))
     return edges
 
 
@@ -81,6 +84,8 @@ def _edges(words: list[str], start: int, language: Lexicon) -> Iterator[Edge]:
     word = words[start]
     if word in _MARKS:
         yield Edge(_MARKS[word], start + 1)
+    if word[0] == "'":
+        yield Edge("YEAR", start + 1, int(word[1:]))
     if word[0].isdecimal():
         yield from (Edge(name, start + 1, value) for name, value in digit_roles(word, language.date_order))
     for end, number, ordinal in spelled(words, start, language):
@@ -93,9 +98,13 @@ def _edges(words: list[str], start: int, language: Lexicon) -> Iterator[Edge]:
 
 
 def _drop_idioms(edges: list[list[Edge]]) -> None:
-    """ "Good morning" and "night shift" say nothing of when."""
+    """ "Good morning" and "night shift" say nothing of when, nor does a "Morning!" that opens the text."""
     covered = {
-        i for start, found in enumerate(edges) for e in found if e.symbol == "IDIOM" for i in range(start, e.end)
+        position
+        for start, found in enumerate(edges)
+        for edge in found
+        if edge.symbol == "IDIOM" or (edge.symbol == "GREETING" and start == 0)
+        for position in range(start, edge.end)
     }
     for position in covered:
         edges[position] = []

@@ -1,6 +1,7 @@
 """Calendar arithmetic. Days and longer units follow the wall clock; hours and shorter ones are elapsed time."""
 
 from calendar import monthrange
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from enum import IntEnum
 
@@ -58,6 +59,16 @@ def whole(moment: datetime, unit: Unit, offset: int = 0) -> Period:
     """The calendar unit that holds `moment`, or the one `offset` units from it."""
     start = shift(floor(moment, unit), offset, unit)
     return Period(start, shift(start, 1, unit))
+
+
+def filled_unit(period: Period, now: datetime) -> Unit | None:
+    """The smallest calendar unit that `period` fills, or fills up to the day of `now`."""
+    for unit in (Unit.DAY, Unit.WEEK, Unit.MONTH, Unit.QUARTER, Unit.SEMESTER, Unit.YEAR):
+        with suppress(ValueError, OverflowError):
+            full = whole(period.start, unit)
+            if period == full or (period.start == full.start and floor(now, Unit.DAY) < period.end <= now < full.end):
+                return unit
+    return None
 
 
 def settle(period: Period) -> Period:

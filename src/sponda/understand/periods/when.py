@@ -25,6 +25,11 @@ class Scene:
     anchor_unit: Unit | None = None
     future_tense: bool = False
 
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether the caller or the sentence allows a reading that only makes sense in the future."""
+        return self.prefer != "past" or self.future_tense
+
 
 @dataclass(frozen=True)
 class When:

@@ -104,8 +104,14 @@ def hours_between(first: Clock, last: Clock) -> When:
     if not first.sure and last.worded and start + _NOON < end:
         start += _NOON
     if end <= start:
-        end += _NOON if not last.sure and end + _NOON > start and (first.worded or not first.sure) else Unit.DAY
+        twelve_hour = not last.sure and (first.worded or not first.sure or start == _NOON)
+        end += _NOON if twelve_hour and end + _NOON > start else Unit.DAY
     return replace(_daily(start, end), clock=True, twelve_hour=not first.sure and not last.sure)
+
+
+@rule("bare_time", "FROM? COMPACT_TIME UP_TO|DASH COMPACT_TIME")
+def compact_hours(first: int, last: int) -> When:
+    return hours_between(Clock(first, True), Clock(last, True))
 
 
 @rule("part", "THE|ALL? PART", "ALL THE PART")
@@ -150,6 +156,7 @@ same("day_of", "date", "marked_day", "bare_date")
 
 @rule("moment", "time|bare_time|at_time|open_time COMMA? OF|ON? day_of|dated_part")
 @rule("moment", "AT bare_time_point OF|ON? day_of|dated_part")
+@rule("bare_moment", "bare_time_point OF|ON? date|dated_part")
 @rule("dated_part", "part OF|ON? day_of")
 def on_date(time: When, date: When) -> When | None:
     if date.unit is not Unit.HOUR or date.point or date.clock or time.vague:

@@ -31,7 +31,7 @@ same("day", "THE day", "marked_day")
 
 
 @rule("month", "MONTH|DOUBTFUL_MONTH")
-@rule("date", "MONTH", "IN|SINCE DOUBTFUL_MONTH STOP", "THE? MONTH_LABEL MONTH|DOUBTFUL_MONTH")
+@rule("date", "MONTH", "IN|SINCE|FOR|OF DOUBTFUL_MONTH STOP", "THE? MONTH_LABEL MONTH|DOUBTFUL_MONTH")
 def month_of_year(number: int) -> When:
     return When(lambda _, year: whole(year.replace(month=number), Unit.MONTH), Unit.MONTH, Unit.YEAR)
 
@@ -94,13 +94,14 @@ rule("date", "month DOT? day COMMA? year")(lambda month, day, year: day_month_ye
 rule("date", "year DASH|SLASH month DASH|SLASH day")(lambda year, month, day: day_month_year(day, month, year))
 
 
-@rule("date", "day OF? month OF DAY_ARTICLE? NUMBER STOP", "day DASH|SLASH month DASH|SLASH NUMBER")
+@rule("date", "day OF? month OF? DAY_ARTICLE? NUMBER PAUSE", "day OF? month OF DAY_ARTICLE? NUMBER STOP")
+@rule("date", "day DASH|SLASH month DASH|SLASH NUMBER")
 def short_year(day: When, month: When, year: int) -> When | None:
     return day_month_year(day, month, calendar_year(year)) if 20 <= year < 100 else None
 
 
 @rule("date", "date COMMA|OF|IN? year", "month DOT|DASH|SLASH? year", "date OF|IN|COMMA? date", "day OF date")
-@rule("date", "weekday OF? date", "year_part OF|DASH|SLASH? year|date")
+@rule("date", "weekday OF? date", "day OF this_unit", "year_part OF|DASH|SLASH? year|date")
 def part_then_container(part: When, container: When) -> When | None:
     return inside(part, container)
 
@@ -172,7 +173,7 @@ def semester(number: int) -> When | None:
     return part_of_year(number, Unit.SEMESTER)
 
 
-@rule("date", "nth UNIT")
+@rule("date", "nth|ROMAN UNIT")
 def part_of_year(number: int, unit: Unit) -> When | None:
     if unit not in (Unit.QUARTER, Unit.SEMESTER) or not 1 <= number <= Unit.YEAR // unit:
         return None
@@ -248,5 +249,13 @@ def last_stretch(duration: Duration, container: When) -> When:
 
 @rule("date", "nth HALF container")
 def half(number: int, container: When) -> When | None:
+    """The first half of a month is its first fifteen days."""
+
+    def place(_: Scene, month: Period) -> Period:
+        middle = shift(month.start, 15, Unit.DAY)
+        return Period(month.start, middle) if number == 1 else Period(middle, month.end)
+
+    if container.unit is Unit.MONTH and number in (1, 2):
+        return container.then(place, None)
     semester = part_of_year(number, Unit.SEMESTER)
     return (semester and inside(semester, container)) or UNREAD

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sponda.period import Period
 from sponda.understand.periods.grammar.clock import on_date
 from sponda.understand.periods.grammar.dates import day_of_month
-from sponda.understand.periods.grammar.relative import current
+from sponda.understand.periods.grammar.relative import current, rolling_back
 from sponda.understand.periods.grammar.rules import constant, rule, same
 from sponda.understand.periods.units import Duration, Unit, move
 from sponda.understand.periods.when import Scene, When, between, fixed, inside, instant
@@ -29,6 +29,7 @@ def closing(date: When) -> When:
 
 @rule("range", "FROM|SINCE bound TO last_bound", "FROM bare_bound TO last_bound", "FROM bound TO bare_bound", cost=2)
 @rule("range", "BETWEEN bound|bare_bound AND last_bound", "BETWEEN bound AND bare_bound", cost=2)
+@rule("range", "FROM bare_moment TO last_bound|bare_moment", "FROM moment TO bare_moment", cost=4)
 @rule("range", "FROM year TO year", "BETWEEN year AND year", cost=2)
 def from_to(first: When, last: When) -> When | None:
     if first.cycle is last.cycle is Unit.DAY and first.point and last.point:
@@ -73,12 +74,32 @@ def night_between(part: When, first: When, last: When) -> When | None:
 
 @rule("range", "SINCE date|moment|dated_part|opening|year", "SINCE marked_day|time_point|bare_time_point STOP", cost=-1)
 @rule("range", "FROM|SINCE bound ONWARDS|TO_DATE", "FROM opening", "FROM time_point STOP", cost=-1)
-def since(first: When) -> When:
+@rule("range", "SINCE bare_moment")
+def since(first: When) -> When | None:
+    # Where one word is both `from` and `since`, "from 8 to 10 yesterday" has its own end.
+    if first.clock and not first.point:
+        return None
+
     def place(scene: Scene) -> Period:
         start = first.resolve(scene, "past").start
         return Period(start, scene.now)
 
     return fixed(place)
+
+
+rule("range", "SINCE duration TO_DATE|ONWARDS")(rolling_back)
+
+
+@rule("range", "DEADLINE|UNTIL date|moment|closing")
+def deadline(last: When) -> When:
+    """Looking back, "by Friday" has no beginning."""
+
+    def place(scene: Scene) -> Period:
+        if not scene.looks_ahead:
+            raise ValueError("The period has no start.")
+        return Period(scene.now, last.stop(last.resolve(scene, "future")))
+
+    return replace(fixed(place), clock=True)
 
 
 @rule("range", "FROM|SINCE bound FOR duration")

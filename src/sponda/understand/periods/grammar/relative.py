@@ -6,7 +6,7 @@ from datetime import timedelta
 from sponda.period import Period
 from sponda.understand.periods.grammar.rules import constant, rule, same
 from sponda.understand.periods.units import Duration, Unit, floor, move, shift, whole
-from sponda.understand.periods.when import Scene, When, fixed, inside, instant, neighbour
+from sponda.understand.periods.when import UNREAD, Scene, When, fixed, inside, instant, neighbour
 
 constant("count", 1, "ONE")
 constant("count", 2, "COUPLE")
@@ -77,6 +77,16 @@ def count_first(count: int, unit: Unit) -> When:
     return rolling_back(amount(count, unit))
 
 
+@rule("date", "LAST|LATEST count FULL UNITS", "LAST|LATEST count UNITS FULL")
+def full_units(count: float, unit: Unit) -> When:
+    if unit < Unit.DAY or count != int(count):
+        return UNREAD
+    return fixed(lambda scene: Period(whole(scene.now, unit, -int(count)).start, floor(scene.now, unit)))
+
+
+rule("date", "LAST|LATEST FULL UNIT", "LAST|LATEST UNIT FULL")(lambda unit: full_units(1, unit))
+
+
 @rule("date", "NEXT duration", "plural_duration NEXT_AFTER", "WITHIN THE? NEXT? duration")
 def rolling_forward(duration: Duration) -> When:
     return fixed(lambda scene: Period(scene.now, move(scene.now, duration, 1)))
@@ -94,8 +104,10 @@ def next_unit(unit: Unit) -> When:
 
 rule("date", "UNIT BEFORE_LAST")(lambda unit: _calendar(unit, -2) if unit >= Unit.DAY else None)
 rule("date", "UNIT AFTER_NEXT")(lambda unit: _calendar(unit, 2) if unit >= Unit.DAY else None)
-rule("date", "LAST|LATEST|PREVIOUS date|weekday|month", "date|weekday LAST_AFTER")(lambda when: neighbour(when, -1))
-rule("date", "NEXT date|weekday|month", "date|weekday NEXT_AFTER")(lambda when: neighbour(when, 1))
+rule("date", "LAST|LATEST|PREVIOUS date|weekday|month", "date|weekday|marked_day LAST_AFTER")(
+    lambda when: neighbour(when, -1)
+)
+rule("date", "NEXT date|weekday|month", "date|weekday|marked_day NEXT_AFTER")(lambda when: neighbour(when, 1))
 
 
 def _away(duration: Duration, sign: int) -> When:
@@ -122,7 +134,7 @@ def maybe_ahead(duration: Duration) -> When:
     ahead = _away(duration, 1)
 
     def place(scene: Scene) -> Period:
-        if scene.prefer == "past" and not scene.future_tense:
+        if not scene.looks_ahead:
             raise ValueError("A length of time, not a date.")
         return ahead.resolve(scene)
 
@@ -182,6 +194,16 @@ def unit_after(unit: Unit, date: When) -> When:
     return date.then(lambda _, found: _beside(found, unit, 1), unit if unit >= Unit.DAY else None)
 
 
+@rule("date", "THE plural_duration BEFORE date", cost=-1)
+def stretch_before_date(duration: Duration, date: When) -> When:
+    return date.then(lambda _, found: Period(move(found.start, duration, -1), found.start), None)
+
+
+@rule("date", "THE plural_duration AFTER date", cost=-1)
+def stretch_after_date(duration: Duration, date: When) -> When:
+    return date.then(lambda _, found: Period(found.end, move(found.end, duration, 1)), None)
+
+
 @rule("date", "PREVIOUS duration", "duration PREVIOUS", "THE plural_duration EARLIER")
 def stretch_before(duration: Duration) -> When:
     def place(scene: Scene) -> Period:
@@ -239,6 +261,8 @@ def _elided(step: int, *, from_now: bool) -> When:
 
 constant("elided", _elided(-1, from_now=False), "THE_ONE EARLIER|PREVIOUS STOP", "THE PREVIOUS THE_ONE? STOP")
 constant("elided", _elided(1, from_now=False), "THE_ONE LATER|FOLLOWING STOP")
+constant("date", _elided(-1, from_now=False), "THE_ONE EARLIER|PREVIOUS PAUSE")
+constant("date", _elided(1, from_now=False), "THE_ONE LATER|FOLLOWING PAUSE")
 constant("elided", _elided(-1, from_now=True), "THE_ONE|THE? LAST STOP")
 constant("elided", _elided(1, from_now=True), "THE_ONE|THE? NEXT STOP")
 
