@@ -28,23 +28,35 @@ class _Header:
 def read_csv(path: str | PathLike[str], columns: Sequence[str]) -> list[dict[str, str]]:
     """The rows of a UTF-8 file of at most `MAX_MEGABYTES`, each with just `columns`, spelled as given.
 
-    Cells are stripped and stay text. The header is the first line that names all the columns.
+    Cells stay text, on one line with single spaces. The header is the first line that names all the columns.
     """
     lines = _lines(Path(path))
     header = _header(path, lines, columns)
     places = {column: header.names.index(_folded(column)) for column in columns}
-    rows = []
+    rows: dict[int, dict[str, str]] = {}
     for line, cells in _records(path, lines, header):
         if any(cells[len(header.names) :]) or len(cells) <= max(places.values(), default=0):
             raise SpondaError(
-                f"{path}: line {line} has {len(cells)} cells where the header has {len(header.names)}. "
+                f"{path}: line {line} has {len(cells)} cell(s) where the header has {len(header.names)}. "
                 f"Give it one cell a column, with quotes around any that contains {header.separator!r}, or remove it."
             )
         row = {column: cells[place] for column, place in places.items()}
         repeats_header = all(_folded(cell) == header.names[places[column]] for column, cell in row.items())
         if any(row.values()) and not repeats_header:
-            rows.append(row)
-    return rows
+            rows[line] = row
+    _refuse_footer(path, rows)
+    return list(rows.values())
+
+
+def _refuse_footer(path: str | PathLike[str], rows: dict[int, dict[str, str]]) -> None:
+    """A lone cell under rows that are all complete is more often a total or a note than an entry."""
+    incomplete = [line for line, row in rows.items() if not all(row.values())]
+    if len(rows) > 2 and incomplete == [last := max(rows)]:
+        filled = [cell for cell in rows[last].values() if cell]
+        if len(filled) == 1:
+            raise SpondaError(
+                f"{path}: line {last} has only {filled[0]!r}. Remove it if it is a total or a note, or complete it."
+            )
 
 
 def _lines(path: Path) -> list[str]:
@@ -57,7 +69,7 @@ def _lines(path: Path) -> list[str]:
     except UnicodeDecodeError:
         raise SpondaError(f"{path}: not UTF-8 text. {_SAVE_AS}") from None
     if "\0" in text:
-        raise SpondaError(f"{path}: not UTF-8 text. {_SAVE_AS}")
+        raise SpondaError(f"{path}: contains NUL bytes, so it is not plain UTF-8 text. {_SAVE_AS}")
     return io.StringIO(text).readlines()
 
 
@@ -101,7 +113,7 @@ def _records(path: str | PathLike[str], lines: list[str], header: _Header) -> It
     line = header.line + 1
     try:
         for record in reader:
-            if any(cells := [cell.strip() for cell in record]):
+            if any(cells := [" ".join(cell.split()) for cell in record]):
                 yield line, cells
             line = header.line + reader.line_num + 1
     except csv.Error as error:

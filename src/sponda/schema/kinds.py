@@ -23,7 +23,7 @@ def kind_of(value: Any) -> str | None:
 def wanted_kinds(schema: Json) -> list[str]:
     """The types that `schema` names; none if it takes any."""
     declared = schema.get("type")
-    return [kind for kind in (declared if isinstance(declared, list) else [declared]) if kind in _KINDS.values()]
+    return [kind for kind in _KINDS.values() if kind in (declared if isinstance(declared, list) else [declared])]
 
 
 def required_names(schema: Json) -> list[str]:

@@ -6,6 +6,7 @@ import copy
 import dataclasses
 import inspect
 import threading
+import warnings
 from collections.abc import AsyncIterable, Awaitable, Callable, Iterable, Mapping, Set
 from concurrent.futures import Future
 from datetime import date, time, timedelta
@@ -46,11 +47,10 @@ def adapt(source: Any) -> Function:
 def _from_function(function: Callable[..., Any]) -> Function:
     origin, bound = function, set[str]()
     while isinstance(origin, partial):
-        origin, bound = origin.func, bound | origin.keywords.keys()
+        bound.update(origin.keywords)
+        origin = origin.func
     name = getattr(function, "__name__", None) or getattr(origin, "__name__", type(origin).__name__)
-    description, notes = _read_docstring(
-        vars(function).get("__doc__") if isinstance(function, partial) else None, origin
-    )
+    description, notes = _read_docstring(origin if function.__doc__ == partial.__doc__ else function)
     parameters = [each for each in _parameters(name, function) if each.name not in bound]
     model, schema = _arguments_model(name, origin, parameters)
     # Before inlining, so that the docstring's note wins over the description of the parameter's type.
@@ -66,10 +66,10 @@ def _from_function(function: Callable[..., Any]) -> Function:
     return Function(name, description, inline(schema), run)
 
 
-def _read_docstring(override: str | None, function: Any) -> tuple[str, dict[str, str]]:
+def _read_docstring(function: Any) -> tuple[str, dict[str, str]]:
     from docstring_parser import parse
 
-    parsed = parse(override or inspect.getdoc(function) or "")
+    parsed = parse(inspect.getdoc(function) or "")
     gap = "\n\n" if parsed.blank_after_short_description else "\n"
     description = gap.join(filter(None, (parsed.short_description, parsed.long_description)))
     return description, {
@@ -146,8 +146,11 @@ def _validated(name: str, model: type[BaseModel], arguments: Json) -> list[Any]:
 def _from_langchain(tool: Any) -> Function:
     # `tool_call_schema` leaves out the arguments that LangChain injects.
     declared = getattr(tool, "tool_call_schema", None) or getattr(tool, "args_schema", None)
-    if declared is None:
-        declared = {"properties": getattr(tool, "args", {})}
+    takes_one_text = hasattr(tool, "func") and getattr(tool, "args_schema", ...) is None
+    if declared is None or takes_one_text:
+        properties = getattr(tool, "args", {})
+        required = [name for name, each in properties.items() if "default" not in each]
+        declared = {"properties": properties, "required": required}
     elif not isinstance(declared, dict):
         declared = declared.model_json_schema() if hasattr(declared, "model_json_schema") else declared.schema()
     schema = {"type": "object", "properties": {}} | inline(declared)
@@ -214,13 +217,15 @@ def _enum_value_type(enum: type[Enum], base: type) -> type:
 
 
 def _enum_value(member: Enum) -> Any:
-    base = type(member.value)
+    base: type = type(member.value)
     if isinstance(member, _EnumValue) or (isinstance(member, base) and str(member) == f"{member}" == str(member.value)):
         return member
     if base not in (str, int, float):
         return member.value
     value = _enum_value_type(type(member), base)(member.value)
     value._member = member
+    # It hashes as the member does, so `Enum(value)` would not otherwise find it.
+    type(member)._value2member_map_.setdefault(value, member)
     return value
 
 
@@ -237,6 +242,9 @@ def _with_enum_values(value: Any) -> Any:
     if isinstance(value, BaseModel) or _is_dataclass(value):
         fields = dict(value) if isinstance(value, BaseModel) else _fields(value)
         changed = {name: new for name, old in fields.items() if (new := _with_enum_values(old)) is not old}
+        if changed and isinstance(value, BaseModel):
+            # Pydantic dumps such a field correctly, but warns that it is not the member itself.
+            warnings.filterwarnings("ignore", r"Pydantic serializer warnings:(\n.*Expected `enum`.*)+\Z", UserWarning)
         value = copy.copy(value) if changed else value
         for name, new in changed.items():
             object.__setattr__(value, name, new)
@@ -244,12 +252,17 @@ def _with_enum_values(value: Any) -> Any:
 
 
 async def _call(call: partial[Any]) -> Any:
-    result = call() if inspect.iscoroutinefunction(call) else await _in_daemon_thread(call)
+    def call_and_read() -> Any:
+        # A lazy result, such as a database cursor, may belong to the thread that made it.
+        result = call()
+        return result if isinstance(result, Awaitable | AsyncIterable) else _plain(result)
+
+    result = call() if inspect.iscoroutinefunction(call) else await _in_daemon_thread(call_and_read)
     if inspect.isawaitable(result):
         result = await result
     if isinstance(result, AsyncIterable):
         result = [each async for each in result]
-    return result if isinstance(result, str | None) else await _in_daemon_thread(partial(_plain, result))
+    return _plain(result)
 
 
 async def _in_daemon_thread(call: Callable[[], Any]) -> Any:
