@@ -1,0 +1,3 @@
+from sponda.cli import main
+
+main()

@@ -1,0 +1,34 @@
+"""Tables, and the console that draws them."""
+
+import os
+import re
+from collections.abc import Sequence
+from typing import TextIO
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from sponda.cli.printable import one_line
+
+_FIGURE = re.compile(r"-?\d[\d.,]*( \D+)?")
+
+
+def console_on(stream: TextIO) -> Console:
+    """A console that reads no markup in what it prints, and uses no style under `$NO_COLOR`."""
+    styled = stream.isatty() and not os.environ.get("NO_COLOR")
+    return Console(file=stream, markup=False, emoji=False, highlight=False, color_system="auto" if styled else None)
+
+
+def table(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
+    """Cells that do not fit are folded: cutting one could hide a digit."""
+    made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, show_header=bool(columns))
+    for index in range(max(len(columns), *map(len, rows), 0)):
+        cells = [row[index] for row in rows if index < len(row)]
+        figures = 2 * sum(bool(_FIGURE.fullmatch(cell)) for cell in cells) > len(cells)
+        header = columns[index] if index < len(columns) else ""
+        made.add_column(Text(one_line(header)), justify="right" if figures else "left", overflow="fold")
+    for row in rows:
+        made.add_row(*(Text(one_line(cell)) for cell in row))
+    return made
