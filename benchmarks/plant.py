@@ -1,0 +1,150 @@
+"""Scores `sponda chat --json` on the demo API, from outside: by its answers and by the API's log of requests.
+
+A row has `id`, `lang`, `kind`, `now`, `turns` and `expect`. The answer to the last turn is judged, and its time and
+tokens are counted. `fresh` is held out: it runs only when named, and nothing is tuned on it.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import groupby
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+from plant_judging import Json, faults, is_lookup
+
+SETS = Path(__file__).with_suffix("")
+
+
+def started(*arguments: str) -> "subprocess.Popen[str]":
+    command = [sys.executable, "-m", *arguments]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+
+
+@contextmanager
+def demo_api(now: str) -> Iterator[str]:
+    with started("sponda.demo.plant", "--port", "0", "--now", now) as server:
+        try:
+            assert server.stdout
+            yield server.stdout.readline().strip() or sys.exit("the demo API did not start")
+        finally:
+            server.terminate()
+
+
+def take_requests(url: str) -> list[Json]:
+    with build_opener(ProxyHandler({})).open(f"{url}/_requests") as reply:
+        requests: list[Json] = json.load(reply)
+    return requests
+
+
+def run_case(case: Json, chat: "subprocess.Popen[str]", url: str) -> Json:
+    assert chat.stdin and chat.stdout
+    take_requests(url)
+    print("/new", file=chat.stdin, flush=True)
+    requests: list[Json] = []
+    for message in case["turns"]:
+        before = time.perf_counter()
+        print(message, file=chat.stdin, flush=True)
+        line = chat.stdout.readline() or sys.exit(f"sponda ended during {case['id']}")
+        seconds, reply, latest = time.perf_counter() - before, json.loads(line), take_requests(url)
+        requests += latest
+    operations = [call["operation"] for call in case["expect"].get("calls", [])]
+    return {
+        **{key: case[key] for key in ("id", "kind", "lang", "turns", "expect")},
+        **reply,
+        "seconds": round(seconds, 3),
+        "routed": reply["intent"] in operations if operations else None,
+        # A figure with a question tacked on is not a question.
+        "asked": "?" in reply["answer"] and all(map(is_lookup, latest)),
+        "requests": [request for request in requests if not is_lookup(request)],
+        "faults": faults(case, reply["answer"], requests),
+    }
+
+
+def run_cases(cases: Sequence[Json], flags: Sequence[str], peaks: list[int]) -> Iterator[Json]:
+    """Each case's result. There is one chat for each clock, and its peak memory in bytes is added to `peaks`."""
+    for now, group in groupby(sorted(cases, key=lambda case: case["now"]), key=lambda case: case["now"]):
+        with (
+            demo_api(now) as url,
+            started("sponda", "chat", "--json", "--toolkit", "demo", "--base-url", url, "--now", now, *flags) as chat,
+        ):
+            yield from (run_case(case, chat, url) for case in group)
+            assert chat.stdin
+            chat.stdin.close()
+            peaks.append(os.wait4(chat.pid, 0)[2].ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+
+
+def share(outcomes: Sequence[bool]) -> str:
+    return f"{sum(outcomes)}/{len(outcomes)} ({statistics.mean(outcomes):.1%})" if outcomes else "no cases"
+
+
+def report(name: str, results: Sequence[Json], peak: int) -> None:
+    groups = defaultdict(list)
+    for result in results:
+        for key in ("kind", "lang"):
+            groups[key, result[key]].append(not result["faults"])
+    seconds = [result["seconds"] for result in results]
+    lines = [
+        *((f"{key} {value}", share(passed)) for (key, value), passed in sorted(groups.items())),
+        ("right", share([not result["faults"] for result in results])),
+        ("wrong without asking", share([bool(result["faults"]) and not result["asked"] for result in results])),
+        ("right tool routed", share([result["routed"] for result in results if result["routed"] is not None])),
+        ("seconds", f"median {statistics.median(seconds):.3f}, mean {statistics.mean(seconds):.3f}"),
+        ("tokens", f"mean {statistics.mean(sum(result['usage'].values()) for result in results):.0f}"),
+        ("peak memory", f"{peak / 1e9:.2f} GB"),
+    ]
+    print(name, *(f"  {label:34}{figure}" for label, figure in lines), sep="\n", flush=True)
+
+
+def show(result: Json) -> None:
+    print(f"{result['id']} ({result['kind']}): {' >> '.join(result['turns'])}")
+    print(f"    {result['path']}, {result['intent']}: {result['answer']!r}")
+    print(f"    sent:     {json.dumps(result['requests'], ensure_ascii=False)}")
+    print(f"    expected: {json.dumps(result['expect'], ensure_ascii=False)}")
+    print(f"    faults:   {'; '.join(result['faults']) or 'only the route'}", flush=True)
+
+
+def case_file(name: str) -> Path:
+    for path in (SETS / f"{name}.jsonl", Path(name)):
+        if path.is_file():
+            return path
+    known = ", ".join(sorted(path.stem for path in SETS.glob("*.jsonl")))
+    raise argparse.ArgumentTypeError(f"{name} is not a file, nor one of {known}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", nargs="*", type=case_file, help="names or JSON Lines files (default: original tuning)")
+    parser.add_argument("--no-direct", action="store_true", help="have the model write every call and the answer")
+    parser.add_argument("--model", help="as for sponda")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="run every Nth case only")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="write each case's answer, requests and faults")
+    parser.add_argument("--show", action="store_true", help="print each case that fails or is misrouted")
+    options = parser.parse_args()
+    if options.every < 1:
+        parser.error("--every must be 1 or more")
+    flags = [*(["--no-direct"] if options.no_direct else []), *(["--model", options.model] if options.model else [])]
+    with ExitStack() as stack:
+        out = options.out and stack.enter_context(options.out.open("w", encoding="utf-8"))
+        for path in options.sets or map(case_file, ("original", "tuning")):
+            cases = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()][:: options.every]
+            results: list[Json] = []
+            peaks: list[int] = []
+            for result in run_cases(cases or sys.exit(f"{path} holds no cases"), flags, peaks):
+                results.append(result)
+                if out:
+                    print(json.dumps(result, ensure_ascii=False), file=out, flush=True)
+                if options.show and (result["faults"] or result["routed"] is False):
+                    show(result)
+            report(path.stem, results, max(peaks))
+
+
+if __name__ == "__main__":
+    main()
