@@ -114,6 +114,9 @@ def _drop_other_numbers(edges: list[list[Edge]]) -> None:
     """A number after a label ("pump 3") or before a measure ("3 bar") is no part of a date."""
     labelled = {edge.end for found in edges for edge in found if edge.symbol == "LABEL"}
     measured = {start for start, found in enumerate(edges) if any(edge.symbol == "MEASURE" for edge in found)}
+    # Both ends of "from 20 to 40%" share the measure.
+    quantities = _leading_to(measured, "NUMBER", edges)
+    measured |= _leading_to(quantities | _leading_to(quantities, "THE", edges), "UP_TO", edges)
     for start, found in enumerate(edges):
         found[:] = [
             edge
@@ -121,6 +124,11 @@ def _drop_other_numbers(edges: list[list[Edge]]) -> None:
             if edge.symbol not in _NUMERIC
             or not (edge.end in measured or (start in labelled and edge.symbol != "DIGITS"))
         ]
+
+
+def _leading_to(positions: set[int], symbol: str, edges: list[list[Edge]]) -> set[int]:
+    """Where a `symbol` starts that ends at one of `positions`."""
+    return {start for start, found in enumerate(edges) for e in found if e.symbol == symbol and e.end in positions}
 
 
 def _drop_compared_ranges(edges: list[list[Edge]]) -> None:

@@ -25,6 +25,11 @@ def amount(count: float, unit: Unit) -> Duration:
 rule("one_unit", "UNIT")(lambda unit: amount(1, unit))
 
 
+@rule("duration", "NAMED_MINUTES OF ONE? UNIT")
+def part_of_hour(minutes: int, unit: Unit) -> Duration | None:
+    return amount(minutes, Unit.MINUTE) if unit is Unit.HOUR else None
+
+
 @rule("duration", "duration AND|COMMA? duration")
 def total(larger: Duration, smaller: Duration) -> Duration | None:
     return larger + smaller if larger[-1][1] > smaller[0][1] else None
@@ -67,6 +72,7 @@ def in_current_cycle(when: When) -> When | None:
     return inside(when, _calendar(when.cycle, 0)) if when.cycle else None
 
 
+@rule("date", "WITHIN THE? LATEST|LAST duration|one_unit")
 @rule("date", "LATEST duration|one_unit", "LAST duration", "plural_duration LAST_AFTER", "THE plural_duration LATEST")
 def rolling_back(duration: Duration) -> When:
     return fixed(lambda scene: Period(move(scene.now, duration, -1), scene.now))

@@ -43,6 +43,8 @@ constant(
     "LAST|LATEST|NEXT count OR|DASH|UP_TO duration",
     "LAST|LATEST|NEXT count VAGUE",
     "BEYOND duration AGO",
+    "duration MODIFIER_AFTER AGO",
+    "FROM marked_day TO DAY_ARTICLE NUMBER",
     "phrase BUT ON? phrase",
     "THAT UNIT OF phrase",
     "MONTH OF? NUMBER PAUSE",
