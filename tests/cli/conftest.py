@@ -1,0 +1,53 @@
+import importlib.util
+import io
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from sponda.cli import main
+
+CANNED = Path(__file__).with_name("canned.py")
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.delenv("SPONDA_DEBUG", raising=False)
+
+
+@pytest.fixture
+def sponda(capfd, monkeypatch):
+    """Runs the command in this process."""
+
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        with pytest.raises(SystemExit) as ended:
+            main(arguments)
+        out, err = capfd.readouterr()
+        return SimpleNamespace(status=ended.value.code, out=out, err=err)
+
+    return run
+
+
+@pytest.fixture
+def canned_module(monkeypatch):
+    spec = importlib.util.spec_from_file_location("canned", CANNED)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    monkeypatch.setitem(sys.modules, "sponda.agent", module)
+    return module
+
+
+@pytest.fixture
+def canned(sponda, canned_module):
+    """Runs the command in this process, on the agent with fixed answers."""
+    return lambda *arguments, **rest: sponda(*arguments, "--toolkit", f"{CANNED}:TOOLS", **rest)
+
+
+@pytest.fixture
+def canned_command():
+    return [sys.executable, str(CANNED)]

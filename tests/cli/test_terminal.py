@@ -1,0 +1,121 @@
+import os
+import re
+import stat
+import sys
+
+import pytest
+
+pexpect = pytest.importorskip("pexpect")
+
+UP, LEFT = "\x1b[A", "\x1b[D"
+# The line editor turns on bracketed paste when it starts to read keys.
+READING = "\x1b[?2004h"
+
+
+@pytest.fixture
+def terminal(canned_command):
+    children = []
+
+    def start(*arguments, **variables):
+        variables = os.environ | {"TERM": "xterm", "NO_COLOR": "", "PROMPT_TOOLKIT_NO_CPR": "1"} | variables
+        program, *script = canned_command
+        children.append(pexpect.spawn(program, [*script, *arguments], env=variables, encoding="utf-8", timeout=60))
+        return children[-1]
+
+    yield start
+    for child in children:
+        child.close(force=True)
+
+
+def type_in(child, keys):
+    child.expect_exact(READING)
+    child.send(keys)
+
+
+def say(child, message, reply):
+    type_in(child, message + "\r")
+    child.expect_exact(reply)
+
+
+def exit_status(child):
+    child.expect(pexpect.EOF)
+    child.close()
+    return child.exitstatus
+
+
+def test_lines_can_be_edited_and_commands_given(terminal):
+    chat = terminal("chat")
+    say(chat, f"helo{LEFT}l", "Turn 1: hello")
+    say(chat, UP, "Turn 2: hello")
+    say(chat, "/help", "start a new conversation")
+    say(chat, "/new", "New conversation.")
+    say(chat, "/explain", "Decisions are shown.")
+    say(chat, "again", "Turn 1: again")
+    chat.expect_exact("30 read")
+    type_in(chat, "/quit\r")
+    assert exit_status(chat) == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the state folder is moved by an XDG variable")
+def test_history_is_private_and_outlives_the_chat(terminal, tmp_path):
+    first = terminal("chat")
+    say(first, "remember me", "Turn 1")
+    type_in(first, "\x04")
+    assert exit_status(first) == 0
+    assert stat.S_IMODE((tmp_path / "state/sponda/history").stat().st_mode) == 0o600
+    second = terminal("chat")
+    second.expect_exact(">")
+    second.send(UP + "\r")
+    second.expect_exact("Turn 1: remember me")
+
+
+def test_a_chat_works_where_history_cannot_be_saved(terminal, tmp_path):
+    (tmp_path / "state").touch()
+    say(terminal("chat"), "hello", "Turn 1: hello")
+
+
+@pytest.mark.parametrize(
+    ("message", "sign"), [("stream forever", "Once upon"), ("wait", "working"), ("write", "[y/N]")]
+)
+def test_ctrl_c_stops_the_turn_and_keeps_the_conversation(terminal, message, sign):
+    chat = terminal("chat")
+    say(chat, message, sign)
+    chat.sendintr()
+    chat.expect_exact("Stopped.")
+    say(chat, "next", "Turn 2: next")
+
+
+def test_ctrl_c_at_the_prompt_drops_the_line(terminal):
+    chat = terminal("chat")
+    type_in(chat, "never mind\x03")
+    say(chat, "hello", "Turn 1: hello")
+
+
+def test_ctrl_c_ends_ask_without_a_traceback(terminal):
+    ask = terminal("ask", "stream forever")
+    ask.expect_exact("Once upon")
+    ask.sendintr()
+    assert exit_status(ask) == 130 and "Traceback" not in ask.before
+
+
+@pytest.mark.parametrize(("keys", "outcome"), [("y\r", "Done."), ("\r", "Refused."), ("\x04", "Refused.")])
+def test_a_write_shows_its_exact_call_and_needs_a_yes(terminal, keys, outcome):
+    ask = terminal("ask", "write")
+    ask.expect_exact('close_valve(valve="V\\u200b1")')
+    type_in(ask, keys)
+    ask.expect_exact(outcome)
+
+
+def test_a_yes_typed_before_the_call_is_shown_approves_nothing(terminal):
+    chat = terminal("chat")
+    say(chat, "write\ry", "[y/N]")
+    chat.send("\r")
+    assert chat.expect_exact(["Refused.", "Done."]) == 0
+
+
+def test_lists_are_tables_and_series_are_plots(terminal):
+    shown = terminal("ask", "sections", NO_COLOR="1").read()
+    order = ["Before.", "Orders: 2.", "[i]name", "Alfa", "[bold]a[/bold] :smile: \\x1b[2J", "Rows shown", "Mean 11.5."]
+    assert re.search(".*".join(map(re.escape, [*order, "23 │", "0 │", "After."])), shown, re.DOTALL)
+    assert "plain rows" not in shown
+    assert not re.search(r"\x1b\[[\d;]*[mJ]", shown)
