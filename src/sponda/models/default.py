@@ -1,5 +1,7 @@
 """The model used when none is named, and its stand-in."""
 
+from contextlib import suppress
+
 from sponda.errors import SpondaError
 from sponda.models.cache import cache_path, write_once
 from sponda.models.files import ModelFile, fetch_model, find_cached
@@ -27,7 +29,9 @@ def fetch_default(*, offline: bool, ask_again: bool = False) -> ModelFile:
         try:
             return fetch_model(DEFAULT, offline=False)
         except HubRefusal as error:
-            write_once(refusal, lambda target: target.touch())
+            # The note only saves a request, so a read-only cache must not stop the stand-in.
+            with suppress(SpondaError):
+                write_once(refusal, lambda target: target.touch())
             reason = str(error)
         except HubError as error:
             if not fallback:

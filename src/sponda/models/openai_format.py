@@ -1,6 +1,7 @@
 """Builds and reads the bodies of OpenAI-format chat completions."""
 
 import json
+import re
 from collections.abc import AsyncIterable
 from typing import Any
 
@@ -16,12 +17,12 @@ class ContextOverflow(SpondaError):
 
 def chat_body(request: Request) -> dict[str, Any]:
     """A streamed, repeatable completion."""
+    messages = request.messages
+    # Given an empty prefill, llama.cpp leaves out the reply's header, and the model writes "assistant" itself.
+    if messages and messages[-1].role == "assistant" and not messages[-1].content:
+        messages = messages[:-1]
     body: dict[str, Any] = {
-        # Undecodable input reaches Python as lone surrogates, which no server accepts.
-        "messages": [
-            {"role": message.role, "content": message.content.encode(errors="replace").decode()}
-            for message in request.messages
-        ],
+        "messages": [{"role": message.role, "content": _plain(message.content)} for message in messages],
         "max_tokens": request.max_tokens,
         "temperature": 0,
         "seed": SEED,
@@ -31,8 +32,17 @@ def chat_body(request: Request) -> dict[str, Any]:
     if request.stop:
         body["stop"] = list(request.stop)
     if request.schema is not None:
-        body["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}}
+        # Any mapping is a schema, and only a dict is JSON.
+        schema = json.loads(json.dumps(request.schema, default=dict))
+        body["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
     return body
+
+
+def _plain(text: str) -> str:
+    # The server reads `<|im_end|>` and its like as control tokens, so a tool's result could start a turn of its own.
+    text = re.sub(r"<\|(\w+)\|>", r"<| \1 |>", text)
+    # Undecodable input reaches Python as lone surrogates, which no server accepts.
+    return text.encode(errors="replace").decode()
 
 
 async def read_stream(lines: AsyncIterable[str], model: str, on_text: OnText | None) -> Reply:
@@ -67,4 +77,6 @@ def read_error(body: str) -> SpondaError:
         message = str(error["message"])
     except (ValueError, KeyError, TypeError, AttributeError):
         message = body
+    if "Failed to initialize samplers" in message:
+        message = "the schema gives no usable grammar, or the prefill is not the start of JSON that fits it"
     return SpondaError(f"the model failed: {' '.join(message.split())[:300]}")

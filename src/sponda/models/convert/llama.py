@@ -25,9 +25,10 @@ def check_supported(folder: Path, label: str) -> None:
     """Needs only the JSON files, so that a model can be turned down before its weights are downloaded."""
     config, tokenizer = read_json(folder / "config.json"), read_json(folder / "tokenizer.json")
     steps = (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", ())
+    rope = config.get("rope_parameters") or {}
     if config.get("model_type") != "llama":
         problem = f"its architecture, {config.get('model_type')!r}, is not supported"
-    elif config.get("rope_scaling") or config.get("rope_parameters", {}).get("rope_type", "default") != "default":
+    elif config.get("rope_scaling") or rope.get("rope_type", "default") != "default":
         problem = "scaled rotary embeddings are not supported"
     elif [step.get("type") for step in steps] != ["Digits", "ByteLevel"]:
         problem = "only SmolLM's kind of tokenizer is supported"
@@ -54,7 +55,7 @@ def convert_llama(folder: Path, target: Path, label: str, quant: str) -> None:
         writer.add_key_length(head_size)
         writer.add_value_length(head_size)
         writer.add_rope_dimension_count(head_size)
-        writer.add_rope_freq_base(config.get("rope_parameters", config).get("rope_theta", 10000.0))
+        writer.add_rope_freq_base((config.get("rope_parameters") or config).get("rope_theta", 10000.0))
         writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
         _add_tokenizer(writer, folder, config)
 
