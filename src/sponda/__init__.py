@@ -1,0 +1,29 @@
+"""Sponda makes small local language models dependable at using tools."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sponda.agent import Agent
+    from sponda.errors import SpondaError
+    from sponda.tools.tool import tool
+    from sponda.tools.toolkit import Toolkit
+    from sponda.understand.periods import find_periods
+
+__all__ = ["Agent", "SpondaError", "Toolkit", "find_periods", "tool"]
+
+# Each name loads on first use, so that `sponda --help` pays for none of them.
+_HOMES = {
+    "Agent": "agent",
+    "SpondaError": "errors",
+    "Toolkit": "tools.toolkit",
+    "find_periods": "understand.periods",
+    "tool": "tools.tool",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'sponda' has no attribute {name!r}")
+        return getattr(import_module(f"sponda.{_HOMES[name]}"), name)

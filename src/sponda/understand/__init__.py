@@ -1,0 +1,1 @@
+"""From a message to a plan: periods, entities, the kind of answer, and the tools."""

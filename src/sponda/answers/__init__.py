@@ -1,0 +1,1 @@
+"""Answers from templates, and the checks on those that a model words."""

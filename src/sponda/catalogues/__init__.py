@@ -1,0 +1,1 @@
+"""Loading catalogues, and keeping them fresh."""

@@ -1,0 +1,65 @@
+"""Time-outs and errors become a short message. Only reads are retried."""
+
+import asyncio
+import json
+import sys
+from typing import Any
+
+from sponda.errors import SpondaError
+from sponda.lang.voice import Voice
+from sponda.tools.tool import Call, Tool
+
+MOST_CHARACTERS = 50_000_000  # of one result, as JSON
+_PAUSE_SECONDS = 0.2
+_PASSING_STATUSES = (502, 503, 504)
+
+
+class TooLarge(Exception):
+    pass
+
+
+async def run(tool: Tool, call: Call) -> Any:
+    """The tool's result, after one more try if it is a read and the fault may pass."""
+    try:
+        return await _attempt(tool, call)
+    except Exception as error:
+        if tool.settings.writes or not (_is(error, "unreachable") or _status(error) in _PASSING_STATUSES):
+            raise
+    await asyncio.sleep(_PAUSE_SECONDS)
+    return await _attempt(tool, call)
+
+
+async def _attempt(tool: Tool, call: Call) -> Any:
+    async with asyncio.timeout(tool.settings.timeout):
+        data = await tool.run(call.arguments)
+    if len(data if isinstance(data, str) else json.dumps(data, default=str)) > MOST_CHARACTERS:
+        raise TooLarge
+    return data
+
+
+def _status(error: Exception) -> int | None:
+    """The HTTP status in an error of httpx, requests or urllib."""
+    status = getattr(getattr(error, "response", None), "status_code", None) or getattr(error, "status", None)
+    return status if isinstance(status, int) else None
+
+
+def _is(error: Exception, fault: str) -> bool:
+    # A tool can raise one of httpx's errors only if it has imported httpx.
+    httpx = sys.modules.get("httpx")
+    kinds: dict[str, tuple[type[Exception], ...]] = {
+        "timeout": (TimeoutError, *([httpx.TimeoutException] if httpx else [])),
+        "unreachable": (ConnectionError, *([httpx.NetworkError, httpx.RemoteProtocolError] if httpx else [])),
+        "unreadable": (json.JSONDecodeError, UnicodeDecodeError),
+        "too_large": (TooLarge,),
+    }
+    return isinstance(getattr(error, "reason", None), kinds[fault]) or isinstance(error, kinds[fault])
+
+
+def explain(error: Exception, name: str, voice: Voice, *, writes: bool = False) -> str:
+    """What to tell the user. It never repeats a response's body, which might read as an answer."""
+    fault = next((each for each in ("timeout", "unreachable", "unreadable", "too_large") if _is(error, each)), None)
+    status = _status(error)
+    detail = " ".join((str(error) or type(error).__name__).split())[:300].rstrip(".")
+    cause = voice.say("status", status=status) if status else voice.say(fault or "error", detail=detail)
+    surely_undone = isinstance(error, SpondaError) or (status or 500) < 500
+    return voice.say("write_failed" if writes and not surely_undone else "failed", tool=name, cause=cause)

@@ -1,0 +1,90 @@
+"""Splitting text into words, and what each language's data says about them."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from sponda.lang import FOLDER, LANGUAGES, fold, load
+
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_MARKED_NAME = re.compile(r"\[[^\]]*\]")
+_SHORTEST_STEM = 3
+
+
+@dataclass(frozen=True)
+class Word:
+    """A folded run of letters or of digits, and where it stands in its text."""
+
+    text: str
+    start: int
+    end: int
+
+
+def split(text: str) -> list[Word]:
+    return [Word(match[0], *match.span()) for match in _WORD.finditer(fold(text))]
+
+
+def content_words(text: str) -> tuple[str, ...]:
+    """The words that carry meaning; all of them where that would leave none."""
+    every = tuple(_WORD.findall(fold(text)))
+    return tuple(word for word in every if word not in word_class("function")) or every
+
+
+def spaced(identifier: str) -> str:
+    """`getHistory` and `get_history` as the words they are made of."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]+", " ", identifier).strip()
+
+
+@cache
+def word_class(name: str) -> frozenset[str]:
+    """One of the closed classes in `words.toml`, in every language: people mix them."""
+    return frozenset(fold(word) for lang in LANGUAGES for word in load(lang, "words")[name].split())
+
+
+@cache
+def numbered(name: str) -> dict[str, int]:
+    """A table in `words.toml` whose first entry stands for one, its second for two, and so on."""
+    return {
+        fold(word): number
+        for lang in LANGUAGES
+        for number, forms in enumerate(load(lang, "words")[name], 1)
+        for word in forms.split()
+    }
+
+
+@lru_cache(maxsize=65536)
+def stems(word: str) -> frozenset[str]:
+    """The word, and what is left of it without each inflection. Two forms of one word share a stem."""
+    cut = (word.removesuffix(ending) for ending in word_class("endings"))
+    return frozenset({word, *(stem for stem in cut if len(stem) >= _SHORTEST_STEM)})
+
+
+@cache
+def kind_examples(lang: str) -> dict[str, list[str]]:
+    """Example requests for each kind of answer, with names in [brackets] and periods in {braces}."""
+    return {
+        path.stem: [line for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+        for path in sorted((FOLDER / lang / "kinds").glob("*.txt"))
+    }
+
+
+@cache
+def _frequencies(lang: str) -> Counter[str]:
+    text = " ".join(line for lines in kind_examples(lang).values() for line in lines)
+    return Counter(_WORD.findall(fold(f"{_MARKED_NAME.sub(' ', text)} {load(lang, 'words')['function']}")))
+
+
+def is_common(word: str) -> bool:
+    """Whether requests in general use this word, so that it is neither a typo nor a name."""
+    return word in word_class("function") or any(_frequencies(lang)[word] > 1 for lang in LANGUAGES)
+
+
+def language_of(words: Iterable[str], default: str) -> str:
+    """The language that uses these words most; `default` where they do not tell."""
+    letters = [word for word in words if not word.isdigit()]
+    scores = {lang: sum(math.log1p(_frequencies(lang)[word]) for word in letters) for lang in LANGUAGES}
+    scores[default] += 0.5
+    return max(scores, key=scores.__getitem__)

@@ -1,0 +1,104 @@
+"""A result at its two levels: the artifact that holds all of it, and the content that the model reads."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from types import MappingProxyType
+from typing import Any, Literal
+
+from sponda.lang.voice import Voice
+from sponda.lang.words import Word
+from sponda.models.encoder import Encoder
+from sponda.period import Period
+from sponda.tools.catalogue import Catalogues, Entry
+from sponda.tools.tool import Call, Tool
+from sponda.tools.toolkit import Toolkit
+
+Row = Mapping[str, Any]
+Shape = Literal["records", "on_off", "measurements", "text"]
+
+
+@dataclass(frozen=True)
+class Fact:
+    """One computed figure. `name` says which (`mean`, `starts`), or is an enricher's label."""
+
+    name: str
+    value: Any
+    field: str = ""
+    unit: str = ""
+    at: datetime | None = None
+    detail: Any = None
+    enriched: bool = False
+
+
+@dataclass(frozen=True)
+class Artifact:
+    """The whole of one result, read-only. `data` is what the tool returned; `rows` are its records, cleaned."""
+
+    call: Call
+    data: Any
+    fetched: datetime
+    header: Row = field(default_factory=dict)
+    rows: tuple[Row, ...] = ()
+    shape: Shape = "records"
+    facts: tuple[Fact, ...] = ()
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A value that the question asks for, or rules out, in a parameter or field."""
+
+    field: str
+    value: str
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class Question:
+    """What the result steps know of the request. `words` leaves out those that named entities and periods."""
+
+    text: str
+    voice: Voice
+    now: datetime
+    kinds: Mapping[str, float] = field(default_factory=dict)
+    words: tuple[Word, ...] = ()
+    spent: frozenset[Word] = frozenset()
+    filters: tuple[Filter, ...] = ()
+    entities: tuple[tuple[Entry, ...], ...] = ()
+    period: Period | None = None
+
+
+@dataclass(frozen=True)
+class Digest:
+    """A result on its way through the steps. Each step takes one and returns one."""
+
+    artifact: Artifact
+    question: Question
+    tool: Tool
+    toolkit: Toolkit
+    catalogues: Catalogues
+    encoder: Encoder
+    facts: tuple[Fact, ...] = ()
+    rows: tuple[Row, ...] = ()
+    names: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)
+    about: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    exact: bool = True
+
+    def shown(self, name: str, value: Any) -> str:
+        """A field's value as the user reads it."""
+        meaning = self.names.get(name, {}).get(str(value))
+        return meaning or self.question.voice.value(value)
+
+
+def frozen(data: Any) -> Any:
+    if isinstance(data, Mapping):
+        return MappingProxyType({key: frozen(value) for key, value in data.items()})
+    return tuple(map(frozen, data)) if isinstance(data, list | tuple) else data
+
+
+def thawed(data: Any) -> Any:
+    """A copy made of plain dicts and lists."""
+    if isinstance(data, Mapping):
+        return {key: thawed(value) for key, value in data.items()}
+    return list(map(thawed, data)) if isinstance(data, list | tuple) else data

@@ -1,0 +1,77 @@
+"""Step 1: missing values become None, numbers and dates get their types, and aliases get one name."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from types import MappingProxyType
+from typing import Any
+
+from sponda.results.artifact import Digest, Row
+from sponda.results.rows import fields_of
+from sponda.tools.settings import FieldSettings
+from sponda.tools.tool import on_clock
+
+MISSING = frozenset({"", "-", "nd", "n.d.", "n/d", "n/a", "null", "nan"})
+
+# A leading zero or a long run of digits marks an identifier, which arithmetic would damage.
+_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+(?:[eE][-+]?\d{1,2})?)?")
+_COMMA_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:,\d+)?")
+_MAYBE_GROUPED = re.compile(r"-?[1-9]\d{0,2},\d{3}|[^,]*")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:.*)?")
+_DAY_FIRST = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})(?:[ T](\d\d?):(\d\d)(?::(\d\d))?)?")
+
+
+def _number(text: str) -> float:
+    return float(text) if "." in text else int(text)
+
+
+def _numeric_date(text: str, month_first: bool = False) -> datetime:
+    if not (match := _DAY_FIRST.fullmatch(text)):
+        raise ValueError(text)
+    first, second, year, hour, minute, seconds = (int(part or 0) for part in match.groups())
+    return datetime(year, *((first, second) if month_first else (second, first)), hour, minute, seconds)
+
+
+def _readers(texts: Sequence[str], about: FieldSettings, now: datetime) -> list[Callable[[str], Any]]:
+    """The ways in which a whole column might be read, best first."""
+    if about.text:
+        return []
+    if form := about.date_format:
+        return [lambda text: on_clock(datetime.strptime(text, form), now)]
+    if all(map(_NUMBER.fullmatch, texts)):
+        return [_number]
+    if all(map(_COMMA_NUMBER.fullmatch, texts)) and not all(map(_MAYBE_GROUPED.fullmatch, texts)):
+        return [lambda text: _number(text.replace(",", "."))]
+    if all(map(_ISO.fullmatch, texts)):
+        return [lambda text: on_clock(datetime.fromisoformat(text), now)]
+    return [lambda text: on_clock(_numeric_date(text), now), lambda text: on_clock(_numeric_date(text, True), now)]
+
+
+def _column(values: Sequence[Any], about: FieldSettings, now: datetime) -> list[Any]:
+    """A column gets a type only if all its values have it."""
+    present = [
+        (None if value.strip().lower() in MISSING else value) if isinstance(value, str) else value for value in values
+    ]
+    for read in _readers([value.strip() for value in present if isinstance(value, str)], about, now):
+        try:
+            return [read(value.strip()) if isinstance(value, str) else value for value in present]
+        except (ValueError, OverflowError):
+            continue
+    return present
+
+
+def _cleaned(rows: Sequence[Row], digest: Digest) -> tuple[Row, ...]:
+    toolkit, names = digest.toolkit, fields_of(rows)
+    aliases = {alias: name for name, about in toolkit.fields.items() for alias in about.aliases if name not in names}
+    columns = {}
+    for name in names:
+        target = aliases[name] if name in aliases and aliases[name] not in columns else name
+        columns[target] = _column([row.get(name) for row in rows], toolkit.about(target), digest.question.now)
+    return tuple(MappingProxyType({name: cells[at] for name, cells in columns.items()}) for at in range(len(rows)))
+
+
+def clean(digest: Digest) -> Digest:
+    rows = _cleaned(digest.artifact.rows, digest)
+    (header,) = _cleaned([digest.artifact.header], digest)
+    return replace(digest, artifact=replace(digest.artifact, header=header, rows=rows), rows=rows)

@@ -1,0 +1,189 @@
+"""Step 4: the facts that the question asks for, and rows only when it asks for a list."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from sponda.lang import LANGUAGES, load
+from sponda.lang.voice import wordings
+from sponda.lang.words import content_words, spaced
+from sponda.results.analyse import facts_of, quantities
+from sponda.results.artifact import Digest, Fact, Row
+from sponda.results.humanise import catalogue_fields
+from sponda.results.narrow import narrow
+from sponda.results.rows import fields_of, known, text_fields, time_field
+from sponda.results.statistics import in_time_order
+from sponda.terms import Terms, by_meaning, by_spelling
+
+STATISTICS = ("mean", "minimum", "maximum", "total")
+_SURE = 0.5  # a kind must be this likely before one figure is given as the answer
+_GAPS_WORTH_SAYING = 0.1
+
+
+@dataclass(frozen=True)
+class Choice:
+    facts: Sequence[Fact] = ()
+    rows: Sequence[Row] = ()
+    exact: bool = True
+
+
+@dataclass(frozen=True)
+class Material:
+    """The rows that the question is about, and their facts."""
+
+    digest: Digest
+    rows: Sequence[Row]
+    facts: Sequence[Fact]
+
+    def named(self, *names: str, fields: Sequence[str] = ()) -> list[Fact]:
+        fitting = [fact for fact in self.facts if not fields or fact.field in fields or fact.enriched]
+        return [fact for name in names for fact in fitting if fact.name == name]
+
+    def kind(self, **merged: str) -> str:
+        """The likeliest kind of answer, after adding up those that mean the same for this shape."""
+        odds: dict[str, float] = {}
+        for kind, probability in self.digest.question.kinds.items():
+            odds[merged.get(kind, kind)] = odds.get(merged.get(kind, kind), 0) + probability
+        best = max(odds, key=odds.__getitem__, default="summary")
+        return best if odds.get(best, 0) >= _SURE or best == "other" else "summary"
+
+    def mentioned(self, terms: Terms, *, meaning: bool = False) -> list[str]:
+        question = self.digest.question
+        hits = by_spelling(question.words, terms)
+        if meaning and not hits:
+            hits = by_meaning(
+                [word for word in question.words if word not in question.spent], terms, self.digest.encoder
+            )
+        return [hit.key for hit in hits]
+
+    def facts_mentioned(self, *names: str) -> list[str]:
+        tables = [load(lang, "messages")["facts"] for lang in LANGUAGES]
+        return self.mentioned({name: [n for table in tables for n in table[name].get("names", ())] for name in names})
+
+    def fields_mentioned(self, names: Sequence[str], *, meaning: bool = True) -> list[str]:
+        """The fields named by their label, a synonym, or a word of their name that no other field has."""
+        shared = Counter(word for name in names for word in content_words(spaced(name)))
+        terms = {}
+        for name in names:
+            about = self.digest.toolkit.about(name)
+            own = [word for word in content_words(spaced(name)) if shared[word] == 1 and len(word) > 2]
+            terms[name] = (spaced(name), *own, *wordings(about.label or {}), *about.synonyms)
+        return self.mentioned(terms, meaning=meaning)
+
+
+def _on_off(material: Material) -> Choice:
+    fields = quantities(material.digest, material.rows)
+    fields = material.fields_mentioned(fields) if len(fields) > 1 else fields
+    match material.kind(total="duration"):
+        case "count":
+            return Choice(material.named(*material.facts_mentioned("starts", "stops") or ["starts"], fields=fields))
+        case "duration":
+            return Choice(material.named(*material.facts_mentioned("time_off") or ["time_on"], fields=fields))
+        case kind:
+            return Choice(material.named("starts", "time_on", fields=fields), exact=kind in ("summary", "list"))
+
+
+def _measurements(material: Material) -> Choice:
+    digest, fields = material.digest, quantities(material.digest, material.rows)
+    fields = (material.fields_mentioned(fields) if len(fields) > 1 else None) or fields
+    if any(fact.field in fields for fact in material.named("starts")) and material.kind() in ("count", "duration"):
+        return _on_off(material)
+    additive = bool(fields) and all(digest.toolkit.about(name).additive for name in fields)
+    # A parameter that the question set, and that is no field of the rows, chose their grain: by hour, by week.
+    grained = any(each.field not in fields_of(material.rows) for each in digest.question.filters)
+    kind = material.kind(count="total", field="total", latest="total") if additive else material.kind()
+    if kind == "ranking":
+        kind = (material.facts_mentioned("minimum") or ["maximum"])[0]
+    if kind in ("summary", "list", "total") and (grained or (additive and kind == "list")):
+        return Choice(material.named("total", fields=fields) if additive else (), material.rows)
+    if kind in (*STATISTICS, "latest") and (facts := material.named(kind, fields=fields)):
+        others = [name for name in material.facts_mentioned(*STATISTICS) if name != kind]
+        return Choice([*facts, *material.named(*others, fields=fields)])
+    summary = material.named(*(["total"] if additive else STATISTICS[:3]), fields=fields)
+    return Choice(summary, exact=kind in ("summary", "list", "field"))
+
+
+def _one_record(material: Material, row: Row) -> Choice:
+    names = material.fields_mentioned(list(row))
+    numbers = quantities(material.digest, [row])
+    # Text fields are short and give the figures their context, so only other figures are left out.
+    if any(name in numbers for name in names):
+        return Choice(rows=[{name: row[name] for name in row if name in names or name not in numbers}])
+    return Choice(rows=[row])
+
+
+def _ranking(material: Material) -> Choice:
+    rows = material.rows
+    names = material.fields_mentioned(text_fields(rows)) or list(catalogue_fields(material.digest, rows))
+    if not names:
+        return Choice(material.named("count", "category"), exact=False)
+    counts = Counter(known(rows, names[0])).most_common()
+    return Choice([Fact("category", count, names[0], detail=value) for value, count in counts[:12]])
+
+
+def _records(material: Material) -> Choice:
+    digest, rows = material.digest, material.rows
+    if len(digest.artifact.rows) == 1 and not digest.tool.settings.noun and len(digest.tool.period) < 2:
+        return _one_record(material, rows[0])
+    numbers = material.fields_mentioned(quantities(digest, rows), meaning=False)
+    kind, when = material.kind() if numbers else material.kind(total="count"), time_field(rows)
+    if kind == "duration" and numbers:
+        kind = "total"
+    if kind in (*STATISTICS, "count") and (fields := numbers or (kind != "count" and quantities(digest, rows))):
+        facts = material.named("total" if kind == "count" else kind, fields=fields)
+        return Choice(
+            [*facts, *material.named("count")], [each.detail for each in facts if each.detail], len(fields) == 1
+        )
+    if kind == "count":
+        return Choice(material.named("count", "upcoming"))
+    if kind in ("latest", "next") and when:
+        ordered, now = in_time_order(rows, when), digest.question.now
+        past, coming = [row for row in ordered if row[when] <= now], [row for row in ordered if row[when] > now]
+        if chosen := past[-1:] if kind == "latest" else coming[:1]:
+            return Choice(rows=chosen)
+    if kind == "ranking":
+        return _ranking(material)
+    return Choice(material.named("count", "over"), rows, exact=kind != "other")
+
+
+_BY_SHAPE: dict[str, Callable[[Material], Choice]] = {
+    "on_off": _on_off,
+    "measurements": _measurements,
+    "records": _records,
+    "text": lambda material: Choice(rows=material.rows, exact=False),
+}
+
+
+def _gaps(material: Material, facts: Sequence[Fact]) -> tuple[str, ...]:
+    rows, names = material.rows, {fact.field for fact in facts if fact.field}
+    missing = max((len(rows) - len(known(rows, name)) for name in names), default=0)
+    if missing <= _GAPS_WORTH_SAYING * len(rows):
+        return ()
+    return (material.digest.question.voice.say("gaps", missing=missing, total=len(rows)),)
+
+
+def focus(digest: Digest) -> Digest:
+    artifact, narrowed = digest.artifact, narrow(digest)
+    # An enricher saw all the rows, so its facts say nothing of a selection from them.
+    same = len(narrowed.rows) == len(artifact.rows)
+    facts = artifact.facts if same else tuple(facts_of(digest, narrowed.rows, artifact.shape))
+    material = Material(digest, narrowed.rows, facts)
+    labels = {fact.name: (spaced(fact.name),) for fact in facts if fact.enriched}
+    if asked := material.mentioned(labels, meaning=True):
+        choice = Choice(material.named(*asked))
+    elif narrowed.rows:
+        choice = _BY_SHAPE[artifact.shape](material)
+        if material.kind(list="summary", field="summary", latest="summary") == "summary":
+            choice = replace(
+                choice, facts=[*choice.facts, *(f for f in material.named(*labels) if f not in choice.facts)]
+            )
+    else:
+        choice = Choice()
+    return replace(
+        digest,
+        facts=tuple(choice.facts),
+        rows=tuple(choice.rows),
+        about=narrowed.about,
+        notes=(*digest.notes, *_gaps(material, choice.facts)),
+        exact=choice.exact and narrowed.whole,
+    )

@@ -1,0 +1,91 @@
+"""Keeping the rows that a question is about, where the tool's parameters could not select them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from sponda.lang.words import content_words, is_common
+from sponda.results.artifact import Digest, Filter, Row
+from sponda.results.humanise import catalogue_fields
+from sponda.results.rows import fields_of, known, text_fields, time_field
+from sponda.terms import by_spelling, key_of
+
+_MOST_VALUES = 200  # a field with more different values than this is free text
+
+
+@dataclass(frozen=True)
+class Narrowed:
+    """`about` says what was selected. `whole` is false if the question named something that no field holds."""
+
+    rows: Sequence[Row]
+    about: tuple[str, ...] = ()
+    whole: bool = True
+
+
+def _named_values(digest: Digest) -> Iterator[Filter]:
+    """Values of the result's own text fields that the question spells out."""
+    rows, question = digest.artifact.rows, digest.question
+    words = [word for word in question.words if word not in question.spent]
+    settled = {each.field for each in question.filters} | set(catalogue_fields(digest, rows))
+    for name in (name for name in text_fields(rows) if name not in settled):
+        values = set(known(rows, name))
+        if not 1 < len(values) <= _MOST_VALUES:
+            continue
+        rare = {
+            value: [word for word in content_words(value) if len(word) > 4 and not is_common(word)] for value in values
+        }
+        for hit in by_spelling(words, {value: (value, *rare[value]) for value in sorted(values)}):
+            yield Filter(name, hit.key, hit.negated)
+            words = [word for word in words if word not in hit.words]
+
+
+def _by_values(digest: Digest, narrowed: Narrowed) -> Narrowed:
+    rows, about, whole = narrowed.rows, list(narrowed.about), narrowed.whole
+    voice, sent = digest.question.voice, digest.artifact.call.arguments
+    filters = [*digest.question.filters, *(_named_values(digest) if digest.artifact.shape == "records" else ())]
+    for name in dict.fromkeys(each.field for each in filters):
+        chosen = [each for each in filters if each.field == name]
+        if any(not each.negated and each.value == str(sent.get(name)) for each in chosen):
+            chosen = [Filter(name, str(sent[name]))]
+        elif name in fields_of(digest.artifact.rows):
+            terms = digest.tool.terms(name)
+            keys = {text: key_of(text, terms) or text for text in set(map(str, known(rows, name)))}
+            wanted, unwanted = ({each.value for each in chosen if each.negated == state} for state in (False, True))
+            keyed = ((row, keys.get(str(row.get(name)))) for row in rows)
+            rows = [row for row, key in keyed if key not in unwanted and (key in wanted or not wanted)]
+        else:
+            whole = whole and not rows
+        shown = ((each, digest.shown(name, each.value)) for each in chosen)
+        about += [voice.say("not", value=text) if each.negated else text for each, text in shown]
+    return Narrowed(rows, tuple(about), whole)
+
+
+def _by_entities(digest: Digest, narrowed: Narrowed) -> Narrowed:
+    groups = digest.question.entities
+    fields = catalogue_fields(digest, digest.artifact.rows) if groups else {}
+    rows, about, whole = narrowed.rows, list(narrowed.about), narrowed.whole
+    for kind in dict.fromkeys(group[0].catalogue for group in groups):
+        entries = [entry for group in groups for entry in group if entry.catalogue == kind]
+        levels = [each.catalogue for each in entries[0].lineage()]
+        name = next((name for level in levels for name, each in fields.items() if each.name == level), None)
+        if name:
+            codes = {above.code for entry in entries if (above := entry.within(fields[name].name))}
+            rows = [row for row in rows if str(row.get(name)) in codes]
+        else:
+            whole = whole and not rows
+        if name or not rows:
+            about.append(" / ".join(dict.fromkeys(entry.name for entry in entries)))
+    return Narrowed(rows, tuple(about), whole)
+
+
+def _by_period(digest: Digest, narrowed: Narrowed) -> Narrowed:
+    period, when = digest.question.period, time_field(digest.artifact.rows)
+    if not period or not narrowed.rows:
+        return narrowed
+    if not when:
+        return Narrowed(narrowed.rows, narrowed.about, whole=False)
+    rows = [row for row in narrowed.rows if row[when] is not None and period.start <= row[when] < period.end]
+    return Narrowed(rows, (*narrowed.about, digest.question.voice.period(period)), narrowed.whole)
+
+
+def narrow(digest: Digest) -> Narrowed:
+    return _by_period(digest, _by_values(digest, _by_entities(digest, Narrowed(digest.artifact.rows))))

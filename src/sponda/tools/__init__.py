@@ -1,0 +1,1 @@
+"""Tools, and the toolkit that says what is known about them."""

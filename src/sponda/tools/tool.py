@@ -1,0 +1,144 @@
+"""A tool, and one call of it."""
+
+import json
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
+from datetime import datetime, time, timedelta
+from functools import cached_property
+from typing import Any, overload
+
+from sponda.errors import SpondaError
+from sponda.lang.voice import DAY, wordings
+from sponda.lang.words import spaced
+from sponda.period import Period
+from sponda.schema import Json
+from sponda.tools.functions import adapt
+from sponda.tools.settings import ToolSettings, no_such, updated
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    arguments: Json = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        listed = ", ".join(f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in self.arguments.items())
+        return f"{self.name}({listed})"
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: Json
+    run: Callable[[Json], Awaitable[Any]]
+    settings: ToolSettings = field(default_factory=ToolSettings)
+
+    @property
+    def properties(self) -> dict[str, Json]:
+        return dict(self.parameters.get("properties", {}))
+
+    @property
+    def required(self) -> list[str]:
+        return list(self.parameters.get("required", []))
+
+    @property
+    def summary(self) -> str:
+        return self.description.partition("\n\n")[0] or spaced(self.name)
+
+    @cached_property
+    def period(self) -> tuple[str, ...]:
+        """The parameters that take the user's period: a start and an end, one day, or none."""
+        if self.settings.period is not None:
+            return self.settings.period
+        dated = tuple(name for name, schema in self.properties.items() if schema.get("format") in ("date", "date-time"))
+        return dated if len(dated) <= 2 else ()
+
+    @cached_property
+    def enums(self) -> dict[str, list[Any]]:
+        return {name: schema["enum"] for name, schema in self.properties.items() if "enum" in schema}
+
+    @cached_property
+    def selectors(self) -> tuple[str, ...]:
+        """The parameters and result fields whose values a question may name. Codes that are numbers only label."""
+        coded = (name for name, table in self.settings.codes.items() if not all(map(str.isdigit, table)))
+        return tuple(dict.fromkeys([*self.enums, *self.settings.synonyms, *coded]))
+
+    def terms(self, name: str) -> dict[str, tuple[str, ...]]:
+        """Each declared value of a parameter or result field, with the ways of saying it."""
+        synonyms, codes = self.settings.synonyms.get(name, {}), self.settings.codes.get(name, {})
+        values = dict.fromkeys([*map(str, self.enums.get(name, ())), *synonyms, *codes])
+        return {value: (value, *synonyms.get(value, ()), *wordings(codes.get(value, {}))) for value in values}
+
+    def configured(self, **changes: Any) -> "Tool":
+        changed = replace(self, settings=updated(self.settings, self.name, changes))
+        for name in (*changed.period, *changed.settings.drafts, *changed.settings.suppliers):
+            if name not in self.properties:
+                raise no_such(self.name, "parameter", name, self.properties)
+        if changed.settings.window and len(changed.period) != 2:
+            raise SpondaError(f"{self.name}: a window needs two date parameters. Name them: period=(start, end).")
+        return changed
+
+    def openai_format(self) -> Json:
+        function = {"name": self.name, "description": self.description, "parameters": self.parameters}
+        return {"type": "function", "function": function}
+
+    def takes_days(self) -> bool:
+        """Whether the period's parameters hold a date with no time."""
+        if form := self.settings.date_format:
+            return not any(mark in form for mark in ("%H", "%I", "%T", "%s"))
+        return self.properties[self.period[0]].get("format") == "date"
+
+    def _end_gap(self) -> timedelta:
+        # An API that takes whole days nearly always counts the last one in.
+        included = self.takes_days() if self.settings.end_included is None else self.settings.end_included
+        return (DAY if self.takes_days() else timedelta(seconds=1)) if included else timedelta()
+
+    def write_period(self, period: Period) -> Json:
+        """The arguments that ask this tool for `period`, or for the whole days that cover it."""
+        end = period.end
+        if self.takes_days() and end.time() != time():
+            end = datetime.combine(end.date(), time(), end.tzinfo) + DAY
+        return dict(zip(self.period, map(self._write, (period.start, end - self._end_gap())), strict=False))
+
+    def _write(self, moment: datetime) -> str:
+        if self.settings.date_format:
+            return moment.strftime(self.settings.date_format)
+        return moment.date().isoformat() if self.takes_days() else moment.isoformat(timespec="seconds")
+
+    def read_period(self, arguments: Json, now: datetime) -> Period | None:
+        """The period that `arguments` ask for, if they hold one."""
+        try:
+            moments = [self._read(str(arguments[name]), now) for name in self.period]
+            if len(moments) == 2:
+                return Period(moments[0], moments[1] + self._end_gap())
+            return Period(moments[0], moments[0] + DAY) if moments else None
+        except (KeyError, ValueError, OverflowError):
+            return None
+
+    def _read(self, text: str, now: datetime) -> datetime:
+        try:
+            moment = datetime.strptime(text, self.settings.date_format or "")
+        except ValueError:
+            moment = datetime.fromisoformat(text)
+        return on_clock(moment, now)
+
+
+def on_clock(moment: datetime, now: datetime) -> datetime:
+    """`moment` in the zone of `now`, naive if that is, so that the two compare."""
+    return (moment.astimezone(now.tzinfo) if moment.tzinfo else moment).replace(tzinfo=now.tzinfo)
+
+
+@overload
+def tool(function: Any, /, **settings: Any) -> Tool: ...
+@overload
+def tool(**settings: Any) -> Callable[[Any], Tool]: ...
+def tool(function: Any = None, /, **settings: Any) -> Tool | Callable[[Any], Tool]:
+    """Make a tool of a function or a LangChain tool, as `@tool` or as `@tool(writes=True, ...)`."""
+    if function is None:
+        return lambda later: tool(later, **settings)
+    if not isinstance(function, Tool):
+        adapted = adapt(function)
+        function = Tool(adapted.name, adapted.description, adapted.parameters, adapted.run)
+    made: Tool = function.configured(**settings)
+    return made

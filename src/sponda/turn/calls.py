@@ -1,0 +1,159 @@
+"""Steps 2 and 3: a call passes the guards, and its result the steps."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sponda.answers.direct import section
+from sponda.errors import SpondaError
+from sponda.guards import Ask, Block, Context, Heal
+from sponda.guards.failure import explain
+from sponda.guards.result import result
+from sponda.results.artifact import Artifact, Digest, frozen
+from sponda.results.content import lookup_lines
+from sponda.results.rows import fields_of, known, tabulate
+from sponda.schema import coerce
+from sponda.terms import key_of
+from sponda.tools.tool import Call, Tool
+from sponda.turn.state import Turn
+from sponda.understand.binding import Binder, Draft, Unclear
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A call that may run. With no `draft` it only looks up an identifier for another call."""
+
+    call: Call
+    tool: Tool
+    draft: Draft | None
+    notices: tuple[str, ...] = ()
+
+
+def check_call(turn: Turn, call: Call) -> Checked | Block | Ask:
+    """A question ends the turn. A block is for the model to read."""
+    outcome = _check(turn, call)
+    if isinstance(outcome, Ask):
+        turn.ask(outcome.question)
+    turn.blocks += isinstance(outcome, Block)
+    return outcome
+
+
+def _check(turn: Turn, call: Call) -> Checked | Block | Ask:
+    setup = turn.setup
+    if not (tool := setup.toolkit.tools.get(call.name)):
+        return Block(f"There is no tool {call.name}. Available: {', '.join(turn.route.tools) or 'none'}.")
+    try:
+        draft = draft_for(turn, tool, call)
+    except Unclear as unclear:
+        return Ask(str(unclear))
+    if draft:
+        call = Call(call.name, call.arguments | coerce(draft.call.arguments, tool.parameters))
+    context = Context(
+        tool, setup.toolkit, turn.catalogues, turn.voice, turn.now, turn.route.tools,
+        period=draft.period if draft else turn.earlier.period,
+        unread=draft.unread if draft else "",
+        said="\n".join([*(each.content for each in turn.memory.history), turn.said]),
+        seen="\n".join(map(content_of, (*turn.lookups, *turn.digests))),
+        made=tuple(turn.calls),
+    )  # fmt: skip
+    notices = []
+    for guard in setup.guards:
+        stage = getattr(guard, "__name__", "guard")
+        match verdict := guard(call, context):
+            case Heal():
+                call = verdict.call
+                turn.note(stage, verdict.note)
+                notices += [verdict.notice] if verdict.notice else []
+            case Block() | Ask():
+                turn.note(
+                    stage, f"stopped {call}: {verdict.reason if isinstance(verdict, Block) else verdict.question}"
+                )
+                if stage == "arguments" and isinstance(verdict, Ask):
+                    turn.earlier = replace(turn.earlier, wants_value=True)
+                return verdict
+    return Checked(call, tool, None if is_lookup(turn, tool) else draft, tuple(notices))
+
+
+def is_lookup(turn: Turn, tool: Tool) -> bool:
+    wanting = (request.tool for request in turn.earlier.requests)
+    return any(tool.name in turn.setup.toolkit.suppliers(each, name) for each in wanting for name in each.required)
+
+
+def draft_for(turn: Turn, tool: Tool, call: Call | None = None) -> Draft | None:
+    """What is already known of a call to `tool`: the pending draft that it agrees with, or else the next one."""
+    drafts = [each for each in turn.pending if each.call.name == tool.name]
+    if not drafts and turn.earlier.requests and tool.name in turn.route.tools:
+        request = replace(turn.earlier.requests[0], tool=tool)
+        request = replace(request, filters=tuple(each for each in request.filters if each.field in tool.selectors))
+        drafts = list(Binder(turn.setup.toolkit, turn.catalogues, turn.voice, turn.now).drafts(request, turn.said))
+    agreeing = (
+        each for each in drafts if call and all(call.arguments.get(k) == v for k, v in each.call.arguments.items())
+    )
+    return next(agreeing, drafts[0] if drafts else None)
+
+
+def stored_result(turn: Turn, checked: Checked) -> Artifact | None:
+    """The last turn's artifact, if it holds all that this call would return."""
+    call, tool = checked.call, checked.tool
+    for artifact in () if tool.settings.writes else turn.reusable:
+        old = artifact.call.arguments
+        added = call.arguments.keys() - old.keys()
+        same = artifact.call.name == call.name and all(call.arguments.get(name) == value for name, value in old.items())
+        if same and all(_sorts_rows(tool, name, artifact, call) for name in added):
+            return artifact
+    return None
+
+
+def _sorts_rows(tool: Tool, name: str, artifact: Artifact, call: Call) -> bool:
+    if name not in tool.enums or name not in fields_of(artifact.rows):
+        return False
+    keys = {key_of(value, tool.terms(name)) for value in set(map(str, known(artifact.rows, name)))}
+    return None not in keys and str(call.arguments[name]) in keys
+
+
+def digest_result(turn: Turn, checked: Checked, outcome: Any) -> str:
+    """The content for the model. `outcome` is what the tool returned or raised, or a stored artifact."""
+    setup, call, tool = turn.setup, checked.call, checked.tool
+    stored = isinstance(outcome, Artifact)
+    turn.note("call", f"{call}, answered from the last result" if stored else str(call))
+    turn.calls += [] if stored else [call]
+    if checked.draft in turn.pending:
+        turn.pending.remove(checked.draft)
+    elif checked.draft:
+        # The model chose another of the opened tools, which takes the place of the likeliest.
+        turn.pending.clear()
+        turn.route = replace(turn.route, intent=tool.name)
+    if isinstance(outcome, Exception):
+        return _failure(turn, checked, outcome)
+    data = outcome.data if stored else frozen(outcome)
+    header, rows = tabulate(data)
+    artifact = Artifact(
+        outcome.call if stored else call, data, outcome.fetched if stored else turn.now, header, tuple(rows)
+    )
+    question = (
+        checked.draft.question
+        if checked.draft
+        else replace(turn.question, kinds={"list": 1}, filters=(), entities=(), period=None)
+    )
+    try:
+        digest = result(
+            Digest(artifact, question, tool, setup.toolkit, turn.catalogues, setup.encoder, notes=checked.notices),
+            setup.steps,
+        )
+    except SpondaError as error:
+        return _failure(turn, checked, error)
+    (turn.digests if checked.draft else turn.lookups).append(digest)
+    return content_of(digest, lookup=not checked.draft)
+
+
+def content_of(digest: Digest, *, lookup: bool = True) -> str:
+    return lookup_lines(digest) if lookup and digest.rows else section(digest).text
+
+
+def _failure(turn: Turn, checked: Checked, error: Exception) -> str:
+    if "failure" not in turn.setup.switched_on:
+        raise error
+    message = explain(error, checked.call.name, turn.voice, writes=checked.tool.settings.writes)
+    turn.note("failure", f"{type(error).__name__}: {message}")
+    turn.notices.append(message)
+    turn.failed = True
+    return message

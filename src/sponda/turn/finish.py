@@ -1,0 +1,57 @@
+"""Step 4: ground what the model wrote, and put the answer together."""
+
+import time
+from collections.abc import Sequence
+
+from sponda.answers.answer import Answer, Section, Trace
+from sponda.answers.direct import heading, section
+from sponda.answers.grounding import claims_action, misworded, sentences, unsupported
+from sponda.models.protocol import Message
+from sponda.results.artifact import Digest
+from sponda.results.content import headline
+from sponda.turn.state import Memory, Turn
+
+_REMEMBERED_MESSAGES = 20
+
+
+def finish(turn: Turn, worded: Sequence[str] = ()) -> tuple[Answer, Memory]:
+    """`worded` holds the model's text for each digest or, in a chat, its whole reply."""
+    digests = turn.digests or ([] if turn.ending or turn.failed else turn.lookups)
+    texts = [*worded[: len(turn.digests)], *[""] * len(digests)]
+    sections = tuple(_grounded(turn, digest, text) for digest, text in zip(digests, texts, strict=False))
+    parts = [each.text for each in sections]
+    if worded and not turn.route.tools:
+        parts.append(_without_claims(turn, worded[0]))
+    stopped = turn.pending and parts and not (turn.ending or turn.failed)
+    parts += [*dict.fromkeys(turn.notices), turn.ending or (turn.voice.say("stopped") if stopped else "")]
+    text = "\n".join(filter(None, parts)) or turn.voice.say("no_answer")
+
+    seconds = time.perf_counter() - turn.started
+    trace = Trace(turn.route.intent, turn.path, tuple(turn.calls), turn.usage, seconds, turn.model, tuple(turn.events))
+    artifacts = tuple(digest.artifact for digest in (*turn.lookups, *turn.digests))
+    history = (*turn.memory.history, Message("user", turn.question.text), Message("assistant", text))
+    memory = Memory(turn.earlier, history[-_REMEMBERED_MESSAGES:], turn.said if turn.path == "ask" else "", artifacts)
+    return Answer(text, trace, turn.voice.lang, artifacts, sections, turn.failed), memory
+
+
+def _grounded(turn: Turn, digest: Digest, text: str) -> Section:
+    if not (text := text.strip()):
+        return section(digest)
+    sources = f"{heading(digest)} {headline(digest)} {turn.said}"
+    fault = unsupported(text, sources) if digest.artifact.shape == "text" else misworded(text, digest)
+    turn.note("ground", f"replaced the model's wording: {fault}" if fault else "the wording is supported")
+    return section(digest, "" if fault else text)
+
+
+def _without_claims(turn: Turn, text: str) -> str:
+    """An explanation passes unchecked, up to any sentence in which the model says that it has acted."""
+    kept = honest_start(text)
+    if kept == text:
+        return text.strip()
+    turn.note("ground", "withheld a claimed action")
+    return f"{kept} {turn.voice.say('no_claim')}".strip()
+
+
+def honest_start(text: str) -> str:
+    pieces = sentences(text)
+    return "".join(pieces[: next((at for at, piece in enumerate(pieces) if claims_action(piece)), len(pieces))])

@@ -1,0 +1,52 @@
+"""What all the turns of one agent share."""
+
+import threading
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from sponda.catalogues.store import CatalogueStore
+from sponda.guards import BEFORE, GUARDS, Guard
+from sponda.models.encoder import Encoder
+from sponda.results import BUILT_IN, STEPS, Step
+from sponda.tools.settings import no_such
+from sponda.tools.toolkit import Toolkit
+from sponda.understand.interpreter import Interpreter
+
+T = TypeVar("T")
+
+
+class Setup:
+    def __init__(
+        self,
+        toolkit: Toolkit,
+        encoder: Encoder,
+        guards: Iterable[str | Guard] = GUARDS,
+        steps: Iterable[str | Step] = STEPS,
+    ) -> None:
+        self.toolkit, self.encoder = toolkit, encoder
+        self.store = CatalogueStore(toolkit)
+        guards = list(guards)
+        self.switched_on = frozenset(each for each in guards if isinstance(each, str))
+        self.guards = _chosen("guard", guards, BEFORE, GUARDS)
+        self.steps = _chosen("step", steps, BUILT_IN, STEPS) if "result" in self.switched_on else []
+        self._lock = threading.Lock()
+        self._interpreter: Interpreter | None = None
+
+    def interpreter(self) -> Interpreter:
+        """The one for the catalogues as they now stand. Building it trains the router."""
+        with self._lock:
+            if not self._interpreter or self._interpreter.catalogues is not self.store.catalogues:
+                self._interpreter = Interpreter(self.toolkit, self.store.catalogues, self.encoder)
+            return self._interpreter
+
+
+def _chosen(what: str, wanted: Iterable[str | T], functions: Mapping[str, T], names: tuple[str, ...]) -> list[T]:
+    chosen = []
+    for each in wanted:
+        if not isinstance(each, str):
+            chosen.append(each)
+        elif each in functions:
+            chosen.append(functions[each])
+        elif each not in names:
+            raise no_such(f"{what}s", what, each, names)
+    return chosen

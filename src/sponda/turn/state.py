@@ -1,0 +1,80 @@
+"""The state of a turn, and what a conversation keeps between turns."""
+
+import time
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from sponda.answers.answer import Event, Path
+from sponda.lang.voice import Voice
+from sponda.models.protocol import Message, Reply, Usage
+from sponda.results.artifact import Artifact, Digest, Question
+from sponda.tools.catalogue import Catalogues
+from sponda.tools.tool import Call
+from sponda.turn.setup import Setup
+from sponda.understand.binding import Draft
+from sponda.understand.follow_up import Earlier
+from sponda.understand.router import Route
+
+
+@dataclass(frozen=True)
+class Memory:
+    """`said` is the user's text since the last request that was answered. `recall` rebuilds all but the artifacts."""
+
+    earlier: Earlier = field(default_factory=Earlier)
+    history: tuple[Message, ...] = ()
+    said: str = ""
+    artifacts: tuple[Artifact, ...] = ()
+
+
+@dataclass
+class Turn:
+    """`pending` holds the calls that the request still needs. If `certain`, their arguments are all known."""
+
+    setup: Setup
+    memory: Memory
+    question: Question
+    catalogues: Catalogues
+    route: Route
+    earlier: Earlier
+    path: Path = "chat"
+    said: str = ""
+    pending: list[Draft] = field(default_factory=list)
+    certain: bool = False
+    reusable: tuple[Artifact, ...] = ()
+
+    calls: list[Call] = field(default_factory=list)
+    digests: list[Digest] = field(default_factory=list)
+    lookups: list[Digest] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    blocks: int = 0
+    ending: str | None = None  # a question, a refusal or a template that closes the turn
+    failed: bool = False
+
+    events: list[Event] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+    model: str = ""
+    started: float = field(default_factory=time.perf_counter)
+
+    @property
+    def voice(self) -> Voice:
+        return self.question.voice
+
+    @property
+    def now(self) -> datetime:
+        return self.question.now
+
+    def note(self, stage: str, text: str) -> None:
+        self.events.append(Event(stage, text))
+
+    def count(self, reply: Reply) -> None:
+        self.usage, self.model = self.usage + reply.usage, reply.model
+        self.note(
+            "model",
+            f"{reply.text.strip()[:300]} ({reply.usage.prompt_tokens} + {reply.usage.completion_tokens} tokens)",
+        )
+
+    def ask(self, question: str) -> None:
+        self.ending, self.path = question, "ask"
+
+    def fail(self, message: str) -> None:
+        self.ending, self.failed = message, True

@@ -1,0 +1,173 @@
+"""Turning a request into calls, as far as code can, or into the question that must be asked first."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, time
+from itertools import product
+from typing import Any
+
+from sponda.lang.voice import DAY, Voice
+from sponda.lang.words import spaced, word_class
+from sponda.period import Period
+from sponda.results.artifact import Question
+from sponda.tools.catalogue import Catalogue, Catalogues, Entry
+from sponda.tools.tool import Call, Tool
+from sponda.tools.toolkit import Toolkit
+from sponda.understand.mentions import SUGGESTED, Match, Mention
+from sponda.understand.request import Request
+
+_MOST_CHOICES = 10
+_MOST_DAYS = 366
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A call with the arguments that are certain. The user's period goes in when the call is checked."""
+
+    call: Call
+    question: Question
+    period: Period | None = None
+    unread: str = ""
+
+
+class Unclear(Exception):
+    """A question for the user. `not_found` says that a name may only be missing from a stale catalogue."""
+
+    def __init__(self, question: str, choices: Sequence[Entry] = (), *, not_found: bool = False) -> None:
+        super().__init__(question)
+        self.choices, self.not_found = tuple(choices), not_found
+
+
+@dataclass(frozen=True)
+class Binder:
+    toolkit: Toolkit
+    catalogues: Catalogues
+    voice: Voice
+    now: datetime
+
+    def drafts(self, request: Request, text: str) -> Iterator[Draft]:
+        """A draft for each combination of the entities, values and periods that the request names."""
+        tool = request.tool
+        options: dict[str, Sequence[Any]] = {}
+        for name in tool.properties:
+            if catalogue := self.toolkit.catalogue_of(name):
+                options[name] = self._codes(request, self.catalogues[catalogue], name in tool.required)
+            elif name in tool.enums:
+                wanted = {each.value for each in request.filters if each.field == name and not each.negated}
+                options[name] = [value for value in tool.enums[name] if str(value) in wanted]
+            elif name not in tool.period:
+                options[name] = _identifiers(tool.properties[name].get("pattern"), text)
+        options = {name: values for name, values in options.items() if values}
+        question = Question(
+            text, self.voice, self.now, request.kinds, request.message.rest, request.spent, request.filters,
+            tuple(self._row_filters(request)),
+        )  # fmt: skip
+        for *values, period in product(*options.values(), self._periods(request)):
+            call = Call(tool.name, dict(zip(options, values, strict=True)))
+            rows_period = period if period and self._selects_rows(tool, period) else None
+            yield Draft(call, replace(question, period=rows_period), period if tool.period else None, request.unread)
+
+    def _codes(self, request: Request, catalogue: Catalogue, required: bool) -> list[str]:
+        own = [each for each in request.mentions if each.catalogue == catalogue.name]
+        below = [each for each in request.mentions if each not in own and each.entries[0].within(catalogue.name)]
+        for mention in request.mentions:
+            if mention in own or mention.match > Match.HEAD:
+                self._insist_on_known(mention)
+        sure = [each for each in own if each.match >= Match.HEAD]
+        lifted = [each for each in below if each.match >= Match.HEAD]
+        chosen: list[Entry] = []
+        for mention in sure or lifted or (own if required else []):
+            entries = list(dict.fromkeys(filter(None, (entry.within(catalogue.name) for entry in mention.entries))))
+            if len(entries) > 1 and not self._means_each(mention, request, entries):
+                if mention.match > Match.HEAD or mention in own:
+                    raise self._which(mention.entries)
+                entries = []
+            chosen += entries
+        if required and not chosen:
+            raise self._missing(request, catalogue)
+        return list(dict.fromkeys(entry.code for entry in chosen))
+
+    def _means_each(self, mention: Mention, request: Request, entries: Sequence[Entry]) -> bool:
+        """A plural stands for all its entries after "all", or where they share a parent."""
+        every = any(word.text in word_class("every") for word in request.message.words)
+        together = entries[0].parent is not None and len({entry.parent for entry in entries}) == 1
+        return mention.match is Match.PLURAL and (every or together)
+
+    def _titles(self, entries: Sequence[Entry]) -> str:
+        titles = [self.catalogues[entry.catalogue].title(entry) for entry in dict.fromkeys(entries)]
+        return self.voice.either(titles) if len(titles) <= _MOST_CHOICES else f"{', '.join(titles[:_MOST_CHOICES])}…"
+
+    def _insist_on_known(self, mention: Mention) -> None:
+        if mention.match is Match.UNKNOWN or mention.outside:
+            key, parent = ("ask_elsewhere", mention.outside.name) if mention.outside else ("ask_unknown", "")
+            question = self.voice.say(key, text=mention.text, parent=parent, choices=self._titles(mention.entries))
+            raise Unclear(question, mention.entries, not_found=True)
+
+    def _which(self, entries: Sequence[Entry]) -> Unclear:
+        return Unclear(
+            self.voice.say("ask_which", choices=self._titles(entries)),
+            entries[:_MOST_CHOICES],
+            not_found=len(entries) > 3,
+        )
+
+    def _missing(self, request: Request, catalogue: Catalogue) -> Unclear:
+        parents = {entry for each in request.mentions if each.match >= Match.HEAD for entry in each.entries}
+        entries = list(catalogue.entries.values())
+        shown = [entry for entry in entries if entry.parent in parents] or entries
+        shown = shown if len(shown) <= _MOST_CHOICES else shown[:SUGGESTED]
+        label = self.voice.pick(catalogue.settings.label or spaced(catalogue.name))
+        if not shown:
+            return Unclear(self.voice.say("ask_value", label=label), not_found=True)
+        return Unclear(self.voice.say("ask_entity", label=label, choices=self._titles(shown)), shown, not_found=True)
+
+    def _row_filters(self, request: Request) -> Iterator[tuple[Entry, ...]]:
+        """The entities that the tool has no parameter for, so that its rows must be searched for them."""
+        taken = {self.toolkit.catalogue_of(name) for name in request.tool.properties}
+        above = {
+            each.catalogue
+            for mention in request.mentions
+            if mention.catalogue in taken
+            for each in mention.entries[0].lineage()
+        }
+        for mention in request.mentions:
+            if mention.catalogue not in above | taken and (mention.match > Match.HEAD or mention.match is Match.PLURAL):
+                if mention.match is Match.PLURAL and (mention.outside or mention.entries[0].parent is None):
+                    continue
+                self._insist_on_known(mention)
+                yield mention.entries
+
+    def _periods(self, request: Request) -> Sequence[Period | None]:
+        if len(request.tool.period) != 1:
+            return request.periods or [None]
+        # A tool that takes one day is called for each day. With no day named, it is about today.
+        periods = request.periods or ([] if request.unread else [Period(self.now, self.now)])
+        days = []
+        for period in periods:
+            first = datetime.combine(period.start.date(), time(), period.start.tzinfo)
+            # A night runs into the next day, but belongs to the day on which it starts.
+            count = 1 if period.end - period.start < DAY else min(-((first - period.end) // DAY), _MOST_DAYS)
+            days += [Period(first + index * DAY, first + (index + 1) * DAY) for index in range(count)]
+        return list(dict.fromkeys(days)) or [None]
+
+    def _selects_rows(self, tool: Tool, period: Period) -> bool:
+        """Whether the tool cannot ask for the period itself. To a tool that knows only the present, today is now."""
+        if tool.period:
+            return (
+                len(tool.period) == 2
+                and tool.takes_days()
+                and period.end - period.start < DAY
+                and period.end != self.now
+            )
+        return not (period.start.date() == self.now.date() and period.end >= self.now >= period.start)
+
+
+def _identifiers(pattern: str | None, text: str) -> list[str]:
+    """The tokens of `text` that fit a pattern. Only those with a digit count: a loose pattern fits any word."""
+    tokens = (
+        [token.strip(".:") for token in re.findall(r"[\w./:-]+", text) if re.search(r"\d", token)] if pattern else []
+    )
+    spellings = (
+        next((each for each in (token, token.upper()) if re.fullmatch(pattern or "", each)), "") for token in tokens
+    )
+    return list(dict.fromkeys(filter(None, spellings)))

@@ -1,0 +1,67 @@
+"""Settling what mentions name, by their parents and by the turn before."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from sponda.lang.words import Word, word_class
+from sponda.tools.catalogue import Catalogues, Entry
+from sponda.understand.mentions import Match, Mention, nearest
+
+
+def without_echoes(mentions: Sequence[Mention], words: Sequence[Word]) -> list[Mention]:
+    """Drop a vague mention that only goes with a clearer one: "station" in "the Mill station"."""
+
+    def listed_apart(one: Mention, other: Mention) -> bool:
+        start, end = sorted((one.words[0].start, other.words[0].start))
+        return any(start < word.start < end and word.text in word_class("conjunctions") for word in words)
+
+    def echoes(one: Mention, other: Mention) -> bool:
+        weaker = one.catalogue == other.catalogue and one.match < min(other.match, Match.WHOLE)
+        if one.match is Match.PART:
+            return weaker and bool(set(one.entries) & set(other.entries))
+        return weaker and (one.match is not Match.HEAD or not listed_apart(one, other))
+
+    return [one for one in mentions if not any(echoes(one, other) for other in mentions)]
+
+
+def _under(mention: Mention, parent: Mention) -> tuple[Entry, ...]:
+    parents = set(parent.entries)
+    return tuple(entry for entry in mention.entries if entry.within(parent.catalogue) in parents)
+
+
+def is_above(parent: Mention, child: Mention) -> bool:
+    return parent.catalogue != child.catalogue and child.entries[0].within(parent.catalogue) is not None
+
+
+def narrowed(mentions: Sequence[Mention], catalogues: Catalogues) -> list[Mention]:
+    """Each mention within the parents that were named. With several parents it stands for an entry in each."""
+    result: list[Mention] = []
+    for mention in mentions:
+        parents = [
+            each for each in mentions if is_above(each, mention) and each.match not in (Match.PLURAL, Match.UNKNOWN)
+        ]
+        peers = [each for each in mentions if each.catalogue == mention.catalogue]
+        if len(parents) == len(peers) > 1 and all(map(_under, peers, parents)):
+            parents = [parents[peers.index(mention)]]
+        result += _within(mention, parents, catalogues) if parents and mention.match is not Match.UNKNOWN else [mention]
+    return result
+
+
+def _within(mention: Mention, parents: Sequence[Mention], catalogues: Catalogues) -> Iterator[Mention]:
+    if inside := [entries for parent in parents if (entries := _under(mention, parent))]:
+        yield from (replace(mention, entries=entries) for entries in inside)
+    elif all(parent.match is Match.STRAY for parent in parents):
+        yield mention
+    elif mention.match is not Match.STRAY:
+        everything = replace(mention, entries=tuple(catalogues[mention.catalogue].entries.values()))
+        choices = (*mention.entries[:2], *nearest(mention.text, _under(everything, parents[0]), 3))
+        yield replace(mention, entries=choices, outside=parents[0].entries[0])
+
+
+def preferring(mention: Mention, earlier: Sequence[Entry]) -> Mention:
+    """Of several entries, the one spoken of before, or those that share a parent with one."""
+    for depth in (1, None):
+        places = {above for entry in earlier for above in list(entry.lineage())[:depth]}
+        if near := tuple(entry for entry in mention.entries if places.intersection(entry.lineage())):
+            return replace(mention, entries=near) if mention.match is not Match.UNKNOWN else mention
+    return mention

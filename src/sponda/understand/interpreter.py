@@ -1,0 +1,178 @@
+"""From a message, and the turn before it, to requests of tools."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from sponda.lang import LANGUAGES
+from sponda.lang.words import is_common, language_of, split, word_class
+from sponda.models.encoder import Encoder
+from sponda.tools.catalogue import Catalogues
+from sponda.tools.toolkit import Toolkit
+from sponda.understand.classifier import Sample
+from sponda.understand.entities import narrowed
+from sponda.understand.follow_up import Earlier, carried_mentions, with_references
+from sponda.understand.kinds import ACTION, NO_TOOL, TIME
+from sponda.understand.mentions import Match
+from sponda.understand.message import Message, read_message
+from sponda.understand.names import Names
+from sponda.understand.periods import read_time
+from sponda.understand.request import Request, selections
+from sponda.understand.router import Odds, Router, best, no_tool_odds, normalised, vocabulary
+
+_STAYS, _STAYS_FIRMLY = 6.0, 30.0  # how much likelier the last tool is in a follow-up, and in one that opens as such
+_NEW_KIND = 0.6  # how sure a follow-up's own kind must be to replace the one before
+_CLAUSE = 0.8  # how sure each half of a sentence must be to count as a request of its own
+_FIGURES = ("count", "duration", "mean", "minimum", "maximum", "total")
+_EXAMPLES_CLOCK = datetime(2024, 6, 12, 12)  # any fixed moment: examples are read only to mask their periods
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    """With no requests, `kind` says what sort of talk the message is."""
+
+    lang: str
+    odds: Mapping[str, float]
+    confidence: float
+    requests: tuple[Request, ...] = ()
+    kind: str = ""
+    continues: bool = False  # only fills in the request before
+
+
+class Interpreter:
+    """Reads messages for one toolkit and one state of its catalogues."""
+
+    def __init__(self, toolkit: Toolkit, catalogues: Catalogues, encoder: Encoder) -> None:
+        self.catalogues = catalogues
+        self._toolkit, self._encoder = toolkit, encoder
+        self._names, self._known = Names(catalogues), vocabulary(toolkit)
+        self._router = Router(
+            toolkit, encoder, lambda text: read_message(text, self._names, self._known, _EXAMPLES_CLOCK)
+        )
+
+    def interpret(self, text: str, now: datetime, earlier: Earlier) -> Interpretation:
+        message = read_message(text, self._names, self._known, now, earlier.period)
+        message = with_references(message, earlier, self.catalogues)
+        spelt = {word for each in message.mentions if each.match > Match.HEAD for word in each.words}
+        # A name is the same in every language, but its translation is not.
+        telling = (word.text for word in split(text) if word not in spelt or word.text not in self._names.with_word)
+        lang = language_of(telling, earlier.lang or LANGUAGES[0])
+
+        odds = self._router.odds(message.sample)
+        if earlier.requests and self._only_fills_in(message, earlier):
+            requests = [self._repeated(each, message, now, earlier) for each in earlier.requests]
+            return Interpretation(lang, requests[0].odds, 1, tuple(requests), continues=True)
+
+        follows = bool(earlier.requests) and (message.opens_as_follow_up or not message.named)
+        no_tool = no_tool_odds(odds, message, follows and self._is_telling(message)) if odds.tools else 1
+        if no_tool > 0.5:
+            kinds = {kind: odds.kinds[kind] for kind in NO_TOOL}
+            return Interpretation(
+                lang, odds.tools, no_tool, kind=best(kinds) if sum(kinds.values()) > 0.3 else "offtopic"
+            )
+        request = self._request(message, odds, now, earlier, follows)
+        if odds.kinds[ACTION] > 0.7 and not request.tool.settings.writes and odds.likeness < 0.75:
+            return Interpretation(lang, request.odds, odds.kinds[ACTION], kind=ACTION)
+        requests = self._clauses(request, now, earlier) or [request]
+        return Interpretation(lang, request.odds, request.odds[request.tool.name], tuple(requests))
+
+    def _is_telling(self, message: Message) -> bool:
+        return any(word.text in self._known for word in message.rest)
+
+    def _only_fills_in(self, message: Message, earlier: Earlier) -> bool:
+        """Whether the message gives a name, a period or a value, and says nothing new of what is wanted."""
+        hits = [hit for _, hit in selections(earlier.requests[-1].tool, message.rest, self._encoder)]
+        used = {word for each in (*message.mentions, *hits) for word in each.words}
+        left = [word.text for word in message.words if word not in used and word.text not in word_class("function")]
+        if earlier.wants_value:
+            return len(left) <= 4
+        if not (used or message.times or message.present):
+            return False
+        # A word or two that neither the toolkit nor requests in general use, such as "oops", change nothing.
+        return len(left) <= 2 and not any(word in self._known or is_common(word) for word in left)
+
+    def _repeated(self, before: Request, message: Message, now: datetime, earlier: Earlier) -> Request:
+        """The request before, with what `message` fills in. A new period or name may call for another tool."""
+        mentions = carried_mentions(message, before.mentions, self.catalogues)
+        dated = bool(message.times) or (bool(before.periods) and not message.present)
+        filled = replace(before.message, mentions=mentions, times=((0, 0),) if dated else ())
+        text = before.message.masked + (f" {TIME}" if dated and not before.message.times else "")
+        odds = self._router.fitted(self._router.odds(Sample(text, filled.sample.marks)), filled)
+        tool = before.tool
+        if (dated and not tool.period) or (message.present and not dated and len(tool.period) == 2):
+            odds = normalised(
+                {name: share * (bool(self._toolkit.tools[name].period) == dated) for name, share in odds.items()}
+            )
+            tool = self._toolkit.tools[best(odds)] if any(odds.values()) and self._related(before, best(odds)) else tool
+        request = replace(before, tool=tool, odds={**odds, tool.name: 1.0}, mentions=mentions)
+        if message.present and not message.times:
+            request = replace(request, periods=(), unread="")
+        return self._completed(request, message, now, earlier)
+
+    def _related(self, before: Request, other: str) -> bool:
+        """Whether another tool is a fair second reading of the request before."""
+        return before.odds.get(other, 0) > 1e-4 and bool(self._toolkit.tools[other].required)
+
+    def _request(self, message: Message, odds: Odds, now: datetime, earlier: Earlier, follows: bool) -> Request:
+        kinds = normalised({kind: share for kind, share in odds.kinds.items() if kind not in (*NO_TOOL, ACTION)})
+        if not follows:
+            fitted = self._router.fitted(odds, message)
+            mentions = earlier.preferred(narrowed(message.mentions, self.catalogues))
+            request = Request(message, self._toolkit.tools[best(fitted)], fitted, kinds, mentions)
+            return self._completed(request, message, now, earlier)
+
+        before = earlier.requests[-1]
+        mentions = carried_mentions(message, before.mentions, self.catalogues)
+        supplied = {above.catalogue for each in mentions for above in each.entries[0].lineage()}
+        fitted = self._router.fitted(odds, message, supplied, dated=bool(before.periods))
+        fitted[before.tool.name] *= _STAYS_FIRMLY if message.opens_as_follow_up else _STAYS
+        tool = self._toolkit.tools[best(fitted)]
+        request = Request(message, tool, normalised(fitted), kinds, mentions)
+        if tool is before.tool:
+            own = kinds[best(kinds)] >= _NEW_KIND and best(kinds) not in ("field", "other", "summary")
+            request = replace(request, kinds=kinds if own else before.kinds, filters=before.filters)
+        elif not any(map(self._toolkit.catalogue_of, tool.properties)):
+            request = replace(request, mentions=tuple(narrowed(message.mentions, self.catalogues)))
+        if tool.period and not message.present and (len(tool.period) == len(before.tool.period)):
+            request = replace(request, periods=before.periods)
+        return self._completed(request, message, now, earlier)
+
+    def _completed(self, request: Request, message: Message, now: datetime, earlier: Earlier) -> Request:
+        """The request with the periods and values that `message` gives, in place of any it inherited."""
+        found = list(selections(request.tool, message.rest, self._encoder))
+        changed = {each.field for each, _ in found}
+        kept = [each for each in request.filters if each.field not in changed and each.field in request.tool.selectors]
+        spent = request.spent.union(*(hit.words for _, hit in found))
+        same = any(each.tool is request.tool for each in earlier.requests)
+        refines = same and not (message.times or message.present or message.named)
+        request = replace(request, filters=(*kept, *(each for each, _ in found)), spent=spent, refines=refines)
+        if not message.times:
+            return request
+        time = read_time(message.text, now=now, prefer=request.tool.settings.prefer, anchor=earlier.period)
+        unread = ", ".join(message.text[start:end] for start, end in time.unread)
+        return replace(request, periods=tuple(dict.fromkeys(each.period for each in time.mentions)), unread=unread)
+
+    def _clauses(self, whole: Request, now: datetime, earlier: Earlier) -> Sequence[Request]:
+        """Two requests joined by a conjunction, if each half surely wants another tool or another figure."""
+        message = whole.message
+        joints = [word for word in message.rest[1:-1] if word.text in word_class("conjunctions")]
+        for joint in joints[:3]:
+            halves = message.part(0, joint.start), message.part(joint.end, len(message.text))
+            if not all(self._is_telling(half) for half in halves):
+                continue
+            first, second = (self._half(half, whole, now, earlier) for half in halves)
+            if first.tool is not second.tool:
+                sure = all(each.odds[each.tool.name] >= _CLAUSE for each in (first, second))
+                if sure and whole.tool in (first.tool, second.tool):
+                    return first, second
+            elif first.tool is whole.tool and best(first.kinds) != best(second.kinds):
+                if all(
+                    best(each.kinds) in _FIGURES and max(each.kinds.values()) >= _CLAUSE for each in (first, second)
+                ):
+                    return first, second
+        return ()
+
+    def _half(self, half: Message, whole: Request, now: datetime, earlier: Earlier) -> Request:
+        shared = replace(earlier, requests=(replace(whole, filters=()),))
+        sample = Sample(half.masked, (*half.sample.marks, *(whole.message.sample.marks[:-1] if not half.named else ())))
+        return replace(self._request(half, self._router.odds(sample), now, shared, follows=True), refines=False)

@@ -1,0 +1,93 @@
+"""One message, read for what code can find in it: periods, entities and its language."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from sponda.lang.words import Word, split, word_class
+from sponda.period import Period
+from sponda.understand.classifier import Sample
+from sponda.understand.entities import without_echoes
+from sponda.understand.kinds import NAME, TIME
+from sponda.understand.mentions import Match, Mention, Scan
+from sponda.understand.names import Names
+from sponda.understand.periods import read_time
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Message:
+    """`words` leaves out those about time. `times` holds the place of each period and of each phrase not read."""
+
+    text: str
+    words: tuple[Word, ...]
+    mentions: tuple[Mention, ...]
+    times: tuple[Span, ...]
+    present: bool
+
+    @property
+    def named(self) -> tuple[Mention, ...]:
+        """The mentions that surely are of an entity."""
+        return tuple(mention for mention in self.mentions if mention.match >= Match.HEAD)
+
+    @property
+    def rest(self) -> tuple[Word, ...]:
+        """The words that say what is wanted: neither about time nor part of a name."""
+        taken = {word for mention in self.named if mention.match > Match.HEAD for word in mention.words}
+        return tuple(word for word in self.words if word not in taken)
+
+    @property
+    def opens_as_follow_up(self) -> bool:
+        return any(
+            word.text in word_class("openers") for word in self.words[:2] if word is self.words[0] or len(word.text) > 2
+        )
+
+    @property
+    def masked(self) -> str:
+        """The text with a placeholder for each name and period, so that only the wording is left to learn from."""
+        holes = [(*span, TIME) for span in self.times]
+        for mention in self.named:
+            holes += [
+                (start, end, "" if index else NAME) for index, (start, end) in enumerate(self._runs(mention.words))
+            ]
+        pieces, at = [], 0
+        for start, end, filler in sorted(holes):
+            if start >= at:
+                pieces += [self.text[at:start], filler]
+                at = end
+        return " ".join("".join([*pieces, self.text[at:]]).split())
+
+    def _runs(self, words: Sequence[Word]) -> list[Span]:
+        runs = [(words[0].start, words[0].end)]
+        for word in words[1:]:
+            between = split(self.text[runs[-1][1] : word.start])
+            joined = all(each.text in word_class("function") for each in between)
+            runs[-1:] = [(runs[-1][0], word.end)] if joined else [runs[-1], (word.start, word.end)]
+        return runs
+
+    @property
+    def sample(self) -> Sample:
+        marks = [f"names {mention.catalogue}" for mention in self.named]
+        return Sample(self.masked, (*marks, "period" if self.times else "no period"))
+
+    def part(self, start: int, end: int) -> "Message":
+        """The same message with all but one stretch blanked out."""
+        return replace(
+            self,
+            text=" " * start + self.text[start:end],
+            words=tuple(word for word in self.words if start <= word.start < end),
+            mentions=tuple(each for each in self.mentions if start <= each.words[0].start < end),
+            times=tuple(span for span in self.times if start <= span[0] < end),
+        )
+
+
+def read_message(
+    text: str, names: Names, known: Collection[str], now: datetime, anchor: Period | None = None
+) -> Message:
+    time = read_time(text, now=now, anchor=anchor)
+    spans = sorted([*(span for each in time.mentions for span in (each.span, each.day_span) if span), *time.unread])
+    timely = {at for start, end in (*spans, *time.present) for at in range(start, end)}
+    words = tuple(word for word in split(text) if word.start not in timely)
+    mentions = without_echoes(Scan(text, words, names, known).mentions(), words)
+    return Message(text, words, tuple(mentions), tuple(spans), bool(time.present))

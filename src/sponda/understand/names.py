@@ -1,0 +1,117 @@
+"""An index from words and codes to the catalogue entries that they may name."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from sponda.lang.voice import wordings
+from sponda.lang.words import content_words, split, stems, word_class
+from sponda.terms import likeness
+from sponda.tools.catalogue import Catalogue, Catalogues, Entry
+
+Parts = tuple[str, ...]
+
+
+def plain(word: str) -> str:
+    """A number without its leading zeros; any other word as it is."""
+    return word.lstrip("0") or "0" if word.isdigit() else word
+
+
+def code_parts(text: str) -> Parts:
+    return tuple(plain(word.text) for word in split(text))
+
+
+def shape(parts: Parts) -> tuple[str | bool, ...]:
+    """What codes of one family share: their first part, and where the numbers stand."""
+    return (parts[0], *(part.isdigit() for part in parts[1:]))
+
+
+@dataclass(frozen=True, eq=False)
+class Name:
+    """One way of writing the name of some entries. Its first word says what they are."""
+
+    words: Parts
+    entries: list[Entry]
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """The words of names that `length` words of a message stand for."""
+
+    words: frozenset[str]
+    length: int
+    inflected: bool
+
+
+class Names:
+    def __init__(self, catalogues: Catalogues) -> None:
+        self.catalogues = catalogues
+        self.with_word: dict[str, set[Name]] = defaultdict(set)
+        self.by_code: dict[Parts, list[Entry]] = defaultdict(list)
+        self.by_shape: dict[tuple[str | bool, ...], Catalogue] = {}
+        self.by_label: dict[str, Catalogue] = {}
+        self._phrases: dict[Parts, set[str]] = defaultdict(set)
+        for catalogue in catalogues.values():
+            self._add(catalogue)
+        self._by_stem: dict[str, set[str]] = defaultdict(set)
+        self._by_initial: dict[str, set[str]] = defaultdict(set)
+        for word in {word for phrase in self._phrases for word in phrase}:
+            self._by_initial[word[0]].add(word)
+            for stem in stems(word):
+                self._by_stem[stem].add(word)
+
+    def _add(self, catalogue: Catalogue) -> None:
+        synonyms = catalogue.settings.synonyms
+        names: dict[Parts, Name] = {}
+        for entry in catalogue.entries.values():
+            for text in (entry.name, *entry.aliases, *synonyms.get(entry.code, ()), *synonyms.get(entry.name, ())):
+                if words := _name_words(text):
+                    names.setdefault(words, Name(words, [])).entries.append(entry)
+            parts = code_parts(entry.code)
+            for key in _code_keys(parts):
+                self.by_code[key].append(entry)
+            if len(parts) > 1 and not parts[0].isdigit():
+                self.by_shape[shape(parts)] = catalogue
+        for name in names.values():
+            for word in name.words:
+                self.with_word[word].add(name)
+                if not word.isdigit():
+                    self._phrases[word,].add(word)
+        for key, phrases in synonyms.items():
+            if len(words := content_words(key)) == 1 and words[0] in self.with_word:
+                for phrase in phrases:
+                    self._phrases[content_words(phrase)].add(words[0])
+        for label in (catalogue.name, *wordings(catalogue.settings.label or {})):
+            self.by_label[" ".join(content_words(label))] = catalogue
+
+    def meaning(self, words: Sequence[str], known: Collection[str]) -> Meaning | None:
+        """What the first of `words`, or the first two, stand for. A word in `known` is not taken for a typo."""
+        firsts, inflected = self._spellings(words[0], known)
+        seconds = self._spellings(words[1], known)[0] if firsts and len(words) > 1 else ()
+        for phrases in ([(first, second) for first in firsts for second in seconds], [(first,) for first in firsts]):
+            if found := frozenset(word for phrase in phrases for word in self._phrases.get(phrase, ())):
+                return Meaning(found, len(phrases[0]), inflected)
+        return None
+
+    def _spellings(self, word: str, known: Collection[str]) -> tuple[set[str], bool]:
+        neighbours = self._by_initial.get(word[0], set())
+        if word in neighbours:
+            return {word}, False
+        if inflections := {other for stem in stems(word) for other in self._by_stem.get(stem, ())}:
+            return inflections, True
+        return set() if word in known else {other for other in neighbours if likeness(word, other)}, False
+
+
+def _name_words(text: str) -> Parts:
+    # A last letter tells "Line A" from "Line B", though elsewhere it would be a function word.
+    parts = code_parts(text)
+    kept = [part for part in parts[:-1] if part not in word_class("function")]
+    return (*kept, *parts[-1:])
+
+
+def _code_keys(parts: Parts) -> Iterator[Parts]:
+    """The code, and each stretch of it that is a word and its number: `PMP-3` for `DIG-PMP-003`."""
+    if not all(map(str.isdigit, parts)) or len("".join(parts)) > 3:
+        yield parts
+    if len(parts) > 2:
+        yield from (pair for pair in zip(parts, parts[1:], strict=False) if len(pair[0]) > 1 and pair[1].isdigit())

@@ -1,0 +1,115 @@
+"""Which tool a message wants, learned from descriptions and example requests, and weighed by parameter fit."""
+
+import math
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+
+from sponda.lang.voice import wordings
+from sponda.lang.words import content_words, spaced
+from sponda.models.encoder import Encoder
+from sponda.tools.tool import Tool
+from sponda.tools.toolkit import Toolkit
+from sponda.understand.classifier import Sample, train
+from sponda.understand.kinds import ACTION, NO_TOOL, kinds_classifier
+from sponda.understand.mentions import Match
+from sponda.understand.message import Message
+
+# How much less likely a tool becomes for each way in which its parameters do not fit the message.
+_LACKS_ENTITY, _LACKS_PERIOD, _SPARE_ENTITY, _SPARE_PERIOD, _WRONG_MOOD = 0.25, 0.5, 0.2, 0.1, 0.2
+
+
+@dataclass(frozen=True)
+class Route:
+    """`intent` is a tool's name, or `chat`. `tools` are those opened; `ranking` the best ten, opened or not."""
+
+    intent: str
+    confidence: float
+    tools: tuple[str, ...] = ()
+    ranking: tuple[str, ...] = ()
+    gate: bool = False
+
+
+@dataclass(frozen=True)
+class Odds:
+    """What the classifiers make of one text. `likeness` is its cosine to the nearest thing said of any tool."""
+
+    tools: Mapping[str, float]
+    kinds: Mapping[str, float]
+    likeness: float
+
+
+def best(odds: Mapping[str, float]) -> str:
+    return max(odds, key=odds.__getitem__)
+
+
+def normalised(odds: Mapping[str, float]) -> dict[str, float]:
+    total = sum(odds.values()) or 1
+    return {key: value / total for key, value in odds.items()}
+
+
+def descriptions(tool: Tool) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((spaced(tool.name), tool.summary, *wordings(tool.settings.label or {}))))
+
+
+def vocabulary(toolkit: Toolkit) -> frozenset[str]:
+    """Every word that the toolkit uses of its tools and fields."""
+    texts = [text for about in toolkit.fields.values() for text in (*about.synonyms, *wordings(about.label or {}))]
+    for tool in toolkit.tools.values():
+        texts += [*descriptions(tool), tool.description, *tool.settings.examples, *map(spaced, tool.properties)]
+        texts += [phrase for name in tool.selectors for phrases in tool.terms(name).values() for phrase in phrases]
+    return frozenset(word for text in texts for word in content_words(text) if not word.isdigit())
+
+
+class Router:
+    def __init__(self, toolkit: Toolkit, encoder: Encoder, read: Callable[[str], Message]) -> None:
+        self._toolkit, self._encoder = toolkit, encoder
+        labelled = [
+            (sample, tool.name)
+            for tool in toolkit.tools.values()
+            for sample in (*map(Sample, descriptions(tool)), *(read(text).sample for text in tool.settings.examples))
+        ]
+        samples = [sample for sample, _ in labelled]
+        self._vectors = encoder.encode_stored([sample.text for sample in samples])
+        self._classifier = train(samples, self._vectors, [name for _, name in labelled])[0] if samples else None
+
+    def odds(self, sample: Sample) -> Odds:
+        (vector,) = self._encoder.encode([sample.text])
+        kinds = kinds_classifier().odds(Sample(sample.text), vector)
+        if not self._classifier:
+            return Odds({}, kinds, 0)
+        return Odds(self._classifier.odds(sample, vector), kinds, float((self._vectors @ vector).max()))
+
+    def fitted(
+        self, odds: Odds, message: Message, supplied: Collection[str] = (), dated: bool = False
+    ) -> dict[str, float]:
+        """The tools' odds, given their parameters. The conversation supplies some catalogues, and maybe a period."""
+        tools = self._toolkit.tools
+        mood = {True: _WRONG_MOOD + odds.kinds[ACTION], False: 1 + _WRONG_MOOD - odds.kinds[ACTION]}
+        return normalised({
+            name: share * mood[tools[name].settings.writes] * self._fit(tools[name], message, supplied, dated)
+            for name, share in odds.tools.items()
+        })  # fmt: skip
+
+    def _fit(self, tool: Tool, message: Message, supplied: Collection[str], dated: bool) -> float:
+        takes = {name: self._toolkit.catalogue_of(name) for name in tool.properties}
+        given = {above.catalogue for mention in message.mentions for above in mention.entries[0].lineage()}
+        lacking = {takes[name] for name in tool.required} - {None, *given, *supplied}
+        fit = _LACKS_ENTITY ** len(lacking)
+        named = [mention for mention in message.mentions if mention.match > Match.HEAD]
+        if named and max(named, key=lambda each: len(list(each.entries[0].lineage()))).catalogue not in takes.values():
+            fit *= _SPARE_ENTITY
+        if message.times and not tool.period:
+            fit *= _SPARE_PERIOD
+        if not (message.times or dated) and len(tool.period) == 2 and tool.period[0] in tool.required:
+            fit *= _LACKS_PERIOD
+        return fit
+
+
+def no_tool_odds(odds: Odds, message: Message, follows: bool) -> float:
+    """How likely it is that the message wants no tool. Naming an entity, or sounding like an example, speaks against."""
+    evidence = 2.0 * follows + (3.0 if any(each.match > Match.HEAD for each in message.mentions) else 0)
+    # What is off topic for one toolkit is the very job of another, so there likeness counts for more.
+    shifts = dict.fromkeys(NO_TOOL, 6 * max(0, odds.likeness - 0.6)) | {"offtopic": 16 * (odds.likeness - 0.45)}
+    against = sum(odds.kinds[kind] * math.exp(-evidence - shift) for kind, shift in shifts.items())
+    against += math.exp(-evidence + 30 * (0.2 - odds.likeness))
+    return against / (against + sum(share for kind, share in odds.kinds.items() if kind not in NO_TOOL))
