@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from sponda.answers.direct import heading
+from sponda.answers.direct import heading, subjects
 from sponda.lang import LANGUAGES, fold, load
-from sponda.lang.words import language_of, split
+from sponda.lang.words import fact_names, language_of, split
 from sponda.results.artifact import Digest
 from sponda.results.content import cell, columns, headline, listed
 from sponda.terms import by_spelling
+from sponda.understand.periods import find_periods
 
 _NUMBER = re.compile(r"(?<![\w-])-(?=\d)\d+(?:[.,]\d+)?|\d+(?:[.,]\d+)?")
 _SENTENCE_END = re.compile(r"(?<=[.!?\n])(?=\s)")
-_RIVALS = (("mean", "minimum", "maximum", "total"), ("starts", "stops"))
+_RIVALS = (("mean", "minimum", "maximum"), ("starts", "stops"))
 
 
 def numbers(text: str) -> list[float]:
@@ -38,7 +39,7 @@ def unsupported(text: str, sources: str) -> str | None:
     return None
 
 
-def misworded(text: str, digest: Digest) -> str | None:
+def misworded(text: str, digest: Digest, *, among_others: bool = False) -> str | None:
     """Why the model's sentence cannot stand for the digest's facts, if it cannot."""
     facts, voice = headline(digest), digest.question.voice
     if fault := unsupported(text, f"{heading(digest)} {facts} {digest.question.text}"):
@@ -51,10 +52,26 @@ def misworded(text: str, digest: Digest) -> str | None:
         remaining = remaining[found.end() :]
     if language_of((word.text for word in split(text)), voice.lang) != voice.lang:
         return "it is in another language"
-    given = {fact.name for fact in digest.facts}
-    for rivals in (rivals for rivals in _RIVALS if given & set(rivals)):
-        if wrong := _named(text, rivals) - given - _named(heading(digest), rivals):
-            return f"it speaks of {wrong.pop()}"
+    return _misnamed(text, digest) or _misplaced(text, digest, among_others)
+
+
+def _misnamed(text: str, digest: Digest) -> str | None:
+    """A right figure under another's name is the commonest fault, so each statistic must have its own, in order."""
+    for rivals in _RIVALS:
+        given = list(dict.fromkeys(fact.name for fact in digest.facts if fact.name in rivals))
+        named = [name for name in _named(text, rivals) if name in given or name not in _named(heading(digest), rivals)]
+        if named != given and (named or rivals is _RIVALS[0]) and (given or digest.facts):
+            return f"it speaks of {', '.join(named) or 'no statistic'}, not of {', '.join(given) or 'a count'}"
+    return None
+
+
+def _misplaced(text: str, digest: Digest, among_others: bool) -> str | None:
+    now, tool, arguments = digest.question.now, digest.tool, digest.artifact.call.arguments
+    period, spoken = tool.read_period(arguments, now), find_periods(text, now=now, prefer=tool.settings.prefer)
+    if period and spoken and period not in spoken:
+        return "it names another period"
+    if among_others and (absent := [each for each in subjects(digest) if fold(each) not in fold(text)]):
+        return f"it leaves out {absent[0]}"
     return None
 
 
@@ -68,7 +85,6 @@ def _values(digest: Digest) -> Iterator[str]:
             yield from (text.split()[0] if isinstance(value, int | float) else text for value, text in cells)
 
 
-def _named(text: str, facts: Sequence[str]) -> set[str]:
-    tables = [load(lang, "messages")["facts"] for lang in LANGUAGES]
-    terms = {name: [each for table in tables for each in table[name]["names"]] for name in facts}
-    return {hit.key for hit in by_spelling(split(text), terms)}
+def _named(text: str, facts: Sequence[str]) -> list[str]:
+    terms = {name: fact_names()[name] for name in facts}
+    return [hit.key for hit in by_spelling(split(text), terms)]

@@ -27,6 +27,11 @@ def split(text: str) -> list[Word]:
     return [Word(match[0], *match.span()) for match in _WORD.finditer(fold(text))]
 
 
+def is_conjunction(word: Word, text: str) -> bool:
+    """Judged as written, since an accent can make a verb of one."""
+    return text[word.start : word.end].lower() in word_class("conjunctions") and text[word.end : word.end + 1] != "'"
+
+
 def content_words(text: str) -> tuple[str, ...]:
     """The words that carry meaning; all of them where that would leave none."""
     every = tuple(_WORD.findall(fold(text)))
@@ -60,6 +65,13 @@ def stems(word: str) -> frozenset[str]:
     """The word, and what is left of it without each inflection. Two forms of one word share a stem."""
     cut = (word.removesuffix(ending) for ending in word_class("endings"))
     return frozenset({word, *(stem for stem in cut if len(stem) >= _SHORTEST_STEM)})
+
+
+@cache
+def fact_names() -> dict[str, list[str]]:
+    """Each built-in fact, with the words by which a question in any language can ask for it."""
+    tables = [load(lang, "messages")["facts"] for lang in LANGUAGES]
+    return {name: [word for table in tables for word in table[name].get("names", ())] for name in tables[0]}
 
 
 @cache

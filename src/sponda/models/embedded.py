@@ -12,7 +12,7 @@ from sponda.models.openai_format import chat_body, read_error, read_stream
 from sponda.models.protocol import OnText, Reply, Request
 
 CONTEXT_TOKENS = 4096
-PROMPT_CACHE_MIB = 512
+PROMPT_CACHE_MIB = 320
 # llama.cpp notices a cancelled request only between batches.
 BATCH_TOKENS = 128
 

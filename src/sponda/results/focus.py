@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from sponda.lang import LANGUAGES, load
 from sponda.lang.voice import wordings
-from sponda.lang.words import content_words, spaced
+from sponda.lang.words import content_words, fact_names, spaced
 from sponda.results.analyse import facts_of, quantities
 from sponda.results.artifact import Digest, Fact, Row
 from sponda.results.humanise import catalogue_fields
@@ -17,6 +16,7 @@ from sponda.terms import Terms, by_meaning, by_spelling
 
 STATISTICS = ("mean", "minimum", "maximum", "total")
 _SURE = 0.5  # a kind must be this likely before one figure is given as the answer
+_BEYOND = 0.35  # and this likely before the answer says that it cannot compute what was asked
 _GAPS_WORTH_SAYING = 0.1
 
 
@@ -45,7 +45,7 @@ class Material:
         for kind, probability in self.digest.question.kinds.items():
             odds[merged.get(kind, kind)] = odds.get(merged.get(kind, kind), 0) + probability
         best = max(odds, key=odds.__getitem__, default="summary")
-        return best if odds.get(best, 0) >= _SURE or best == "other" else "summary"
+        return best if odds.get(best, 0) >= (_BEYOND if best == "other" else _SURE) else "summary"
 
     def mentioned(self, terms: Terms, *, meaning: bool = False) -> list[str]:
         question = self.digest.question
@@ -57,8 +57,7 @@ class Material:
         return [hit.key for hit in hits]
 
     def facts_mentioned(self, *names: str) -> list[str]:
-        tables = [load(lang, "messages")["facts"] for lang in LANGUAGES]
-        return self.mentioned({name: [n for table in tables for n in table[name].get("names", ())] for name in names})
+        return self.mentioned({name: fact_names()[name] for name in names})
 
     def fields_mentioned(self, names: Sequence[str], *, meaning: bool = True) -> list[str]:
         """The fields named by their label, a synonym, or a word of their name that no other field has."""
@@ -94,7 +93,7 @@ def _measurements(material: Material) -> Choice:
     kind = material.kind(count="total", field="total", latest="total") if additive else material.kind()
     if kind == "ranking":
         kind = (material.facts_mentioned("minimum") or ["maximum"])[0]
-    if kind in ("summary", "list", "total") and (grained or (additive and kind == "list")):
+    if (grained and kind not in STATISTICS[:3]) or (additive and kind == "list"):
         return Choice(material.named("total", fields=fields) if additive else (), material.rows)
     if kind in (*STATISTICS, "latest") and (facts := material.named(kind, fields=fields)):
         others = [name for name in material.facts_mentioned(*STATISTICS) if name != kind]
@@ -109,7 +108,7 @@ def _one_record(material: Material, row: Row) -> Choice:
     # Text fields are short and give the figures their context, so only other figures are left out.
     if any(name in numbers for name in names):
         return Choice(rows=[{name: row[name] for name in row if name in names or name not in numbers}])
-    return Choice(rows=[row])
+    return Choice(rows=[row], exact=material.kind() not in ("mean", "other"))
 
 
 def _ranking(material: Material) -> Choice:

@@ -53,7 +53,7 @@ def _check(turn: Turn, call: Call) -> Checked | Block | Ask:
         unread=draft.unread if draft else "",
         said="\n".join([*(each.content for each in turn.memory.history), turn.said]),
         seen="\n".join(map(content_of, (*turn.lookups, *turn.digests))),
-        made=tuple(turn.calls),
+        made=() if turn.certain and draft in turn.pending else tuple(turn.calls),
     )  # fmt: skip
     notices = []
     for guard in setup.guards:
@@ -92,9 +92,11 @@ def draft_for(turn: Turn, tool: Tool, call: Call | None = None) -> Draft | None:
 
 
 def stored_result(turn: Turn, checked: Checked) -> Artifact | None:
-    """The last turn's artifact, if it holds all that this call would return."""
+    """An artifact of this turn or the last, if it holds all that this call would return."""
     call, tool = checked.call, checked.tool
-    for artifact in () if tool.settings.writes else turn.reusable:
+    for artifact in (
+        () if tool.settings.writes else (*turn.reusable, *(each.artifact for each in turn.digests if turn.certain))
+    ):
         old = artifact.call.arguments
         added = call.arguments.keys() - old.keys()
         same = artifact.call.name == call.name and all(call.arguments.get(name) == value for name, value in old.items())

@@ -38,7 +38,11 @@ def _grounded(turn: Turn, digest: Digest, text: str) -> Section:
     if not (text := text.strip()):
         return section(digest)
     sources = f"{heading(digest)} {headline(digest)} {turn.said}"
-    fault = unsupported(text, sources) if digest.artifact.shape == "text" else misworded(text, digest)
+    fault = (
+        unsupported(text, sources)
+        if digest.artifact.shape == "text"
+        else misworded(text, digest, among_others=len(turn.digests) > 1)
+    )
     turn.note("ground", f"replaced the model's wording: {fault}" if fault else "the wording is supported")
     return section(digest, "" if fault else text)
 

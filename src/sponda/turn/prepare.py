@@ -79,7 +79,7 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime) -> tuple[Turn,
             turn.pending += islice(binder.drafts(request, turn.said), 100 * MOST_CALLS)
     except Unclear as unclear:
         turn.ask(str(unclear))
-        turn.earlier = replace(earlier, choices=unclear.choices)
+        turn.earlier = replace(turn.earlier, choices=unclear.choices)
         return turn, unclear.not_found
     if len(turn.pending) > MOST_CALLS and "limit" in setup.switched_on:
         turn.ask(voice.say("ask_fewer", n=len(turn.pending), limit=MOST_CALLS))

@@ -1,7 +1,7 @@
 """The state of a turn, and what a conversation keeps between turns."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from sponda.answers.answer import Event, Path
@@ -74,7 +74,7 @@ class Turn:
         )
 
     def ask(self, question: str) -> None:
-        self.ending, self.path = question, "ask"
+        self.ending, self.path, self.earlier = question, "ask", replace(self.earlier, asked=True)
 
     def fail(self, message: str) -> None:
         self.ending, self.failed = message, True

@@ -72,7 +72,7 @@ class Binder:
         own = [each for each in request.mentions if each.catalogue == catalogue.name]
         below = [each for each in request.mentions if each not in own and each.entries[0].within(catalogue.name)]
         for mention in request.mentions:
-            if mention in own or mention.match > Match.HEAD:
+            if mention in own or mention.match > Match.PART:
                 self._insist_on_known(mention)
         sure = [each for each in own if each.match >= Match.HEAD]
         lifted = [each for each in below if each.match >= Match.HEAD]
@@ -132,7 +132,9 @@ class Binder:
         }
         for mention in request.mentions:
             if mention.catalogue not in above | taken and (mention.match > Match.HEAD or mention.match is Match.PLURAL):
-                if mention.match is Match.PLURAL and (mention.outside or mention.entries[0].parent is None):
+                if (mention.outside and mention.match < Match.WHOLE) or (
+                    mention.match is Match.PLURAL and not mention.entries[0].parent
+                ):
                     continue
                 self._insist_on_known(mention)
                 yield mention.entries

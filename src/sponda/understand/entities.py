@@ -3,25 +3,31 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sponda.lang.words import Word, word_class
+from sponda.lang.words import Word, is_conjunction
 from sponda.tools.catalogue import Catalogues, Entry
 from sponda.understand.mentions import Match, Mention, nearest
 
 
-def without_echoes(mentions: Sequence[Mention], words: Sequence[Word]) -> list[Mention]:
+def without_echoes(mentions: Sequence[Mention], words: Sequence[Word], text: str) -> list[Mention]:
     """Drop a vague mention that only goes with a clearer one: "station" in "the Mill station"."""
 
     def listed_apart(one: Mention, other: Mention) -> bool:
         start, end = sorted((one.words[0].start, other.words[0].start))
-        return any(start < word.start < end and word.text in word_class("conjunctions") for word in words)
+        return "," in text[start:end] or any(start < word.start < end and is_conjunction(word, text) for word in words)
 
     def echoes(one: Mention, other: Mention) -> bool:
         weaker = one.catalogue == other.catalogue and one.match < min(other.match, Match.WHOLE)
         if one.match is Match.PART:
-            return weaker and bool(set(one.entries) & set(other.entries))
+            return weaker and (bool(set(one.entries) & set(other.entries)) or not listed_apart(one, other))
         return weaker and (one.match is not Match.HEAD or not listed_apart(one, other))
 
-    return [one for one in mentions if not any(echoes(one, other) for other in mentions)]
+    def completed(one: Mention) -> Mention:
+        """ "The pressure" with "the filters", however far apart."""
+        strays = (other for other in mentions if other.match is Match.STRAY and one.match is Match.HEAD)
+        shared = (tuple(entry for entry in one.entries if entry in other.entries) for other in strays)
+        return replace(one, entries=next(filter(None, shared), one.entries))
+
+    return [completed(one) for one in mentions if not any(echoes(one, other) for other in mentions)]
 
 
 def _under(mention: Mention, parent: Mention) -> tuple[Entry, ...]:
@@ -44,7 +50,9 @@ def narrowed(mentions: Sequence[Mention], catalogues: Catalogues) -> list[Mentio
         if len(parents) == len(peers) > 1 and all(map(_under, peers, parents)):
             parents = [parents[peers.index(mention)]]
         result += _within(mention, parents, catalogues) if parents and mention.match is not Match.UNKNOWN else [mention]
-    return result
+    # A lone word that fits nothing under the parent was no name, if something else does fit.
+    found = {each.catalogue for each in result if not each.outside}
+    return [each for each in result if not (each.outside and each.match is Match.PART and each.catalogue in found)]
 
 
 def _within(mention: Mention, parents: Sequence[Mention], catalogues: Catalogues) -> Iterator[Mention]:

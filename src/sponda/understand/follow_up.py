@@ -20,6 +20,7 @@ class Earlier:
 
     lang: str = ""
     requests: tuple[Request, ...] = ()
+    asked: bool = False
     choices: tuple[Entry, ...] = ()
     wants_value: bool = False
 

@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from sponda.lang import LANGUAGES
-from sponda.lang.words import is_common, language_of, split, word_class
+from sponda.lang.words import fact_names, is_common, is_conjunction, language_of, split, word_class
 from sponda.models.encoder import Encoder
+from sponda.terms import by_spelling
 from sponda.tools.catalogue import Catalogues
 from sponda.tools.toolkit import Toolkit
 from sponda.understand.classifier import Sample
 from sponda.understand.entities import narrowed
 from sponda.understand.follow_up import Earlier, carried_mentions, with_references
-from sponda.understand.kinds import ACTION, NO_TOOL, TIME
+from sponda.understand.kinds import ACTION, NAME, NO_TOOL, TIME
 from sponda.understand.mentions import Match
 from sponda.understand.message import Message, read_message
 from sponda.understand.names import Names
@@ -20,10 +21,10 @@ from sponda.understand.periods import read_time
 from sponda.understand.request import Request, selections
 from sponda.understand.router import Odds, Router, best, no_tool_odds, normalised, vocabulary
 
-_STAYS, _STAYS_FIRMLY = 6.0, 30.0  # how much likelier the last tool is in a follow-up, and in one that opens as such
+_STAYS = 6.0  # how much likelier the last tool is, for each sign that a message follows on
 _NEW_KIND = 0.6  # how sure a follow-up's own kind must be to replace the one before
 _CLAUSE = 0.8  # how sure each half of a sentence must be to count as a request of its own
-_FIGURES = ("count", "duration", "mean", "minimum", "maximum", "total")
+_FIGURES = ("count", "duration")
 _EXAMPLES_CLOCK = datetime(2024, 6, 12, 12)  # any fixed moment: examples are read only to mask their periods
 
 
@@ -64,6 +65,7 @@ class Interpreter:
             return Interpretation(lang, requests[0].odds, 1, tuple(requests), continues=True)
 
         follows = bool(earlier.requests) and (message.opens_as_follow_up or not message.named)
+        odds = self._unmasked_too(odds, message)
         no_tool = no_tool_odds(odds, message, follows and self._is_telling(message)) if odds.tools else 1
         if no_tool > 0.5:
             kinds = {kind: odds.kinds[kind] for kind in NO_TOOL}
@@ -76,8 +78,19 @@ class Interpreter:
         requests = self._clauses(request, now, earlier) or [request]
         return Interpretation(lang, request.odds, request.odds[request.tool.name], tuple(requests))
 
+    def _unmasked_too(self, odds: Odds, message: Message) -> Odds:
+        """A lone word of a name may be meant as the plain noun, as in "what is an aquifer?"."""
+        if not message.named or any(each.match is Match.WHOLE for each in message.named):
+            return odds
+        plain = self._router.odds(replace(message, mentions=()).sample).kinds["explanation"]
+        return replace(
+            odds,
+            kinds=normalised({**odds.kinds, "explanation": max(odds.kinds["explanation"], plain / (1.01 - plain) / 2)}),
+        )
+
     def _is_telling(self, message: Message) -> bool:
-        return any(word.text in self._known for word in message.rest)
+        named = {word for mention in message.named for word in mention.words}
+        return any(word.text in self._known for word in message.rest if word not in named)
 
     def _only_fills_in(self, message: Message, earlier: Earlier) -> bool:
         """Whether the message gives a name, a period or a value, and says nothing new of what is wanted."""
@@ -124,8 +137,14 @@ class Interpreter:
         before = earlier.requests[-1]
         mentions = carried_mentions(message, before.mentions, self.catalogues)
         supplied = {above.catalogue for each in mentions for above in each.entries[0].lineage()}
+        if mentions and not message.named:
+            # The router learned from whole requests, so it is shown the name that this one leaves unsaid.
+            odds = self._router.odds(
+                Sample(f"{message.masked} {NAME}", replace(message, mentions=mentions).sample.marks)
+            )
         fitted = self._router.fitted(odds, message, supplied, dated=bool(before.periods))
-        fitted[before.tool.name] *= _STAYS_FIRMLY if message.opens_as_follow_up else _STAYS
+        selects = any(selections(before.tool, message.rest, self._encoder))
+        fitted[before.tool.name] *= _STAYS ** (1 + (message.opens_as_follow_up or earlier.asked) + 2 * selects)
         tool = self._toolkit.tools[best(fitted)]
         request = Request(message, tool, normalised(fitted), kinds, mentions)
         if tool is before.tool:
@@ -133,16 +152,18 @@ class Interpreter:
             request = replace(request, kinds=kinds if own else before.kinds, filters=before.filters)
         elif not any(map(self._toolkit.catalogue_of, tool.properties)):
             request = replace(request, mentions=tuple(narrowed(message.mentions, self.catalogues)))
-        if tool.period and not message.present and (len(tool.period) == len(before.tool.period)):
+        if len(tool.period) == len(before.tool.period) > (1 if message.present else 0):
             request = replace(request, periods=before.periods)
         return self._completed(request, message, now, earlier)
 
     def _completed(self, request: Request, message: Message, now: datetime, earlier: Earlier) -> Request:
         """The request with the periods and values that `message` gives, in place of any it inherited."""
-        found = list(selections(request.tool, message.rest, self._encoder))
+        # A tool that takes whole days has no other use for "in the morning" than to select its rows.
+        words = split(message.text) if len(request.tool.period) == 1 else message.rest
+        found = list(selections(request.tool, words, self._encoder))
         changed = {each.field for each, _ in found}
         kept = [each for each in request.filters if each.field not in changed and each.field in request.tool.selectors]
-        spent = request.spent.union(*(hit.words for _, hit in found))
+        spent = request.spent.union(*(hit.words for _, hit in found), *(each.words for each in message.named))
         same = any(each.tool is request.tool for each in earlier.requests)
         refines = same and not (message.times or message.present or message.named)
         request = replace(request, filters=(*kept, *(each for each, _ in found)), spent=spent, refines=refines)
@@ -155,10 +176,10 @@ class Interpreter:
     def _clauses(self, whole: Request, now: datetime, earlier: Earlier) -> Sequence[Request]:
         """Two requests joined by a conjunction, if each half surely wants another tool or another figure."""
         message = whole.message
-        joints = [word for word in message.rest[1:-1] if word.text in word_class("conjunctions")]
+        joints = [word for word in message.rest[1:-1] if is_conjunction(word, message.text)]
         for joint in joints[:3]:
             halves = message.part(0, joint.start), message.part(joint.end, len(message.text))
-            if not all(self._is_telling(half) for half in halves):
+            if _joins_a_list(halves) or not all(half.present or self._is_telling(half) for half in halves):
                 continue
             first, second = (self._half(half, whole, now, earlier) for half in halves)
             if first.tool is not second.tool:
@@ -173,6 +194,13 @@ class Interpreter:
         return ()
 
     def _half(self, half: Message, whole: Request, now: datetime, earlier: Earlier) -> Request:
-        shared = replace(earlier, requests=(replace(whole, filters=()),))
-        sample = Sample(half.masked, (*half.sample.marks, *(whole.message.sample.marks[:-1] if not half.named else ())))
-        return replace(self._request(half, self._router.odds(sample), now, shared, follows=True), refines=False)
+        shared = replace(earlier, requests=(replace(whole, filters=()),), asked=False)
+        return replace(self._request(half, self._router.odds(half.sample), now, shared, follows=True), refines=False)
+
+
+def _joins_a_list(halves: tuple[Message, Message]) -> bool:
+    """Whether two names, or two figures such as "min" and "max", stand on the two sides of the conjunction."""
+    before, after = ([word for word in half.words if word.text not in word_class("function")] for half in halves)
+    pair = {*before[-1:], *after[:1]}
+    named = {word for half in halves for mention in half.named for word in mention.words}
+    return pair <= named or all(by_spelling([word], fact_names()) for word in pair)

@@ -214,7 +214,7 @@ class Scan:
             if 0 <= at < len(self._words) and at not in self._taken:
                 word, (left, right) = self._words[at].text, sorted((at, at - 1 if at > places[0] else at + 1))
                 beside = self._text[self._words[left].end : self._words[right].start] == " "
-                familiar = process.extractOne(word, list(self._known), scorer=fuzz.ratio, score_cutoff=80)
+                familiar = process.extractOne(word, list(self._known), scorer=fuzz.ratio, score_cutoff=88)
                 if beside and len(word) > 2 and not is_common(word) and not familiar:
                     return at
         return None

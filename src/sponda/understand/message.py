@@ -24,12 +24,17 @@ class Message:
     words: tuple[Word, ...]
     mentions: tuple[Mention, ...]
     times: tuple[Span, ...]
-    present: bool
+    present: tuple[Span, ...]
 
     @property
     def named(self) -> tuple[Mention, ...]:
         """The mentions that surely are of an entity."""
         return tuple(mention for mention in self.mentions if mention.match >= Match.HEAD)
+
+    @property
+    def subject(self) -> Mention | None:
+        """The mention that is deepest among the catalogues: its parents only say which one is meant."""
+        return max(self.named, key=lambda each: len(list(each.entries[0].lineage())), default=None)
 
     @property
     def rest(self) -> tuple[Word, ...]:
@@ -68,7 +73,7 @@ class Message:
 
     @property
     def sample(self) -> Sample:
-        marks = [f"names {mention.catalogue}" for mention in self.named]
+        marks = [f"names {subject.catalogue}"] if (subject := self.subject) else []
         return Sample(self.masked, (*marks, "period" if self.times else "no period"))
 
     def part(self, start: int, end: int) -> "Message":
@@ -78,6 +83,7 @@ class Message:
             text=" " * start + self.text[start:end],
             words=tuple(word for word in self.words if start <= word.start < end),
             mentions=tuple(each for each in self.mentions if start <= each.words[0].start < end),
+            present=tuple(span for span in self.present if start <= span[0] < end),
             times=tuple(span for span in self.times if start <= span[0] < end),
         )
 
@@ -89,5 +95,5 @@ def read_message(
     spans = sorted([*(span for each in time.mentions for span in (each.span, each.day_span) if span), *time.unread])
     timely = {at for start, end in (*spans, *time.present) for at in range(start, end)}
     words = tuple(word for word in split(text) if word.start not in timely)
-    mentions = without_echoes(Scan(text, words, names, known).mentions(), words)
-    return Message(text, words, tuple(mentions), tuple(spans), bool(time.present))
+    mentions = without_echoes(Scan(text, words, names, known).mentions(), words, text)
+    return Message(text, words, tuple(mentions), tuple(spans), time.present)

@@ -90,12 +90,12 @@ class Names:
         seconds = self._spellings(words[1], known)[0] if firsts and len(words) > 1 else ()
         for phrases in ([(first, second) for first in firsts for second in seconds], [(first,) for first in firsts]):
             if found := frozenset(word for phrase in phrases for word in self._phrases.get(phrase, ())):
-                return Meaning(found, len(phrases[0]), inflected)
+                return Meaning(found, len(phrases[0]), inflected and len(phrases[0]) == 1)
         return None
 
     def _spellings(self, word: str, known: Collection[str]) -> tuple[set[str], bool]:
         neighbours = self._by_initial.get(word[0], set())
-        if word in neighbours:
+        if (word,) in self._phrases:
             return {word}, False
         if inflections := {other for stem in stems(word) for other in self._by_stem.get(stem, ())}:
             return inflections, True

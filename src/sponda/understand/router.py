@@ -9,13 +9,14 @@ from sponda.lang.words import content_words, spaced
 from sponda.models.encoder import Encoder
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
-from sponda.understand.classifier import Sample, train
+from sponda.understand.classifier import Matrix, Sample, train
 from sponda.understand.kinds import ACTION, NO_TOOL, kinds_classifier
 from sponda.understand.mentions import Match
 from sponda.understand.message import Message
 
 # How much less likely a tool becomes for each way in which its parameters do not fit the message.
-_LACKS_ENTITY, _LACKS_PERIOD, _SPARE_ENTITY, _SPARE_PERIOD, _WRONG_MOOD = 0.25, 0.5, 0.2, 0.1, 0.2
+_LACKS_ENTITY, _LACKS_PERIOD, _SPARE_ENTITY, _SPARE_PERIOD, _WRONG_MOOD = 0.25, 0.8, 0.2, 0.1, 0.2
+_EVIDENCE = {Match.PART: 1.0, Match.WHOLE: 3.0, Match.UNKNOWN: 1.0}  # in log odds, that a tool is wanted
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,15 @@ def vocabulary(toolkit: Toolkit) -> frozenset[str]:
     return frozenset(word for text in texts for word in content_words(text) if not word.isdigit())
 
 
+def _kinds(sample: Sample, vector: Matrix) -> dict[str, float]:
+    return kinds_classifier().odds(Sample(sample.text), vector)
+
+
+def _with_kind(sample: Sample, kinds: Mapping[str, float]) -> Sample:
+    """The kinds were learned from far more wordings than any toolkit gives, so the router leans on them."""
+    return Sample(sample.text, (*sample.marks, *(kind for kind, share in kinds.items() if share > 0.6)))
+
+
 class Router:
     def __init__(self, toolkit: Toolkit, encoder: Encoder, read: Callable[[str], Message]) -> None:
         self._toolkit, self._encoder = toolkit, encoder
@@ -70,14 +80,17 @@ class Router:
         ]
         samples = [sample for sample, _ in labelled]
         self._vectors = encoder.encode_stored([sample.text for sample in samples])
+        samples = [_with_kind(each, _kinds(each, vector)) for each, vector in zip(samples, self._vectors, strict=True)]
         self._classifier = train(samples, self._vectors, [name for _, name in labelled])[0] if samples else None
 
     def odds(self, sample: Sample) -> Odds:
         (vector,) = self._encoder.encode([sample.text])
-        kinds = kinds_classifier().odds(Sample(sample.text), vector)
+        kinds = _kinds(sample, vector)
         if not self._classifier:
             return Odds({}, kinds, 0)
-        return Odds(self._classifier.odds(sample, vector), kinds, float((self._vectors @ vector).max()))
+        return Odds(
+            self._classifier.odds(_with_kind(sample, kinds), vector), kinds, float((self._vectors @ vector).max())
+        )
 
     def fitted(
         self, odds: Odds, message: Message, supplied: Collection[str] = (), dated: bool = False
@@ -95,19 +108,18 @@ class Router:
         given = {above.catalogue for mention in message.mentions for above in mention.entries[0].lineage()}
         lacking = {takes[name] for name in tool.required} - {None, *given, *supplied}
         fit = _LACKS_ENTITY ** len(lacking)
-        named = [mention for mention in message.mentions if mention.match > Match.HEAD]
-        if named and max(named, key=lambda each: len(list(each.entries[0].lineage()))).catalogue not in takes.values():
-            fit *= _SPARE_ENTITY
+        if (subject := message.subject) and subject.catalogue not in takes.values():
+            fit *= 1 if self._toolkit.catalogues[subject.catalogue][0] == tool.name else _SPARE_ENTITY
         if message.times and not tool.period:
             fit *= _SPARE_PERIOD
         if not (message.times or dated) and len(tool.period) == 2 and tool.period[0] in tool.required:
-            fit *= _LACKS_PERIOD
+            fit *= _SPARE_PERIOD if message.present else _LACKS_PERIOD
         return fit
 
 
 def no_tool_odds(odds: Odds, message: Message, follows: bool) -> float:
     """How likely it is that the message wants no tool. Naming an entity, or sounding like an example, speaks against."""
-    evidence = 2.0 * follows + (3.0 if any(each.match > Match.HEAD for each in message.mentions) else 0)
+    evidence = 2.0 * follows + max((_EVIDENCE.get(each.match, 0) for each in message.mentions), default=0)
     # What is off topic for one toolkit is the very job of another, so there likeness counts for more.
     shifts = dict.fromkeys(NO_TOOL, 6 * max(0, odds.likeness - 0.6)) | {"offtopic": 16 * (odds.likeness - 0.45)}
     against = sum(odds.kinds[kind] * math.exp(-evidence - shift) for kind, shift in shifts.items())
