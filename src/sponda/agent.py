@@ -55,9 +55,7 @@ class Agent:
             model = load_model(model if model is None else fspath(model), offline=offline)
         self._model, self._setup = model, Setup(toolkit, shared_encoder(offline), guards, steps)
         self._instructions, self._direct, self._approve = instructions, direct, approve
-        self._clock = (
-            (lambda: now) if isinstance(now, datetime) else now or (lambda: datetime.now().replace(microsecond=0))
-        )
+        self._clock: Callable[[], datetime] = (lambda: now) if isinstance(now, datetime) else now or _local_time
 
     def conversation(self) -> "Conversation":
         return Conversation(self)
@@ -136,7 +134,7 @@ class Agent:
         return (await verdict if inspect.isawaitable(verdict) else verdict) is True
 
     async def _word(self, turn: Turn, digest: Digest) -> str:
-        """The model words a text's answer, and figures if direct answers are off. Lists and writes keep their template."""
+        """The model words a text's answer, and figures if direct answers are off. The rest keep their template."""
         figures = not self._direct and digest.exact and (digest.facts or digest.rows) and not listed(digest)
         if digest.tool.settings.writes or not (figures or digest.artifact.shape == "text"):
             return ""
@@ -183,6 +181,10 @@ class _ModelFailure(Exception):
 
 class _Overflow(_ModelFailure):
     pass
+
+
+def _local_time() -> datetime:
+    return datetime.now().replace(microsecond=0)
 
 
 def _call_in(reply: Reply) -> Call | None:

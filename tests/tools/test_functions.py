@@ -19,6 +19,7 @@ from pydantic import BaseModel, Field
 
 from sponda.errors import SpondaError
 from sponda.tools.functions import adapt
+from sponda.tools.plain import Unreadable
 
 
 class Plain(Enum):
@@ -167,6 +168,7 @@ def test_a_default_enum_prints_as_its_value():
         ({Level.HIGH: datetime(2025, 2, 3)}, {"3": "2025-02-03T00:00:00"}),
         ({10, 9}, [9, 10]),
         ((float("nan"), float("inf"), Decimal("NaN")), [None, None, None]),
+        ([10**400], [str(10**400)]),
         (range(2), [0, 1]),
         (httpx.Response(200, json={"a": 1}), {"a": 1}),
         (httpx.Response(200, text="fine"), "fine"),
@@ -175,6 +177,12 @@ def test_a_default_enum_prints_as_its_value():
 )
 def test_results_become_plain_data(result, expected):
     assert run(lambda: result) == expected
+
+
+@pytest.mark.parametrize("kind", ["text/html", "application/json", "application/octet-stream"])
+def test_a_response_that_is_neither_json_nor_plain_text_is_unreadable(kind):
+    with pytest.raises(Unreadable):
+        run(lambda: httpx.Response(200, content=b"<p>12", headers={"content-type": kind}))
 
 
 def test_a_failed_response_raises():

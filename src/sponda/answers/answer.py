@@ -1,6 +1,6 @@
 """What a turn gives back: the text, the data behind it, and how it was reached."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -24,7 +24,7 @@ class Trace:
     intent: str
     path: Path
     calls: tuple[Call, ...] = ()
-    usage: Usage = Usage()
+    usage: Usage = field(default_factory=Usage)
     seconds: float = 0
     model: str = ""
     events: tuple[Event, ...] = ()

@@ -7,7 +7,7 @@ from typing import Any
 
 from sponda.catalogues.csv_file import read_csv
 from sponda.errors import SpondaError
-from sponda.results.rows import tabulate
+from sponda.results.rows import VALUE, tabulate
 from sponda.tools.catalogue import Catalogue, Catalogues, Entry
 from sponda.tools.settings import CatalogueSettings, no_such
 from sponda.tools.tool import Tool
@@ -28,8 +28,7 @@ async def load_catalogue(toolkit: Toolkit, name: str, loaded: Catalogues) -> Cat
         columns = [settings.code, settings.name, *settings.aliases, *([parent.name] if parent else [])]
         rows = [(row, None) for row in read_csv(source, list(dict.fromkeys(columns)))]
     else:
-        plain = ({settings.code: item, settings.name: item} if isinstance(item, str) else item for item in source)
-        rows = [(row, None) for row in plain]
+        rows = [(item if isinstance(item, Mapping) else {VALUE: item}, None) for item in source]
     entries = (_entry(name, settings, row, above or _parent_in(row, parent)) for row, above in rows)
     return Catalogue(name, settings, {entry.code: entry for entry in entries if entry.code})
 
@@ -43,7 +42,7 @@ async def _from_tool(tool: Tool, parent: Catalogue | None) -> _Rows:
             data = await tool.run(arguments)
         if not isinstance(data, Mapping | list):
             raise SpondaError(f"{tool.name} returned no list to make a catalogue of")
-        return [(row, above) for row in tabulate(data)[1]]
+        return [(row, above) for row in tabulate(data, tool.settings.rows)[1]]
 
     taking = [name for name in tool.properties if parent and name in parent.settings.parameters]
     if not parent or not taking:
@@ -60,6 +59,8 @@ def _parent_in(row: Mapping[str, Any], parent: Catalogue | None) -> Entry | None
 
 
 def _entry(catalogue: str, settings: CatalogueSettings, row: Mapping[str, Any], parent: Entry | None) -> Entry:
+    if row.keys() == {VALUE}:
+        row = {settings.code: row[VALUE]}
     if settings.code not in row:
         raise no_such(f"catalogue {catalogue}", "field", settings.code, row)
     code = "" if row[settings.code] is None else str(row[settings.code]).strip()

@@ -1,5 +1,6 @@
 """Arguments are healed to valid values where that is safe, and blocked where it is not."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -15,6 +16,7 @@ from sponda.tools.tool import Call
 
 _LISTED = 10
 _CLOSE, _LEAD = 85, 10  # the similarity that a value needs, out of 100, and its lead over the next
+_SIGN = re.compile(r"[+#<>]|(?<!\w)-(?=\d)|-$")
 
 
 class _Invalid(Exception):
@@ -57,6 +59,9 @@ def _healed(name: str, value: Any, context: Context) -> Any:
             value = value if (better := validate(value)) is None else better
         except ValueError as error:
             raise _Invalid(f"{name}: {error}") from error
+        except Exception as error:
+            # It runs before the schema is checked, so that it can heal, and may meet a value of any type.
+            raise _Invalid(f"{name} {value!r} could not be checked: {error!r}.") from error
     return value
 
 
@@ -70,17 +75,19 @@ def _code(name: str, text: str, catalogue: Catalogue, writes: bool) -> str:
 def _key(name: str, text: str, terms: Terms, writes: bool, *, by_words: bool = True) -> str:
     """The one valid value that `text` means. A write takes only what is spelt or declared, never what is similar."""
     words = [word.text for word in split(text)]
+    scores, signs = _scores(text, terms), _SIGN.findall(text)
+    # Words leave out the signs that tell `A+` from `A-`, and 1 from -1.
+    terms = {key: [each for each in phrases if _SIGN.findall(each) == signs] for key, phrases in terms.items()}
     keys = [
         key for key, phrases in terms.items() if any([word.text for word in split(each)] == words for each in phrases)
     ]
-    scores = _scores(text, terms)
     if not keys and not writes:
         hits = by_spelling(split(text), terms) if by_words else []
         (key, top), (_, second), *_ = *scores.items(), ("", 0)
-        # A different number makes a different thing, however alike the rest.
-        same_numbers = any(_numbers(text) == _numbers(phrase) for phrase in terms[key])
+        # A different number makes a different thing however alike the rest, and a prefix often makes the opposite.
+        kindred = any(_numbers(text) == _numbers(each) and fold(text)[:2] == fold(each)[:2] for each in terms[key])
         keys = [hit.key for hit in hits if not hit.negated] or (
-            [key] if top >= max(_CLOSE, second + _LEAD) and same_numbers else []
+            [key] if top >= max(_CLOSE, second + _LEAD) and kindred else []
         )
     if len(keys) != 1:
         raise _Invalid(f"{name} {text!r} is not valid. Use one of: {', '.join(keys or list(scores)[:_LISTED])}.")

@@ -2,15 +2,20 @@
 
 import asyncio
 import json
+import socket
 import sys
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from sponda.errors import SpondaError
 from sponda.lang.voice import Voice
+from sponda.tools.plain import Unreadable
 from sponda.tools.tool import Call, Tool
 
 MOST_CHARACTERS = 50_000_000  # of one result, as JSON
 _PAUSE_SECONDS = 0.2
+_DEEPEST_CAUSE = 8
 _PASSING_STATUSES = (502, 503, 504)
 
 
@@ -48,11 +53,24 @@ def _is(error: Exception, fault: str) -> bool:
     httpx = sys.modules.get("httpx")
     kinds: dict[str, tuple[type[Exception], ...]] = {
         "timeout": (TimeoutError, *([httpx.TimeoutException] if httpx else [])),
-        "unreachable": (ConnectionError, *([httpx.NetworkError, httpx.RemoteProtocolError] if httpx else [])),
-        "unreadable": (json.JSONDecodeError, UnicodeDecodeError),
+        "unreachable": (
+            ConnectionError,
+            socket.gaierror,
+            *([httpx.NetworkError, httpx.RemoteProtocolError] if httpx else []),
+        ),
+        "unreadable": (Unreadable, json.JSONDecodeError, UnicodeDecodeError, *([httpx.DecodingError] if httpx else [])),
         "too_large": (TooLarge,),
     }
-    return isinstance(getattr(error, "reason", None), kinds[fault]) or isinstance(error, kinds[fault])
+    return any(isinstance(each, kinds[fault]) for each in islice(_causes(error), _DEEPEST_CAUSE))
+
+
+def _causes(error: object) -> Iterator[object]:
+    """The error and, where requests or urllib has wrapped one in an `OSError` of its own, those behind it."""
+    wraps = isinstance(error, OSError)
+    yield error
+    while wraps and isinstance(error, BaseException):
+        error = getattr(error, "reason", None) or error.__cause__ or error.__context__
+        yield error
 
 
 def explain(error: Exception, name: str, voice: Voice, *, writes: bool = False) -> str:

@@ -34,9 +34,11 @@ def _is_on_off(digest: Digest, rows: Sequence[Row], name: str) -> bool:
 
 
 def shape_of(digest: Digest, rows: Sequence[Row]) -> Shape:
-    """A series has a time, and nothing but numbers that changes from row to row."""
-    if isinstance(digest.artifact.data, str):
+    """A series has a time, and nothing but numbers that changes from row to row. Rows with a noun are things."""
+    if isinstance(digest.artifact.data, str) and text_fields(rows):
         return "text"
+    if digest.tool.settings.noun:
+        return "records"
     numbers = quantities(digest, rows)
     if not time_field(rows) or any(len(set(known(rows, name))) > 1 for name in text_fields(rows)):
         return "records"
@@ -81,16 +83,18 @@ def _enriched(enricher: Callable[..., Any], digest: Digest) -> Iterator[Fact]:
         "now": digest.question.now,
         "catalogues": {name: dict(each.entries) for name, each in digest.catalogues.items()},
     }
-    wanted = list(inspect.signature(enricher).parameters)
+    parameters = inspect.signature(enricher).parameters
+    wanted = [name for name, each in parameters.items() if name in offered or each.default is each.empty]
+    title = getattr(enricher, "__name__", type(enricher).__name__)
     try:
         if set(wanted) <= set(offered):
             facts = enricher(**{name: offered[name] for name in wanted})
         else:
             facts = enricher(*list(offered.values())[: len(wanted)])
     except Exception as error:
-        raise SpondaError(f"the enricher {enricher.__name__} failed with {error!r}") from error
+        raise SpondaError(f"the enricher {title} failed with {error!r}") from error
     if not isinstance(facts, Mapping | None):
-        raise SpondaError(f"the enricher {enricher.__name__} must return a dict of labels and values")
+        raise SpondaError(f"the enricher {title} must return a dict of labels and values")
     for label, value in (facts or {}).items():
         yield value if isinstance(value, Fact) else Fact(str(label), value)
 

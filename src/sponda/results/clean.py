@@ -63,11 +63,18 @@ def _column(values: Sequence[Any], about: FieldSettings, now: datetime) -> list[
 
 def _cleaned(rows: Sequence[Row], digest: Digest) -> tuple[Row, ...]:
     toolkit, names = digest.toolkit, fields_of(rows)
-    aliases = {alias: name for name, about in toolkit.fields.items() for alias in about.aliases if name not in names}
-    columns = {}
+    aliases = {alias: name for name, about in toolkit.fields.items() for alias in about.aliases}
+    sources: dict[str, list[str]] = {}
     for name in names:
-        target = aliases[name] if name in aliases and aliases[name] not in columns else name
-        columns[target] = _column([row.get(name) for row in rows], toolkit.about(target), digest.question.now)
+        target = aliases.get(name, name)
+        # Two names that meet in one row are two fields.
+        rivals = {target, *sources.get(target, ())} - {name}
+        apart = not any(name in row and rival in row for rival in rivals for row in rows)
+        sources.setdefault(target if apart else name, []).append(name)
+    columns = {}
+    for target, group in sources.items():
+        values = [next((row[name] for name in group if name in row), None) for row in rows]
+        columns[target] = _column(values, toolkit.about(target), digest.question.now)
     return tuple(MappingProxyType({name: cells[at] for name, cells in columns.items()}) for at in range(len(rows)))
 
 

@@ -26,6 +26,8 @@ def cell(digest: Digest, row: Row, name: str) -> str:
     unit = (
         about.unit_field and (row.get(about.unit_field) or digest.artifact.header.get(about.unit_field))
     ) or about.unit
+    if value == ():
+        return digest.question.voice.say("none_found")
     shown = digest.shown(name, value)
     return f"{shown} {unit}" if unit and value is not None and shown == digest.question.voice.value(value) else shown
 
@@ -53,7 +55,7 @@ def fact_text(digest: Digest, fact: Fact) -> str:
     template = voice.messages["facts"].get(fact.name, {}).get("text")
     if template is None:
         return f"{spaced(fact.name)} {value}"
-    limit = voice.span(fact.detail) if fact.name == "over" else ""
+    limit = voice.span(fact.detail) if fact.name == "over" and fact.detail else ""
     text: str = (template if isinstance(template, str) else template[fact.value != 1]).format(value=value, limit=limit)
     several = len({each.field for each in digest.artifact.facts if each.name == fact.name}) > 1
     text = (
@@ -79,7 +81,9 @@ def headline(digest: Digest) -> str:
         parts.append(row_line(digest, digest.rows[0], labelled=True))
     if parts or digest.rows:
         return ", ".join(parts)
-    unread = artifact.shape == "measurements" and not all(known(artifact.rows, name) for name in artifact.rows[0])
+    unread = artifact.shape == "measurements" and not all(
+        known(artifact.rows, name) for name in fields_of(artifact.rows)
+    )
     return voice.say("no_values" if unread else "none_found")
 
 

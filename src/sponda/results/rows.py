@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from types import MappingProxyType
 from typing import Any
 
+from sponda.errors import SpondaError
 from sponda.results.artifact import Row
 
 VALUE = "value"  # the field of a row that was a bare value
@@ -17,42 +19,51 @@ def _leaves(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield f"{prefix}{key}", value
 
 
-def _row(item: Any) -> dict[str, Any]:
-    return dict(_leaves(item)) if isinstance(item, Mapping) else {VALUE: item}
+def as_row(item: Any) -> Row:
+    return MappingProxyType(dict(_leaves(item)) if isinstance(item, Mapping) else {VALUE: item})
 
 
-def tabulate(data: Any) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    """The fields around the main list, and that list's rows. With no list, the data is one row."""
-    if isinstance(data, list | tuple):
-        return {}, [_row(item) for item in data]
-    if data is None or data == {}:
-        return {}, []
-    fields = _row(data)
+def main_list(fields: Row) -> str | None:
+    """The field that holds a result's rows, if one does."""
     lists = {key: value for key, value in fields.items() if isinstance(value, list | tuple)}
     # A list of bare values beside other fields is one more field of a record, such as its tags.
     tables = [key for key, items in lists.items() if not items or isinstance(items[0], Mapping) or len(fields) == 1]
-    if not tables:
-        return {}, [fields]
-    main = max(tables, key=lambda key: len(lists[key]))
-    return {key: value for key, value in fields.items() if key != main}, [_row(item) for item in lists[main]]
+    return max(tables, key=lambda key: len(lists[key]), default=None)
+
+
+def tabulate(data: Any, main: str | None = None) -> tuple[Row, list[Row]]:
+    """The fields around the main list, and that list's rows. With no list, the data is one row."""
+    if isinstance(data, list | tuple):
+        return as_row({}), [row for row in map(as_row, data) if row]
+    if data is None or data == {} or (isinstance(data, str) and not data.strip()):
+        return as_row({}), []
+    fields = as_row(data)
+    if (main := main or main_list(fields)) is None:
+        return as_row({}), [fields]
+    if main not in fields:
+        raise SpondaError(f"the result has no field {main}")
+    return as_row({key: value for key, value in fields.items() if key != main}), tabulate(fields[main])[1]
 
 
 def merged(parts: Sequence[Any]) -> Any:
     """The results of one call that was split in time, as one."""
-    first = parts[0]
-    if all(isinstance(part, list) for part in parts):
-        return [item for part in parts for item in part]
-    if all(isinstance(part, dict) for part in parts):
-        if all(not any(isinstance(value, list | dict) for value in part.values()) for part in parts):
-            return list(parts)
-        joined = {key: [part[key] for part in parts if key in part] for key in first}
-        # A figure that differs between the parts, such as a total, is true of none of the whole.
-        return {
-            key: merged(values) if isinstance(values[0], list | dict) else values[0]
-            for key, values in joined.items()
-            if isinstance(values[0], list | dict) or all(value == values[0] for value in values)
-        }
-    return list(parts)
+    parts = [part for part in parts if part not in (None, {})]
+    return _joined(parts) if any(map(_holds_list, parts)) else parts
+
+
+def _holds_list(value: Any) -> bool:
+    return isinstance(value, list) or (isinstance(value, dict) and any(map(_holds_list, value.values())))
+
+
+def _joined(values: Sequence[Any]) -> Any:
+    values = [value for value in values if value is not None]
+    if any(isinstance(value, list) for value in values):
+        return [item for value in values for item in (value if isinstance(value, list) else [value])]
+    if values and all(isinstance(value, dict) for value in values):
+        joined = {key: _joined([value.get(key) for value in values]) for key in fields_of(values)}
+        return {key: value for key, value in joined.items() if value is not None}
+    # A figure that differs between the parts, such as a total, is true of none of the whole.
+    return values[0] if values and all(value == values[0] for value in values) else None
 
 
 def fields_of(rows: Sequence[Row]) -> list[str]:

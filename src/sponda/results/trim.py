@@ -1,8 +1,11 @@
 """Step 5: whole rows are dropped to fit the budget, the most important kept. Facts stay those of all the rows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import partial
 from itertools import accumulate, takewhile
+from typing import Any
 
 from sponda.results.artifact import Digest, Row
 from sponda.results.content import row_line
@@ -10,27 +13,38 @@ from sponda.results.content import row_line
 CHARACTERS_A_TOKEN = 2.5  # dates and figures take more tokens than prose
 
 
-def _ordered(rows: Sequence[Row], order: Sequence[str]) -> list[Row]:
+def _rank(places: Mapping[str, int], name: str, row: Row) -> tuple[int, str, Any]:
+    """Declared values come first, as declared. The rest sort within their type, since a column may mix several."""
+    value = row[name]
+    if isinstance(value, int | float):
+        return len(places), "", value
+    comparable = value if isinstance(value, datetime | timedelta) else str(value)
+    return places.get(str(value), len(places)), type(value).__name__, comparable
+
+
+def _ordered(digest: Digest) -> Sequence[Row]:
     """Sorted by each field in turn (`-name` for descending), missing values last."""
-    result = list(rows)
-    for key in reversed(order):
+    rows = list(digest.rows)
+    for key in reversed(digest.tool.settings.order):
         name = key.removeprefix("-")
-        present = [row for row in result if row.get(name) is not None]
-        alike = len({type(row[name]) for row in present} - {int}) <= 1
-        present.sort(key=lambda row: row[name] if alike else str(row[name]), reverse=key != name)
-        result = present + [row for row in result if row.get(name) is None]
-    return result
+        rank = partial(_rank, {value: at for at, value in enumerate(digest.tool.terms(name))}, name)
+        present = sorted((row for row in rows if row.get(name) is not None), key=rank, reverse=key != name)
+        rows = present + [row for row in rows if row.get(name) is None]
+    return rows
+
+
+def _shortened(digest: Digest, row: Row, room: int) -> Row:
+    texts = {name: digest.question.voice.value(value) for name, value in row.items() if isinstance(value, str | tuple)}
+    long = {name: text for name, text in texts.items() if len(text) > room // len(texts)}
+    share = room // max(1, len(long))
+    return {**row, **{name: f"{text[:share]} […]" for name, text in long.items() if len(text) > share}}
 
 
 def trim(digest: Digest) -> Digest:
-    settings, voice = digest.tool.settings, digest.question.voice
-    rows, room = _ordered(digest.rows, settings.order), int(settings.budget * CHARACTERS_A_TOKEN)
-    if digest.artifact.shape == "text":
-        cut = [
-            {name: text if len(text) <= room else f"{text[:room]} […]" for name, text in row.items()} for row in rows
-        ]
-        return replace(digest, rows=tuple(cut))
+    rows, room = _ordered(digest), int(digest.tool.settings.budget * CHARACTERS_A_TOKEN)
     used = accumulate(len(row_line(digest, row)) + 3 for row in rows)
     fitting = sum(1 for _ in takewhile(lambda total: total <= room, used))
-    notes = (voice.say("shown", shown=fitting, total=len(rows)),) if fitting < len(rows) else ()
-    return replace(digest, rows=tuple(rows[:fitting]), notes=(*digest.notes, *notes))
+    # With no row at all, the answer would read as if nothing had been found.
+    kept = rows[:fitting] or [_shortened(digest, row, room) for row in rows[:1]]
+    notes = (digest.question.voice.say("shown", shown=len(kept), total=len(rows)),) if len(kept) < len(rows) else ()
+    return replace(digest, rows=tuple(kept), notes=(*digest.notes, *notes))

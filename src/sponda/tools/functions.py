@@ -1,19 +1,12 @@
 """Turn a Python function or a LangChain tool into a name, a description, a schema and an async call."""
 
-import asyncio
-import contextvars
 import copy
 import dataclasses
 import inspect
-import threading
-import warnings
-from collections.abc import AsyncIterable, Awaitable, Callable, Iterable, Mapping, Set
-from concurrent.futures import Future
-from datetime import date, time, timedelta
-from decimal import Decimal
+from collections.abc import Awaitable, Callable
+from datetime import date
 from enum import Enum
-from functools import cache, partial, wraps
-from math import isfinite
+from functools import partial, wraps
 from types import SimpleNamespace
 from typing import Annotated, Any, get_type_hints
 
@@ -21,6 +14,8 @@ from pydantic import BaseModel, Field, ValidationError, create_model
 
 from sponda.errors import SpondaError
 from sponda.schema import Json, inline
+from sponda.tools.enums import with_enum_values
+from sponda.tools.running import run_call
 
 
 @dataclasses.dataclass(frozen=True)
@@ -59,9 +54,9 @@ def _from_function(function: Callable[..., Any]) -> Function:
 
     async def run(arguments: Json) -> Any:
         typed = zip(parameters, _validated(name, model, arguments), strict=True)
-        named = {each.name: _with_enum_values(value) for each, value in typed}
+        named = {each.name: with_enum_values(value) for each, value in typed}
         positional = [named.pop(each.name) for each in parameters if each.kind is each.POSITIONAL_ONLY]
-        return await _call(partial(function, *positional, **named))
+        return await run_call(partial(function, *positional, **named))
 
     return Function(name, description, inline(schema), run)
 
@@ -158,7 +153,7 @@ def _from_langchain(tool: Any) -> Function:
 
     async def run(arguments: Json) -> Any:
         guarded = _passing_enum_values(tool)
-        return await _call(partial(guarded.ainvoke if _is_async(tool) else guarded.invoke, dict(arguments)))
+        return await run_call(partial(guarded.ainvoke if _is_async(tool) else guarded.invoke, dict(arguments)))
 
     return Function(tool.name, inspect.cleandoc(getattr(tool, "description", None) or ""), schema, run)
 
@@ -174,172 +169,10 @@ def _passing_enum_values(tool: Any) -> Any:
     """A copy of `tool`, because LangChain makes members of the enum values on their way to its function."""
 
     def passing(function: Callable[..., Any]) -> Callable[..., Any]:
-        return wraps(function)(lambda *given, **named: function(*given, **_with_enum_values(named)))
+        return wraps(function)(lambda *given, **named: function(*given, **with_enum_values(named)))
 
     tool = copy.copy(tool)
     for attribute in ("func", "coroutine"):
         if function := getattr(tool, attribute, None):
             object.__setattr__(tool, attribute, passing(function))
     return tool
-
-
-class _EnumValue:
-    """An enum's value that also answers for its member. `str()` of the member itself would give `Class.NAME`."""
-
-    _member: Enum
-
-    def __getattr__(self, name: str) -> Any:
-        if name == "_member" or name.startswith("__"):
-            raise AttributeError(name)
-        return getattr(self._member, name)
-
-    def __eq__(self, other: object) -> bool:
-        other = other._member if isinstance(other, _EnumValue) else other
-        return bool(other is self._member or other == self._member.value)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __hash__(self) -> int:
-        return hash(self._member)
-
-    def __bool__(self) -> bool:
-        return bool(self._member)
-
-    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
-        return _enum_value, (self._member,)
-
-
-@cache
-def _enum_value_type(enum: type[Enum], base: type) -> type:
-    # Claiming the enum's class keeps `isinstance` true.
-    return type(enum.__name__, (_EnumValue, base), {"__class__": property(lambda _: enum)})
-
-
-def _enum_value(member: Enum) -> Any:
-    base: type = type(member.value)
-    if isinstance(member, _EnumValue) or (isinstance(member, base) and str(member) == f"{member}" == str(member.value)):
-        return member
-    if base not in (str, int, float):
-        return member.value
-    value = _enum_value_type(type(member), base)(member.value)
-    value._member = member
-    # It hashes as the member does, so `Enum(value)` would not otherwise find it.
-    type(member)._value2member_map_.setdefault(value, member)
-    return value
-
-
-def _with_enum_values(value: Any) -> Any:
-    """`value` with its enum members replaced; the same object if it has none."""
-    if isinstance(value, Enum):
-        return _enum_value(value)
-    if type(value) in (list, tuple, set, frozenset):
-        items = [_with_enum_values(each) for each in value]
-        return value if all(new is old for new, old in zip(items, value, strict=True)) else type(value)(items)
-    if type(value) is dict:
-        pairs = list(value.items())
-        return value if (replaced := _with_enum_values(pairs)) is pairs else dict(replaced)
-    if isinstance(value, BaseModel) or _is_dataclass(value):
-        fields = dict(value) if isinstance(value, BaseModel) else _fields(value)
-        changed = {name: new for name, old in fields.items() if (new := _with_enum_values(old)) is not old}
-        if changed and isinstance(value, BaseModel):
-            # Pydantic dumps such a field correctly, but warns that it is not the member itself.
-            warnings.filterwarnings("ignore", r"Pydantic serializer warnings:(\n.*Expected `enum`.*)+\Z", UserWarning)
-        value = copy.copy(value) if changed else value
-        for name, new in changed.items():
-            object.__setattr__(value, name, new)
-    return value
-
-
-async def _call(call: partial[Any]) -> Any:
-    def call_and_read() -> Any:
-        # A lazy result, such as a database cursor, may belong to the thread that made it.
-        result = call()
-        return result if isinstance(result, Awaitable | AsyncIterable) else _plain(result)
-
-    result = call() if inspect.iscoroutinefunction(call) else await _in_daemon_thread(call_and_read)
-    if inspect.isawaitable(result):
-        result = await result
-    if isinstance(result, AsyncIterable):
-        result = [each async for each in result]
-    return _plain(result)
-
-
-async def _in_daemon_thread(call: Callable[[], Any]) -> Any:
-    """`asyncio.to_thread`, except that nothing waits for a call that hangs."""
-    outcome: Future[Any] = Future()
-
-    def work() -> None:
-        if not outcome.set_running_or_notify_cancel():
-            return
-        try:
-            outcome.set_result(call())
-        except (StopIteration, SystemExit) as error:
-            # A future cannot carry the first, and the second would stop the event loop.
-            outcome.set_exception(RuntimeError(f"the tool raised {error!r}"))
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=contextvars.copy_context().run, args=(work,), name="sponda-tool", daemon=True).start()
-    return await asyncio.wrap_future(outcome)
-
-
-def _plain(value: Any) -> Any:
-    """`value` as dicts, lists, strings, finite numbers, booleans and None."""
-    match value:
-        case Enum():
-            return _plain(value.value)
-        case None | bool() | int() | str():
-            return value
-        case float():
-            return float(value) if isfinite(value) else None
-        case Decimal():
-            return (int(value) if value == value.to_integral() else float(value)) if value.is_finite() else None
-        case date() | time():
-            return value.isoformat()
-        case timedelta():
-            return value.total_seconds()
-        case bytes() | bytearray():
-            return value.decode(errors="replace")
-        case BaseModel():
-            return _plain(value.model_dump(warnings=False))
-        case Mapping():
-            return {str(_plain(key)): _plain(each) for key, each in value.items()}
-        case Set():
-            return sorted(
-                map(_plain, value), key=lambda each: (0, each) if type(each) in (int, float) else (1, str(each))
-            )
-    return _plain_object(value)
-
-
-def _plain_object(value: Any) -> Any:
-    if _is_dataclass(value):
-        return _plain(_fields(value))
-    if hasattr(value, "raise_for_status") and hasattr(value, "status_code"):
-        return _plain(_body(value))
-    if hasattr(value, "columns") and hasattr(value, "to_dict"):
-        # Iterating over a data frame gives only its column names.
-        return _plain(value.to_dict("records"))
-    for method in ("_asdict", "tolist"):
-        if hasattr(value, method):
-            return _plain(getattr(value, method)())
-    if hasattr(value, "keys") and hasattr(value, "__getitem__"):
-        return _plain(dict(value))
-    return [_plain(each) for each in value] if isinstance(value, Iterable) else str(value)
-
-
-def _body(response: Any) -> Any:
-    if response.status_code >= 300:
-        response.raise_for_status()
-    try:
-        return response.json()
-    except ValueError:
-        return response.text or None
-
-
-def _is_dataclass(value: Any) -> bool:
-    return dataclasses.is_dataclass(value) and not isinstance(value, type)
-
-
-def _fields(value: Any) -> Json:
-    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}

@@ -25,7 +25,7 @@ class ToolSettings(Settings):
     suppliers: dict[str, tuple[str, ...]] = {}
     drafts: tuple[str, ...] = ()
     repeatable: bool = False
-    timeout: float = Field(30, gt=0)
+    timeout: float = Field(default=30, gt=0)
 
     period: tuple[str] | tuple[str, str] | tuple[()] | None = None
     prefer: Literal["past", "future", "nearest"] = "past"
@@ -37,12 +37,13 @@ class ToolSettings(Settings):
     synonyms: dict[str, dict[str, tuple[str, ...]]] = {}
     codes: dict[str, dict[str, Text]] = {}
 
+    rows: str | None = None
     order: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
     duration: tuple[str] | tuple[str, str] | None = None
     over: tuple[Length, ...] = ()
     note: Text | None = None
-    budget: int = Field(2000, ge=50)
+    budget: int = Field(default=2000, ge=50)
 
 
 class FieldSettings(Settings):

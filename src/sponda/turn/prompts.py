@@ -84,7 +84,7 @@ def wording_request(digest: Digest, instructions: str, *, brief: bool = False) -
 
 
 def open_parameters(turn: Turn, tool: Tool) -> Json:
-    """The tool's schema without what code has settled. An optional choice that the user did not make is left out too."""
+    """The tool's schema without what code has settled, or an optional choice that the user did not make."""
     settled, unread = set(), False
     with suppress(Unclear):
         if draft := draft_for(turn, tool):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from sponda.lang import LANGUAGES
-from sponda.lang.words import fact_names, is_common, is_conjunction, language_of, split, word_class
+from sponda.lang.words import Word, fact_names, is_common, is_conjunction, language_of, split, word_class
 from sponda.models.encoder import Encoder
 from sponda.terms import by_spelling
 from sponda.tools.catalogue import Catalogues
@@ -24,7 +24,7 @@ from sponda.understand.router import Odds, Router, best, no_tool_odds, normalise
 _STAYS = 6.0  # how much likelier the last tool is, for each sign that a message follows on
 _NEW_KIND = 0.6  # how sure a follow-up's own kind must be to replace the one before
 _CLAUSE = 0.8  # how sure each half of a sentence must be to count as a request of its own
-_FIGURES = ("count", "duration")
+_FIGURES = {"count", "duration"}
 _EXAMPLES_CLOCK = datetime(2024, 6, 12, 12)  # any fixed moment: examples are read only to mask their periods
 
 
@@ -75,7 +75,7 @@ class Interpreter:
         request = self._request(message, odds, now, earlier, follows)
         if odds.kinds[ACTION] > 0.7 and not request.tool.settings.writes and odds.likeness < 0.75:
             return Interpretation(lang, request.odds, odds.kinds[ACTION], kind=ACTION)
-        requests = self._clauses(request, now, earlier) or [request]
+        requests = list(self._clauses(request, now, earlier)) or [request]
         return Interpretation(lang, request.odds, request.odds[request.tool.name], tuple(requests))
 
     def _unmasked_too(self, odds: Odds, message: Message) -> Odds:
@@ -95,7 +95,7 @@ class Interpreter:
     def _only_fills_in(self, message: Message, earlier: Earlier) -> bool:
         """Whether the message gives a name, a period or a value, and says nothing new of what is wanted."""
         hits = [hit for _, hit in selections(earlier.requests[-1].tool, message.rest, self._encoder)]
-        used = {word for each in (*message.mentions, *hits) for word in each.words}
+        used = set[Word]().union(*(each.words for each in message.mentions), *(hit.words for hit in hits))
         left = [word.text for word in message.words if word not in used and word.text not in word_class("function")]
         if earlier.wants_value:
             return len(left) <= 4
@@ -186,16 +186,17 @@ class Interpreter:
                 sure = all(each.odds[each.tool.name] >= _CLAUSE for each in (first, second))
                 if sure and whole.tool in (first.tool, second.tool):
                     return first, second
-            elif first.tool is whole.tool and best(first.kinds) != best(second.kinds):
-                if all(
-                    best(each.kinds) in _FIGURES and max(each.kinds.values()) >= _CLAUSE for each in (first, second)
-                ):
-                    return first, second
+            elif first.tool is whole.tool and {_sure_kind(first), _sure_kind(second)} == _FIGURES:
+                return first, second
         return ()
 
     def _half(self, half: Message, whole: Request, now: datetime, earlier: Earlier) -> Request:
         shared = replace(earlier, requests=(replace(whole, filters=()),), asked=False)
         return replace(self._request(half, self._router.odds(half.sample), now, shared, follows=True), refines=False)
+
+
+def _sure_kind(request: Request) -> str | None:
+    return next((kind for kind, share in request.kinds.items() if share >= _CLAUSE), None)
 
 
 def _joins_a_list(halves: tuple[Message, Message]) -> bool:

@@ -1,5 +1,6 @@
 """An index from words and codes to the catalogue entries that they may name."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -77,8 +78,8 @@ class Names:
                 self.with_word[word].add(name)
                 if not word.isdigit():
                     self._phrases[word,].add(word)
-        for key, phrases in synonyms.items():
-            if len(words := content_words(key)) == 1 and words[0] in self.with_word:
+        for said, phrases in synonyms.items():
+            if len(words := content_words(said)) == 1 and words[0] in self.with_word:
                 for phrase in phrases:
                     self._phrases[content_words(phrase)].add(words[0])
         for label in (catalogue.name, *wordings(catalogue.settings.label or {})):
@@ -114,4 +115,4 @@ def _code_keys(parts: Parts) -> Iterator[Parts]:
     if not all(map(str.isdigit, parts)) or len("".join(parts)) > 3:
         yield parts
     if len(parts) > 2:
-        yield from (pair for pair in zip(parts, parts[1:], strict=False) if len(pair[0]) > 1 and pair[1].isdigit())
+        yield from (pair for pair in itertools.pairwise(parts) if len(pair[0]) > 1 and pair[1].isdigit())

@@ -118,7 +118,7 @@ class Router:
 
 
 def no_tool_odds(odds: Odds, message: Message, follows: bool) -> float:
-    """How likely it is that the message wants no tool. Naming an entity, or sounding like an example, speaks against."""
+    """The odds that the message wants no tool. Naming an entity, or sounding like an example, speaks against."""
     evidence = 2.0 * follows + max((_EVIDENCE.get(each.match, 0) for each in message.mentions), default=0)
     # What is off topic for one toolkit is the very job of another, so there likeness counts for more.
     shifts = dict.fromkeys(NO_TOOL, 6 * max(0, odds.likeness - 0.6)) | {"offtopic": 16 * (odds.likeness - 0.45)}

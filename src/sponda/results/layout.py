@@ -1,0 +1,39 @@
+"""Telling a list in an envelope from a record that happens to hold a list."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from sponda.lang.voice import wordings
+from sponda.lang.words import spaced
+from sponda.results.artifact import Artifact, Digest
+from sponda.results.rows import as_row, fields_of, main_list, tabulate
+from sponda.terms import by_spelling
+
+
+def laid_out(digest: Digest) -> Artifact:
+    """The artifact with the rows that the tool declares, or else those that the question is about."""
+    artifact, declared = digest.artifact, digest.tool.settings.rows
+    if not isinstance(artifact.data, Mapping) or not (fields := as_row(artifact.data)):
+        return artifact
+    if main := main_list(fields) if declared is None else declared:
+        header, rows = tabulate(fields, main)
+        artifact = replace(artifact, header=header, rows=tuple(rows))
+        if declared or not _wants_header(replace(digest, artifact=artifact), main):
+            return artifact
+        fields = header if rows else fields
+    return replace(artifact, header=as_row({}), rows=(fields,))
+
+
+def _wants_header(digest: Digest, main: str) -> bool:
+    artifact, tool = digest.artifact, digest.tool
+    sent = artifact.call.arguments.values()
+    news = [name for name, value in artifact.header.items() if value not in sent]
+    if tool.settings.noun or len(tool.period) == 2 or not news or _named(digest, [main, *fields_of(artifact.rows)]):
+        return False
+    return _named(digest, news) or (not artifact.rows and any(artifact.header[name] for name in news))
+
+
+def _named(digest: Digest, names: Iterable[str]) -> bool:
+    abouts = ((name, digest.toolkit.about(name)) for name in names)
+    terms = {name: (spaced(name), *wordings(about.label or {}), *about.synonyms) for name, about in abouts}
+    return bool(by_spelling(digest.question.words, terms))

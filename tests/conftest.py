@@ -1,0 +1,133 @@
+"""A clock, toolkits from three trades, and short ways to reach an agent, a guard and the result steps."""
+
+from datetime import date, datetime, timedelta
+from typing import Literal
+
+import pytest
+from pydantic import BaseModel
+
+from sponda import Agent, Toolkit
+from sponda.guards import Context
+from sponda.guards.result import result
+from sponda.lang.voice import Voice
+from sponda.lang.words import split
+from sponda.models import ScriptedModel
+from sponda.models.encoder import shared_encoder
+from sponda.results import BUILT_IN, STEPS, Artifact, Digest
+from sponda.results.artifact import Question, frozen
+from sponda.results.rows import tabulate
+from sponda.tools.tool import Call
+
+NOW = datetime(2025, 3, 12, 10)
+
+
+@pytest.fixture(scope="session")
+def now():
+    return NOW
+
+
+@pytest.fixture
+def agent():
+    """An agent whose model follows `script`. A pair in it is a call. With none, asking the model fails the test."""
+
+    def make(toolkit, *script, **options):
+        lines = [{"name": line[0], "arguments": line[1]} if isinstance(line, tuple) else line for line in script]
+        make.model = ScriptedModel(lines)
+        return Agent(toolkit, make.model, **{"now": NOW} | options)
+
+    return make
+
+
+@pytest.fixture
+def context():
+    def make(toolkit, name, catalogues=None, **rest):
+        return Context(toolkit.tools[name], toolkit, catalogues or {}, Voice("en"), NOW, **rest)
+
+    return make
+
+
+@pytest.fixture
+def report():
+    """A toolkit of one tool, `report`, for tests that hand its result straight to the steps."""
+
+    def report():
+        """The report."""
+
+    return Toolkit([report])
+
+
+@pytest.fixture
+def digest(report):
+    """`data` after the steps, as the result of `report` for a question whose kind is already known."""
+
+    def make(data, text="", kind="list", *, steps=STEPS, lang="en", catalogues=None, name="report", **settings):
+        report.configure(name, **settings)
+        header, rows = tabulate(frozen(data))
+        artifact = Artifact(Call(name), frozen(data), NOW, header, tuple(rows))
+        question = Question(text, Voice(lang), NOW, {kind: 1.0}, tuple(split(text)))
+        start = Digest(artifact, question, report.tools[name], report, catalogues or {}, shared_encoder())
+        return result(start, [BUILT_IN[step] for step in steps])
+
+    return make
+
+
+class Trip(BaseModel):
+    start: datetime
+    km: float | None
+    driver: str
+
+
+@pytest.fixture
+def ran():
+    """What the tools of `fleet` and `shop` were called with."""
+    return []
+
+
+@pytest.fixture
+def fleet(ran):
+    """Has a catalogue, examples, an async tool, a Pydantic result and a write."""
+
+    async def get_trips(van: str, start: datetime, end: datetime) -> list[Trip]:
+        """Trips that a van made in a period."""
+        ran.append((van, start, end))
+        legs = [(10, "Ada"), (None, "Bruno"), (30, "Ada")]
+        return [Trip(start=start + timedelta(hours=at), km=km, driver=who) for at, (km, who) in enumerate(legs)]
+
+    def get_fuel(van: str):
+        """Current fuel level of a van."""
+        ran.append(van)
+        return {"litres": 41.5}
+
+    def book_service(van: str, day: date):
+        """Book a van into the garage."""
+        ran.append((van, day))
+        return {"booking": "B-7"}
+
+    kit = Toolkit()
+    trips = ["How many trips did Blue Transit make yesterday?", "List last week's trips of Red Ducato"]
+    kit.add(get_trips, noun={"en": ("trip", "trips")}, examples=trips)
+    kit.add(get_fuel, examples=["What is the fuel level of Red Ducato?"])
+    kit.add(book_service, writes=True, prefer="future", examples=["Book Blue Transit into the garage tomorrow"])
+    kit.catalogue("van", [{"code": "V-1", "name": "Blue Transit"}, {"code": "V-2", "name": "Red Ducato"}])
+    return kit
+
+
+@pytest.fixture
+def shop(ran):
+    """Plain functions, with nothing declared."""
+
+    def find_customer(name: str):
+        """Find a customer by name."""
+        ran.append(name)
+        return [{"customer_id": "C-17", "name": "Ada Rossi"}]
+
+    def list_orders(customer_id: str, status: Literal["open", "shipped"] | None = None):
+        """List the orders of a customer."""
+        ran.append(customer_id)
+        return [{"order": "O-1", "status": "open"}, {"order": "O-2", "status": "shipped"}]
+
+    def returns_policy():
+        """Show the returns policy."""
+        return "Goods may be returned within 30 days. " * 3
+
+    return Toolkit([find_customer, list_orders, returns_policy])

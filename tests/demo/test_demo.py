@@ -1,0 +1,59 @@
+import json
+import subprocess
+import sys
+from itertools import pairwise
+
+import pytest
+
+from sponda import Agent, demo
+from sponda.models import ScriptedModel
+
+STARTS = "Quante volte si è attivata la pompa 3 ieri?"
+
+
+@pytest.fixture(scope="module")
+def plant(now):
+    return Agent(demo.toolkit(now=now), ScriptedModel(), now=now)
+
+
+def test_the_count_of_starts_is_that_of_the_data(plant):
+    answer = plant.ask(STARTS)
+    states = [row["valore"] for row in answer.artifacts[0].rows if row["valore"] is not None]
+    assert answer.text == f"Pompa 3, 11/03/2025: {list(pairwise(states)).count((0, 1))} avvii."
+
+
+def test_a_follow_up_changes_the_entity_and_keeps_the_period(plant):
+    conversation = plant.conversation()
+    (first,), (second,) = (conversation.ask(text).trace.calls for text in (STARTS, "e la pompa 4?"))
+    assert second.arguments == first.arguments | {"codice_dispositivo": "DIG-PMP-004"}
+
+
+def test_a_bare_period_answers_our_question(plant):
+    conversation = plant.conversation()
+    assert conversation.ask("Quante volte si è attivata la pompa 3?").trace.path == "ask"
+    assert conversation.ask("ieri").text == plant.ask(STARTS).text
+
+
+def test_a_narrower_follow_up_is_answered_from_the_artifact_with_no_new_request(plant):
+    conversation = plant.conversation()
+    rows = conversation.ask("Mostrami gli eventi della Stazione Nord di ieri").artifacts[0].rows
+    answer = conversation.ask("e quelli di tipo errore?")
+    assert answer.trace.calls == ()
+    assert f": {sum(row['tipo'] == 'Errore' for row in rows)} eventi." in answer.text
+
+
+def test_conversations_share_nothing(plant):
+    plant.conversation().ask(STARTS)
+    assert plant.conversation().ask("Quante volte si è attivata la pompa 4?").trace.path == "ask"
+
+
+def test_the_date_comes_from_the_clock(plant):
+    assert "mercoledì 12 marzo 2025" in plant.ask("Che giorno è oggi?").text
+
+
+def test_the_command_answers_end_to_end_with_no_model(plant, now):
+    command = [sys.executable, "-m", "sponda", "ask", STARTS, "--toolkit", "demo", "--now", now.isoformat(), "--json"]
+    ended = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, check=True)
+    record = json.loads(ended.stdout)
+    assert (record["answer"], record["path"]) == (plant.ask(STARTS).text, "direct")
+    assert record["usage"] == {"prompt_tokens": 0, "completion_tokens": 0}
