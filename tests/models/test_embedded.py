@@ -165,6 +165,8 @@ def test_an_encoder_is_refused_as_a_chat_model():
     "ending",
     [
         "asyncio.run(model.complete(Request(messages, max_tokens=1)))",
+        # The thread may live to see its engine stop, which is an error of its own and not of the exit.
+        "threading.excepthook = lambda _: None; "
         "threading.Thread(target=asyncio.run, args=(model.complete(endless, lambda _: writing.set()),), daemon=True)"
         ".start(); writing.wait()",
         "with suppress(TimeoutError): asyncio.run(asyncio.wait_for(model.complete(endless), 0.2))",

@@ -71,3 +71,13 @@ def test_a_filter_is_answered_from_the_whole_stored_artifact(chat, filters, said
 
 def test_a_whole_new_question_inherits_nothing(chat):
     assert calls(chat(ALARMS, "What is the pressure of pump 4?")) == [("get_pressure", {"device": "QUA-PMP-004"})]
+
+
+def test_the_present_comes_back_after_a_period(chat):
+    assert calls(chat(PRESSURE, "and yesterday?", "and now?")) == [("get_pressure", {"device": "WIL-PMP-002"})]
+
+
+def test_a_parent_in_one_request_does_not_narrow_the_other(chat):
+    answer = chat("What is the pressure of pump 4 and what is the weather forecast for Willow Farm?")
+    assert calls(answer) == [("get_pressure", {"device": "QUA-PMP-004"}), ("get_forecast", {"farm": "F-1"})]
+    assert "cannot compute" not in answer.text

@@ -18,6 +18,9 @@ STATISTICS = ("mean", "minimum", "maximum", "total")
 _SURE = 0.5  # a kind must be this likely before one figure is given as the answer
 _BEYOND = 0.35  # and this likely before the answer says that it cannot compute what was asked
 _GAPS_WORTH_SAYING = 0.1
+_FEW_ROWS = 12
+_FEW_FIGURES = 2  # a record with no more is shown whole, since picking the wrong one costs more than a spare one
+_ONE_ROW = 0.85  # how likely "the latest" or "the next" must be before a few other rows are left out
 
 
 @dataclass(frozen=True)
@@ -106,7 +109,7 @@ def _one_record(material: Material, row: Row) -> Choice:
     names = material.fields_mentioned(list(row))
     numbers = quantities(material.digest, [row])
     # Text fields are short and give the figures their context, so only other figures are left out.
-    if any(name in numbers for name in names):
+    if len(numbers) > _FEW_FIGURES and any(name in numbers for name in names):
         return Choice(rows=[{name: row[name] for name in row if name in names or name not in numbers}])
     return Choice(rows=[row], exact=material.kind() not in ("mean", "other"))
 
@@ -135,7 +138,8 @@ def _records(material: Material) -> Choice:
         )
     if kind == "count":
         return Choice(material.named("count", "upcoming"))
-    if kind in ("latest", "next") and when:
+    one_row = numbers or len(rows) > _FEW_ROWS or digest.question.kinds.get(kind, 0) >= _ONE_ROW
+    if kind in ("latest", "next") and when and one_row:
         ordered, now = in_time_order(rows, when), digest.question.now
         past, coming = [row for row in ordered if row[when] <= now], [row for row in ordered if row[when] > now]
         if chosen := past[-1:] if kind == "latest" else coming[:1]:
@@ -184,5 +188,5 @@ def focus(digest: Digest) -> Digest:
         rows=tuple(choice.rows),
         about=narrowed.about,
         notes=(*digest.notes, *_gaps(material, choice.facts)),
-        exact=choice.exact and narrowed.whole,
+        exact=(choice.exact or not (choice.facts or choice.rows)) and narrowed.whole,
     )

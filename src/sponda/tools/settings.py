@@ -18,6 +18,7 @@ class Settings(BaseModel):
 
 class ToolSettings(Settings):
     label: Text | None = None
+    topic: Text | None = None
     noun: dict[str, tuple[str, str]] = {}
     examples: tuple[str, ...] = ()
 

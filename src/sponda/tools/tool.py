@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, overload
 
 from sponda.errors import SpondaError
-from sponda.lang.voice import DAY, wordings
+from sponda.lang.voice import DAY, Text, wordings
 from sponda.lang.words import spaced
 from sponda.period import Period
 from sponda.schema import Json
@@ -45,6 +45,11 @@ class Tool:
     @property
     def summary(self) -> str:
         return self.description.partition("\n\n")[0] or spaced(self.name)
+
+    @property
+    def topic(self) -> Text:
+        """What the tool tells, as a choice in a question to the user."""
+        return self.settings.topic or self.settings.label or f"“{self.summary.rstrip('.')}”"
 
     @cached_property
     def period(self) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from sponda.lang.voice import Voice
 from sponda.lang.words import is_common, word_class
 from sponda.models.protocol import Message
 from sponda.results.artifact import Question
+from sponda.tools.tool import Tool
 from sponda.turn.setup import Setup
 from sponda.turn.state import Memory, Turn
 from sponda.understand.binding import Binder, Draft, Unclear
@@ -25,6 +26,7 @@ from sponda.understand.router import Route
 
 MOST_CHARACTERS = 4000
 _SURE, _WORTH_OPENING, _MOST_OPENED = 0.4, 0.15, 3
+_WORTH_ASKING, _ENOUGH_EXAMPLES = 0.6, 5
 _FRESH = timedelta(minutes=5)
 
 
@@ -63,7 +65,8 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime) -> tuple[Turn,
     interpreter = setup.interpreter()
     read = interpreter.interpret(text, now, memory.earlier)
     voice, requests = Voice(read.lang), read.requests
-    earlier = Earlier(read.lang, requests) if requests else replace(memory.earlier, lang=read.lang, wants_value=False)
+    unanswered = replace(memory.earlier, lang=read.lang, tools=(), wants_value=False)
+    earlier = Earlier(read.lang, requests) if requests else unanswered
     turn = Turn(setup, memory, Question(text, voice, now), interpreter.catalogues, _route(setup, read), earlier)
     turn.said = f"{memory.said}\n{text}" if memory.said and read.continues else text
     turn.note(
@@ -71,6 +74,10 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime) -> tuple[Turn,
     )
     if not requests:
         turn.ending = talk(read.kind, setup.toolkit, voice, now)
+        return turn, False
+    if rivals := _rivals(setup, read, memory):
+        turn.ask(voice.say("ask_which", choices=voice.either([voice.pick(tool.topic) for tool in rivals])))
+        turn.earlier = replace(turn.earlier, tools=tuple(tool.name for tool in rivals))
         return turn, False
     binder = Binder(setup.toolkit, interpreter.catalogues, voice, now)
     try:
@@ -92,6 +99,18 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime) -> tuple[Turn,
     if all(request.refines for request in requests):
         turn.reusable = tuple(each for each in memory.artifacts if now - each.fetched <= _FRESH)
     return turn, False
+
+
+def _rivals(setup: Setup, read: Interpretation, memory: Memory) -> list[Tool]:
+    """The tools to ask the user about. Only odds learned from examples are worth a question, and never twice."""
+    ranked = sorted(read.odds, key=read.odds.__getitem__, reverse=True)[:_MOST_OPENED]
+    tools = [setup.toolkit.tools[name] for name in ranked if name in ranked[:2] or read.odds[name] >= _WORTH_OPENING]
+    learned = all(len(tool.settings.examples) >= _ENOUGH_EXAMPLES for tool in tools)
+    doubtful = read.confidence < _WORTH_ASKING and len(read.requests) == 1 and len(tools) > 1
+    # The listings behind the catalogues say much the same of an entity.
+    sources = [source for source, _ in setup.toolkit.catalogues.values()]
+    alike = all(tool.name in sources for tool in tools)
+    return tools if learned and doubtful and not alike and not memory.earlier.tools else []
 
 
 def _route(setup: Setup, read: Interpretation) -> Route:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sponda.lang.words import Word, is_conjunction
+from sponda.lang.words import Word, is_conjunction, word_class
 from sponda.tools.catalogue import Catalogues, Entry
 from sponda.understand.mentions import Match, Mention, nearest
 
@@ -15,11 +15,17 @@ def without_echoes(mentions: Sequence[Mention], words: Sequence[Word], text: str
         start, end = sorted((one.words[0].start, other.words[0].start))
         return "," in text[start:end] or any(start < word.start < end and is_conjunction(word, text) for word in words)
 
+    def beside(one: Mention, other: Mention) -> bool:
+        first, second = sorted((one, other), key=lambda each: each.words[0].start)
+        between = (word for word in words if first.words[-1].start < word.start < second.words[0].start)
+        return all(word.text in word_class("function") for word in between)
+
     def echoes(one: Mention, other: Mention) -> bool:
         weaker = one.catalogue == other.catalogue and one.match < min(other.match, Match.WHOLE)
         if one.match is Match.PART:
             return weaker and (bool(set(one.entries) & set(other.entries)) or not listed_apart(one, other))
-        return weaker and (one.match is not Match.HEAD or not listed_apart(one, other))
+        akin = beside(one, other) or bool(set(one.entries) & set(other.entries))
+        return weaker and (one.match is not Match.HEAD or (akin and not listed_apart(one, other)))
 
     def completed(one: Mention) -> Mention:
         """ "The pressure" with "the filters", however far apart."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sponda.lang.words import numbered, split, word_class
+from sponda.lang.words import Word, numbered, split, word_class
 from sponda.period import Period
 from sponda.tools.catalogue import Catalogues, Entry
 from sponda.understand.entities import is_above, narrowed, preferring
@@ -16,12 +16,13 @@ _SHORT = 3  # the most words, function words aside, in a message that is only a 
 
 @dataclass(frozen=True)
 class Earlier:
-    """The last requests, and what the user was then asked for: one of `choices`, or a value."""
+    """The last requests, and what the user was then asked for: one of `choices` or of `tools`, or a value."""
 
     lang: str = ""
     requests: tuple[Request, ...] = ()
     asked: bool = False
     choices: tuple[Entry, ...] = ()
+    tools: tuple[str, ...] = ()
     wants_value: bool = False
 
     @property
@@ -52,13 +53,18 @@ def with_references(message: Message, earlier: Earlier, catalogues: Catalogues) 
         place = numbered("ordinals").get(word.text, place)
         if place and place <= len(earlier.choices):
             found.append(Mention(word.text, (word,), (earlier.choices[place - 1],), Match.WHOLE))
-        elif word in telling and (number := number_of(word)) and (family := _family(earlier, catalogues)):
+        elif _stands_out(word, telling) and (number := number_of(word)) and (family := _family(earlier, catalogues)):
             entries = numbered_entries(family, number)
             text = f"{family[0].name.split()[0]} {number}"
             found.append(
                 Mention(text, (word,), entries or nearest(text, family), Match.WHOLE if entries else Match.UNKNOWN)
             )
     return replace(message, mentions=tuple(found)) if found else message
+
+
+def _stands_out(word: Word, telling: Sequence[Word]) -> bool:
+    """One language's numeral can be another's plain word, so a spelt number must be all that the message says."""
+    return word in telling and (word.text.isdigit() or len(telling) == 1)
 
 
 def _family(earlier: Earlier, catalogues: Catalogues) -> list[Entry]:

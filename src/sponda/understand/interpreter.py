@@ -5,16 +5,28 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from sponda.lang import LANGUAGES
-from sponda.lang.words import Word, fact_names, is_common, is_conjunction, language_of, split, word_class
+from sponda.lang.voice import wordings
+from sponda.lang.words import (
+    Word,
+    content_words,
+    fact_names,
+    is_common,
+    is_conjunction,
+    language_of,
+    numbered,
+    split,
+    word_class,
+)
 from sponda.models.encoder import Encoder
 from sponda.terms import by_spelling
 from sponda.tools.catalogue import Catalogues
+from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 from sponda.understand.classifier import Sample
 from sponda.understand.entities import narrowed
 from sponda.understand.follow_up import Earlier, carried_mentions, with_references
 from sponda.understand.kinds import ACTION, NAME, NO_TOOL, TIME
-from sponda.understand.mentions import Match
+from sponda.understand.mentions import Match, number_of
 from sponda.understand.message import Message, read_message
 from sponda.understand.names import Names
 from sponda.understand.periods import read_time
@@ -24,6 +36,7 @@ from sponda.understand.router import Odds, Router, best, no_tool_odds, normalise
 _STAYS = 6.0  # how much likelier the last tool is, for each sign that a message follows on
 _NEW_KIND = 0.6  # how sure a follow-up's own kind must be to replace the one before
 _CLAUSE = 0.8  # how sure each half of a sentence must be to count as a request of its own
+_REPLY_WORDS = 6
 _FIGURES = {"count", "duration"}
 _EXAMPLES_CLOCK = datetime(2024, 6, 12, 12)  # any fixed moment: examples are read only to mask their periods
 
@@ -53,13 +66,18 @@ class Interpreter:
 
     def interpret(self, text: str, now: datetime, earlier: Earlier) -> Interpretation:
         message = read_message(text, self._names, self._known, now, earlier.period)
-        message = with_references(message, earlier, self.catalogues)
+        message = with_references(message.moving_on() if earlier.requests else message, earlier, self.catalogues)
         spelt = {word for each in message.mentions if each.match > Match.HEAD for word in each.words}
         # A name is the same in every language, but its translation is not.
         telling = (word.text for word in split(text) if word not in spelt or word.text not in self._names.with_word)
         lang = language_of(telling, earlier.lang or LANGUAGES[0])
 
         odds = self._router.odds(message.sample)
+        if chosen := self._chosen_tool(message, odds, earlier):
+            before = earlier.requests[0]
+            request = replace(before, tool=chosen, odds={**before.odds, chosen.name: 1.0}, filters=())
+            request = self._completed(request, before.message, now, Earlier())
+            return Interpretation(lang, request.odds, 1, (request,), continues=True)
         if earlier.requests and self._only_fills_in(message, earlier):
             requests = [self._repeated(each, message, now, earlier) for each in earlier.requests]
             return Interpretation(lang, requests[0].odds, 1, tuple(requests), continues=True)
@@ -77,6 +95,20 @@ class Interpreter:
             return Interpretation(lang, request.odds, odds.kinds[ACTION], kind=ACTION)
         requests = list(self._clauses(request, now, earlier)) or [request]
         return Interpretation(lang, request.odds, request.odds[request.tool.name], tuple(requests))
+
+    def _chosen_tool(self, message: Message, odds: Odds, earlier: Earlier) -> Tool | None:
+        """The tool that a short reply picks, by its place or in its own words, from those that were offered."""
+        if not earlier.tools or message.named or len(message.words) > _REPLY_WORDS:
+            return None
+        places = [numbered("ordinals").get(word.text) or number_of(word) for word in message.words]
+        if place := next((each for each in places if each and each <= len(earlier.tools)), None):
+            return self._toolkit.tools[earlier.tools[place - 1]]
+        topics = {name: wordings(self._toolkit.tools[name].topic) for name in earlier.tools}
+        terms = {name: [word for text in texts for word in content_words(text)] for name, texts in topics.items()}
+        hits = sorted(by_spelling(message.words, terms), key=lambda hit: -len(hit.words))
+        if hits and (len(hits) == 1 or len(hits[0].words) > len(hits[1].words)):
+            return self._toolkit.tools[hits[0].key]
+        return self._toolkit.tools[best(odds.tools)] if best(odds.tools) in earlier.tools else None
 
     def _unmasked_too(self, odds: Odds, message: Message) -> Odds:
         """A lone word of a name may be meant as the plain noun, as in "what is an aquifer?"."""
@@ -99,6 +131,9 @@ class Interpreter:
         left = [word.text for word in message.words if word not in used and word.text not in word_class("function")]
         if earlier.wants_value:
             return len(left) <= 4
+        named = {entry for mention in message.mentions for entry in mention.entries}
+        if len(left) <= 2 and sum(not named.isdisjoint(each.lineage()) for each in earlier.choices) == 1:
+            return not message.times
         if not (used or message.times or message.present):
             return False
         # A word or two that neither the toolkit nor requests in general use, such as "oops", change nothing.
@@ -113,10 +148,8 @@ class Interpreter:
         odds = self._router.fitted(self._router.odds(Sample(text, filled.sample.marks)), filled)
         tool = before.tool
         if (dated and not tool.period) or (message.present and not dated and len(tool.period) == 2):
-            odds = normalised(
-                {name: share * (bool(self._toolkit.tools[name].period) == dated) for name, share in odds.items()}
-            )
-            tool = self._toolkit.tools[best(odds)] if any(odds.values()) and self._related(before, best(odds)) else tool
+            fitting = {name: share for name, share in odds.items() if bool(self._toolkit.tools[name].period) == dated}
+            tool = self._toolkit.tools[best(fitting)] if fitting and self._related(before, best(fitting)) else tool
         request = replace(before, tool=tool, odds={**odds, tool.name: 1.0}, mentions=mentions)
         if message.present and not message.times:
             request = replace(request, periods=(), unread="")
@@ -144,7 +177,8 @@ class Interpreter:
             )
         fitted = self._router.fitted(odds, message, supplied, dated=bool(before.periods))
         selects = any(selections(before.tool, message.rest, self._encoder))
-        fitted[before.tool.name] *= _STAYS ** (1 + (message.opens_as_follow_up or earlier.asked) + 2 * selects)
+        leans = message.opens_as_follow_up or earlier.asked or (len(message.words) <= 2 and not message.named)
+        fitted[before.tool.name] *= _STAYS ** (1 + leans + 2 * selects)
         tool = self._toolkit.tools[best(fitted)]
         request = Request(message, tool, normalised(fitted), kinds, mentions)
         if tool is before.tool:
@@ -191,8 +225,13 @@ class Interpreter:
         return ()
 
     def _half(self, half: Message, whole: Request, now: datetime, earlier: Earlier) -> Request:
-        shared = replace(earlier, requests=(replace(whole, filters=()),), asked=False)
-        return replace(self._request(half, self._router.odds(half.sample), now, shared, follows=True), refines=False)
+        odds = self._router.odds(half.sample)
+        named = any(each.match is Match.WHOLE and len(each.entries) == 1 for each in half.named)
+        # Two requests in one sentence read as one that nothing can compute, which neither half is.
+        kinds = odds.kinds if best(whole.kinds) == "other" else whole.kinds
+        common = replace(whole, filters=(), kinds=kinds, mentions=() if named else whole.mentions)
+        shared = replace(earlier, requests=(common,), asked=False)
+        return replace(self._request(half, odds, now, shared, follows=True), refines=False)
 
 
 def _sure_kind(request: Request) -> str | None:

@@ -25,6 +25,7 @@ class Message:
     mentions: tuple[Mention, ...]
     times: tuple[Span, ...]
     present: tuple[Span, ...]
+    moves_on: bool = False
 
     @property
     def named(self) -> tuple[Mention, ...]:
@@ -44,9 +45,16 @@ class Message:
 
     @property
     def opens_as_follow_up(self) -> bool:
-        return any(
-            word.text in word_class("openers") for word in self.words[:2] if word is self.words[0] or len(word.text) > 2
-        )
+        openers = (word for word in self.words[:2] if word is self.words[0] or len(word.text) > 2)
+        switches = (word.text in word_class("switches") for word in self.words)
+        return self.moves_on or any(word.text in word_class("openers") for word in openers) or any(switches)
+
+    def moving_on(self) -> "Message":
+        """The message, where a leading "now" only turns to the next thing."""
+        leads = self.present and self.words and self.present[0][1] <= self.words[0].start
+        if not (leads and self.words[0].text in word_class("next_steps")):
+            return self
+        return replace(self, words=self.words[1:], present=self.present[1:], moves_on=True)
 
     @property
     def masked(self) -> str:

@@ -32,6 +32,7 @@ same("day", "THE day", "marked_day")
 
 @rule("month", "MONTH|DOUBTFUL_MONTH")
 @rule("date", "MONTH", "IN|SINCE|FOR|OF DOUBTFUL_MONTH STOP", "THE? MONTH_LABEL MONTH|DOUBTFUL_MONTH")
+@rule("date", "IN VERB_LIKE_MONTH")
 def month_of_year(number: int) -> When:
     return When(lambda _, year: whole(year.replace(month=number), Unit.MONTH), Unit.MONTH, Unit.YEAR)
 
