@@ -111,7 +111,13 @@ def _one_record(material: Material, row: Row) -> Choice:
     # Text fields are short and give the figures their context, so only other figures are left out.
     if len(numbers) > _FEW_FIGURES and any(name in numbers for name in names):
         return Choice(rows=[{name: row[name] for name in row if name in names or name not in numbers}])
-    return Choice(rows=[row], exact=material.kind() not in ("mean", "other"))
+    return Choice(rows=[row], exact=material.kind() not in ("mean", "other") or _in_the_tools_words(material.digest))
+
+
+def _in_the_tools_words(digest: Digest) -> bool:
+    """A forecast is beyond most tools, but not beyond one that says it gives a forecast."""
+    asked = content_words(" ".join(word.text for word in digest.question.words if word not in digest.question.spent))
+    return set(asked) <= set(content_words(digest.tool.summary))
 
 
 def _ranking(material: Material) -> Choice:
