@@ -5,17 +5,22 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sponda.agent import Agent
-    from sponda.errors import SpondaError
-    from sponda.tools.tool import tool
+    from sponda.errors import SpondaError, ToolError, Unsure
+    from sponda.tools.passage import Passage
+    from sponda.tools.tool import Call, tool
     from sponda.tools.toolkit import Toolkit
     from sponda.understand.periods import find_periods
 
-__all__ = ["Agent", "SpondaError", "Toolkit", "find_periods", "tool"]
+__all__ = ["Agent", "Call", "Passage", "SpondaError", "ToolError", "Toolkit", "Unsure", "find_periods", "tool"]
 
 # Each name loads on first use, so that `sponda --help` pays for none of them.
 _HOMES = {
     "Agent": "agent",
+    "Call": "tools.tool",
+    "Passage": "tools.passage",
     "SpondaError": "errors",
+    "ToolError": "errors",
+    "Unsure": "errors",
     "Toolkit": "tools.toolkit",
     "find_periods": "understand.periods",
     "tool": "tools.tool",

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from sponda.errors import SpondaError
+from sponda.errors import SpondaError, ToolError
 from sponda.lang.voice import Voice
 from sponda.tools.plain import Unreadable
 from sponda.tools.tool import Call, Tool
@@ -75,6 +75,8 @@ def _causes(error: object) -> Iterator[object]:
 
 def explain(error: Exception, name: str, voice: Voice, *, writes: bool = False) -> str:
     """What to tell the user. It never repeats a response's body, which might read as an answer."""
+    if isinstance(error, ToolError):
+        return voice.pick(error.text)
     fault = next((each for each in ("timeout", "unreachable", "unreadable", "too_large") if _is(error, each)), None)
     status = _status(error)
     detail = " ".join((str(error) or type(error).__name__).split())[:300].rstrip(".")

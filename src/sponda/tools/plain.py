@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from sponda.schema import Json
+from sponda.tools.passage import Passage
 
 
 class Unreadable(Exception):
@@ -25,7 +26,7 @@ def plain(value: Any) -> Any:
             return plain(value.value)
         case int() if abs(value) > sys.float_info.max:
             return str(value)
-        case None | bool() | int() | str():
+        case None | bool() | int() | str() | Passage():
             return value
         case float():
             return float(value) if isfinite(value) else None

@@ -25,6 +25,8 @@ class ToolSettings(Settings):
     writes: bool = False
     suppliers: dict[str, tuple[str, ...]] = {}
     drafts: tuple[str, ...] = ()
+    guide: str = ""
+    shots: tuple[tuple[str, dict[str, Any]], ...] = ()
     repeatable: bool = False
     timeout: float = Field(default=30, gt=0)
 

@@ -1,18 +1,36 @@
 """A set of tools, and what is known about their words, identifiers and results."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from os import PathLike
+from pathlib import Path
 from typing import Any, TypeVar
 
 from sponda.errors import SpondaError
+from sponda.lang.voice import Text
 from sponda.lang.words import content_words, spaced, stems, word_class
 from sponda.tools.settings import CatalogueSettings, FieldSettings, no_such, updated
-from sponda.tools.tool import Tool, tool
+from sponda.tools.tool import Call, Tool, tool
 
 Source = str | PathLike[str] | Sequence[str | Mapping[str, Any]]
 F = TypeVar("F", bound=Callable[..., Any])
 
+Filler = Callable[[str, Sequence[Call]], Sequence[Call]]
+
 _PLAIN_FIELD = FieldSettings()
+
+
+@dataclass
+class Routing:
+    """What a toolkit with groups adds to its tools' examples.
+
+    `examples` holds messages labelled `chat`, `proceed` ("ok, do it") or `again` ("now the other one").
+    `mask` rewrites a message before it is classified. `weights` is a classifier trained ahead, used while it is current.
+    """
+
+    examples: dict[str, list[str]] = field(default_factory=dict)
+    mask: Callable[[str], str] = str
+    weights: Path | None = None
 
 
 class Toolkit:
@@ -24,6 +42,10 @@ class Toolkit:
         self.catalogues: dict[str, tuple[Source, CatalogueSettings]] = {}
         self.validators: dict[str, list[Callable[[Any], Any]]] = {}
         self.enrichers: dict[str, list[Callable[..., Any]]] = {}
+        self.groups: dict[str, tuple[str, ...]] = {}
+        self.routing = Routing()
+        self.fillers: dict[str, Filler] = {}
+        self.previews: dict[str, Callable[..., Text]] = {}
         for function in tools:
             self.add(function)
 
@@ -65,8 +87,23 @@ class Toolkit:
 
         It takes any of `data`, `arguments`, `question`, `now` and `catalogues`, by name or in that order.
         """
-        name = tool if isinstance(tool, str) else getattr(tool, "name", None) or tool.__name__
-        return _registrar(self.enrichers.setdefault(self._tool("enricher", name).name, []))
+        return _registrar(self.enrichers.setdefault(self._name("enricher", tool), []))
+
+    def group(self, name: str, /, tools: Iterable[Any]) -> None:
+        """Put tools under one intent. A toolkit with groups is routed by intent, and each of its tools needs one."""
+        self.groups[name] = (*self.groups.get(name, ()), *(self._name(f"group {name}", each) for each in tools))
+
+    def filler(self, tool: Any) -> Callable[[F], F]:
+        """Register `fill(request, earlier)`, which returns the calls that a request to this tool needs.
+
+        `earlier` holds the calls of the request before. The model writes any required argument that is left out.
+        Calls to other tools only give it something to read first. Raise `Unsure` to ask the user.
+        """
+        return _setter(self.fillers, self._name("filler", tool))
+
+    def preview(self, tool: Any) -> Callable[[F], F]:
+        """Register a function that takes a write's arguments and says what it would do, or raises `ToolError`."""
+        return _setter(self.previews, self._name("preview", tool))
 
     def about(self, field: str) -> FieldSettings:
         return self.fields.get(field, _PLAIN_FIELD)
@@ -92,10 +129,21 @@ class Toolkit:
         named = ((each.name, content_words(spaced(each.name))) for each in reads)
         return [name for name, parts in named if any(stems(word) & stems(part) for word in subjects for part in parts)]
 
+    def _name(self, place: str, tool: Any) -> str:
+        return self._tool(place, tool if isinstance(tool, str) else getattr(tool, "name", None) or tool.__name__).name
+
     def _tool(self, place: str, name: str) -> Tool:
         if name not in self.tools:
             raise no_such(place, "tool", name, self.tools)
         return self.tools[name]
+
+
+def _setter(functions: dict[str, Any], name: str) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        functions[name] = function
+        return function
+
+    return register
 
 
 def _registrar(functions: list[Any]) -> Callable[[F], F]:

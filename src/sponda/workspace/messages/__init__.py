@@ -1,0 +1,16 @@
+"""What the workspace's tools say. Each TOML file beside this one has a table a message, with a key a language."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+
+@cache
+def _messages() -> dict[str, dict[str, str]]:
+    files = Path(__file__).parent.glob("*.toml")
+    return {key: texts for file in files for key, texts in tomllib.loads(file.read_text(encoding="utf-8")).items()}
+
+
+def say(key: str, /, **values: object) -> dict[str, str]:
+    """A message in every language."""
+    return {lang: text.format(**values) for lang, text in _messages()[key].items()}
