@@ -1,0 +1,162 @@
+"""The one folder that the file tools may touch."""
+
+import hashlib
+import os
+import re
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sponda import SpondaError, ToolError
+from sponda.workspace.messages import say
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+    Rules = tuple[tuple[str, GitIgnoreSpec], ...]
+
+MAX_MEGABYTES = 50
+MAX_NAMES = 5000
+
+
+def digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()
+
+
+class Folder:
+    """`seen` holds the `digest` of each file as it was last read, by its resolved path."""
+
+    def __init__(self, root: str | os.PathLike[str]) -> None:
+        self.root = Path(os.path.realpath(root))
+        self.seen: dict[Path, bytes] = {}
+        if not self.root.is_dir():
+            raise SpondaError(f"{root} is not a folder. Check the path.")
+
+    def inside(self, path: str) -> Path:
+        """The absolute path with every link followed. It need not exist."""
+        try:
+            resolved = Path(os.path.realpath(self.root / os.path.expanduser(path)))  # noqa: PTH111
+        except ValueError:
+            raise ToolError(say("file_bad_name", path=repr(path))) from None
+        if not resolved.is_relative_to(self.root):
+            raise ToolError(say("file_outside", path=path, root=self.root))
+        return resolved
+
+    def relative(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
+
+    def file(self, path: str) -> Path:
+        """An existing regular file that can be read."""
+        found = self.inside(path)
+        try:
+            found.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            raise self.missing(path) from None
+        except OSError as error:
+            raise unreadable(path, error) from None
+        if not found.is_file():
+            raise ToolError(say("file_is_folder" if found.is_dir() else "file_special", path=path))
+        if not os.access(found, os.R_OK):
+            raise ToolError(say("file_forbidden", path=path))
+        return found
+
+    def content(self, path: str) -> bytes:
+        found = self.file(path)
+        try:
+            with found.open("rb") as file:
+                content = file.read(MAX_MEGABYTES * 1_000_000 + 1)
+        except OSError as error:
+            raise unreadable(path, error) from None
+        if len(content) > MAX_MEGABYTES * 1_000_000:
+            raise ToolError(say("file_huge", path=path, limit=MAX_MEGABYTES))
+        return content
+
+    def text(self, path: str) -> str:
+        """The exact content, with its line endings and any byte order mark."""
+        content = self.content(path)
+        if b"\0" in content:
+            raise ToolError(say("file_binary", path=path))
+        try:
+            text = content.decode("utf-8")
+        except UnicodeDecodeError:
+            raise ToolError(say("file_not_utf8", path=path)) from None
+        self.seen[self.inside(path)] = digest(content)
+        return text
+
+    def files(self) -> list[str]:
+        """The files among the `MAX_NAMES` names nearest the top."""
+        return [name for name in self.names() if not name.endswith("/")]
+
+    def names(self) -> list[str]:
+        return list(islice(self.walk(), MAX_NAMES))
+
+    def walk(self, start: str = ".") -> Iterator[str]:
+        """What git would not ignore under `start`, level by level. Folders end in a slash; links to them are not entered."""
+        top = self.inside(start)
+        rules: Rules = ()
+        for parent in reversed(top.relative_to(self.root).parents):
+            rules = self._rules(self.root / parent, rules)
+        if top != self.root and _ignored(self._prefix(top), rules):
+            rules = ()  # Whoever names an ignored folder wants what is in it.
+        waiting = deque([(top, rules)])
+        while waiting:
+            place, rules = waiting.popleft()
+            rules, prefix = self._rules(place, rules), self._prefix(place)
+            try:
+                with os.scandir(place) as scan:
+                    entries = sorted((entry.name, entry.is_dir(follow_symlinks=False)) for entry in scan)
+            except OSError:
+                continue
+            for name, is_folder in entries:
+                path = prefix + name + "/" * is_folder
+                if name != ".git" and not _ignored(path, rules):
+                    yield path
+                    if is_folder:
+                        waiting.append((place / name, rules))
+
+    def missing(self, path: str) -> ToolError:
+        """The error for a name that is not there, with the nearest that are."""
+        from rapidfuzz import fuzz, process
+
+        names = {name: name.rstrip("/").rpartition("/")[2].lower() for name in self.names()}
+        near = process.extract(Path(path).name.lower(), names, scorer=fuzz.ratio, limit=3, score_cutoff=60)
+        if near:
+            return ToolError(say("file_missing_near", path=path, near=", ".join(name for _, _, name in near)))
+        return ToolError(say("file_missing", path=path))
+
+    def _prefix(self, place: Path) -> str:
+        return "" if place == self.root else f"{self.relative(place)}/"
+
+    def _rules(self, place: Path, above: "Rules") -> "Rules":
+        source = place / ".gitignore"
+        try:
+            if source.is_symlink() or not source.is_file():
+                return above
+            lines = source.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+        except OSError:
+            return above
+        from pathspec import GitIgnoreSpec
+
+        return ((self._prefix(place), GitIgnoreSpec.from_lines(filter(_is_pattern, lines))), *above)
+
+
+def unreadable(path: str, error: OSError) -> ToolError:
+    return ToolError(say("file_unreadable", path=path, cause=error.strerror))
+
+
+def _is_pattern(line: str) -> bool:
+    """Git passes over a malformed line, where pathspec would refuse the whole file."""
+    from pathspec import GitIgnoreSpec
+
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except (ValueError, re.error):
+        return False
+    return True
+
+
+def _ignored(path: str, rules: "Rules") -> bool:
+    verdicts = (spec.check_file(path.removeprefix(prefix)).include for prefix, spec in rules)
+    return next((verdict for verdict in verdicts if verdict is not None), False)
