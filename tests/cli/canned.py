@@ -7,11 +7,15 @@ from datetime import datetime, timedelta
 from types import SimpleNamespace
 
 from sponda.answers.answer import Answer, Event, Section, Trace
-from sponda.errors import SpondaError
-from sponda.models import Usage
+from sponda.errors import SpondaError, ToolError
+from sponda.models import Message, Usage
 from sponda.tools.tool import Call
+from sponda.tools.toolkit import Toolkit
 
 WRITE = Call("close_valve", {"valve": "V\u200b1"})
+EDIT = Call("replace", {"path": "a.txt"}, "--- a.txt\n+++ a.txt\n@@ -1 +1 @@\n-old\n+new\x1b[2J\n")
+COMMAND = Call("run", {"command": "ls"}, "ls **/*.py \\\n-l\r")
+MARKDOWN = "Use **grep** on `a.txt`:\n\n- first\n- second"
 HOSTILE = "[bold]a[/bold] :smile: \x1b[2J"
 TABLE = Section(
     "Orders: 2.\n- plain rows",
@@ -30,20 +34,26 @@ class Agent:
         Agent.given = {"model": model, **settings}
         self.approve = settings["approve"]
 
-    def conversation(self):
-        return Conversation(self.approve)
+    def conversation(self, history=()):
+        return Conversation(self.approve, history)
 
     async def aroute(self, text):
         refuse_bad_message(text)
+        Agent.routed = text
         ranking = tuple(f"tool_{n}" for n in range(12))
         return SimpleNamespace(intent="tool_0", confidence=0.9, gate=False, tools=ranking[:1], ranking=ranking)
 
 
 class Conversation:
-    def __init__(self, approve):
-        self.approve, self.turns = approve, 0
+    def __init__(self, approve, history):
+        self.approve, self.turns, self.history, self.closed = approve, len(history) // 2, tuple(history), set()
 
-    async def aask(self, text, on_text=None):
+    async def aask(self, text, on_text=None, *, group=None, attached=""):
+        made = await self.reply(text, on_text, group, attached)
+        self.history += (Message("user", text), Message("assistant", made.text))
+        return made
+
+    async def reply(self, text, on_text, group, attached):
         refuse_bad_message(text)
         self.turns += 1
         stream = on_text or (lambda piece: None)
@@ -52,8 +62,20 @@ class Conversation:
                 raise KeyError("oops")
             case "fail":
                 return answer("The service cannot be reached.", failed=True)
-            case "write":
-                return answer("Done." if await self.approve(WRITE) else "Refused.")
+            case "write" | "edit" | "command":
+                call = {"write": WRITE, "edit": EDIT, "command": COMMAND}[text]
+                return answer("Done." if await self.approve(call) else "Refused.")
+            case "which groups":
+                return answer(f"forced {group}, closed {sorted(self.closed)}")
+            case "attached":
+                return answer(f"Attached: {attached!r}")
+            case "ciao":
+                return answer("Ciao.", lang="it")
+            case "explanation":
+                stream(MARKDOWN[:8])
+                return answer(MARKDOWN, path="chat")
+            case "file":
+                return answer(MARKDOWN)
             case "stream":
                 stream("A pump ")
                 stream("moves")
@@ -80,14 +102,33 @@ def refuse_bad_message(text):
         raise SpondaError("the message is too long.")
 
 
-def answer(text, **rest):
+def answer(text, path="direct", lang="en", **rest):
     calls, events = (Call("get_orders", {"day": "2026-02-24"}),), (Event("period", "[red]yesterday"),)
-    return Answer(text, Trace("get_orders", "direct", calls, Usage(30, 4), 0.5, "tiny.gguf", events), "en", **rest)
+    return Answer(text, Trace("get_orders", path, calls, Usage(30, 4), 0.5, "tiny.gguf", events), lang, **rest)
 
 
 def get_orders(day: str) -> list[str]:
     """The orders of a day."""
     return []
+
+
+def cancel_order(number: int) -> None:
+    """Cancel an order."""
+
+
+class Workspace(Toolkit):
+    def __init__(self, root, **settings):
+        super().__init__([get_orders])
+        Workspace.given = {"root": root, **settings}
+        self.add(cancel_order, writes=True)
+        self.group("read", [get_orders])
+        self.group("edit", [cancel_order])
+        self.edits = [{"en": "Restored.", "it": "Ripristinato."}]
+
+    def undo(self):
+        if not self.edits:
+            raise ToolError({"en": "Nothing to undo.", "it": "Niente da annullare."})
+        return self.edits.pop()
 
 
 TOOLS = [get_orders]
@@ -96,4 +137,5 @@ if __name__ == "__main__":
     from sponda.cli import main
 
     sys.modules["sponda.agent"] = SimpleNamespace(Agent=Agent)
-    main([*sys.argv[1:], "--toolkit", "__main__:TOOLS"])
+    sys.modules["sponda.workspace"] = SimpleNamespace(Workspace=Workspace)
+    main()

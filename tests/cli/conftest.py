@@ -16,7 +16,9 @@ def _own_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
-    monkeypatch.delenv("SPONDA_DEBUG", raising=False)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    for name in ("SPONDA_DEBUG", "SPONDA_CONFIG", "SPONDA_MODEL", "SPONDA_OFFLINE"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture
@@ -46,6 +48,22 @@ def canned_module(monkeypatch):
 def canned(sponda, canned_module):
     """Runs the command in this process, on the agent with fixed answers."""
     return lambda *arguments, **rest: sponda(*arguments, "--toolkit", f"{CANNED}:TOOLS", **rest)
+
+
+@pytest.fixture
+def workspace(sponda, canned_module, monkeypatch):
+    """As `canned`, with no toolkit named and a stand-in for the workspace."""
+    monkeypatch.setitem(sys.modules, "sponda.workspace", canned_module)
+    return sponda
+
+
+@pytest.fixture
+def config(tmp_path, monkeypatch):
+    """Where the config file is to be written."""
+    path = tmp_path / "settings" / "sponda.toml"
+    path.parent.mkdir()
+    monkeypatch.setenv("SPONDA_CONFIG", str(path))
+    return path
 
 
 @pytest.fixture

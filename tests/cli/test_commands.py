@@ -129,3 +129,31 @@ def test_pull_prints_where_the_files_are(sponda, monkeypatch):
 def test_pull_names_a_missing_model(sponda):
     ran = sponda("pull", "--model", "absent.gguf")
     assert ran.status == 1 and ran.err.count("\n") == 1 and "absent.gguf" in ran.err
+
+
+def test_train_routes_a_message_with_the_user_s_examples(workspace, canned_module):
+    ran = workspace("train", "--examples", "mine.tsv")
+    assert (ran.status, ran.out) == (0, "The router is up to date.\n")
+    assert canned_module.Agent.routed and canned_module.Workspace.given["examples"] == [Path("mine.tsv")]
+
+
+@pytest.mark.parametrize("flags", [[], ["--toolkit", "workspace"]])
+def test_the_default_toolkit_is_the_current_folder(workspace, canned_module, flags):
+    assert workspace("tools", *flags).out.startswith("read\tget_orders\treads\t")
+    assert canned_module.Workspace.given.items() >= {"root": ".", "allow_private": False, "offline": False}.items()
+
+
+@pytest.mark.parametrize("flags", [["--base-url", "http://shop"], ["--allow-private", "--toolkit", "demo"]])
+def test_a_flag_that_the_toolkit_would_ignore_is_refused(workspace, flags):
+    ran = workspace("tools", *flags)
+    assert ran.status == 1 and flags[0] in ran.err
+
+
+def test_the_shell_completes_flags(sponda, monkeypatch):
+    for name, value in {
+        "_SPONDA_COMPLETE": "complete_bash",
+        "COMP_WORDS": "sponda ask --con",
+        "COMP_CWORD": "2",
+    }.items():
+        monkeypatch.setenv(name, value)
+    assert sponda().out == "--continue\n"

@@ -1,5 +1,6 @@
 import os
 import re
+import shlex
 import stat
 import sys
 
@@ -16,10 +17,10 @@ READING = "\x1b[?2004h"
 def terminal(canned_command):
     children = []
 
-    def start(*arguments, **variables):
+    def start(*arguments, after="", **variables):
         variables = os.environ | {"TERM": "xterm", "NO_COLOR": "", "PROMPT_TOOLKIT_NO_CPR": "1"} | variables
-        program, *script = canned_command
-        children.append(pexpect.spawn(program, [*script, *arguments], env=variables, encoding="utf-8", timeout=60))
+        line = f"{after} exec {shlex.join([*canned_command, *arguments])}"
+        children.append(pexpect.spawn("sh", ["-c", line], env=variables, encoding="utf-8", timeout=60))
         return children[-1]
 
     yield start
@@ -119,3 +120,39 @@ def test_lists_are_tables_and_series_are_plots(terminal):
     assert re.search(".*".join(map(re.escape, [*order, "23 │", "0 │", "After."])), shown, re.DOTALL)
     assert "plain rows" not in shown
     assert not re.search(r"\x1b\[[\d;]*[mJ]", shown)
+
+
+def test_an_explanation_is_drawn_as_markdown(terminal):
+    shown = terminal("ask", "explanation").read()
+    assert "\x1b[1mgrep\x1b[0m" in shown and "•" in shown
+
+
+@pytest.mark.parametrize(("message", "variables"), [("file", {}), ("explanation", {"NO_COLOR": "1"})])
+def test_a_tool_s_text_and_text_without_colour_stay_as_they_are(terminal, message, variables):
+    assert "Use **grep** on `a.txt`:\r\n\r\n- first\r\n- second" in terminal("ask", message, **variables).read()
+
+
+def test_an_edit_is_shown_as_a_coloured_diff(terminal):
+    ask = terminal("ask", "edit")
+    ask.expect_exact("\x1b[31m-old\x1b[0m\r\n\x1b[32m+new\\x1b[2J")
+    say(ask, "y", "Done.")
+
+
+def test_a_command_is_shown_exactly(terminal):
+    terminal("ask", "command", NO_COLOR="1").expect_exact("Write: run\r\nls **/*.py \\\r\n-l\\r\r\n")
+
+
+@pytest.mark.parametrize(("keys", "outcome"), [("y", "Done."), ("n", "Refused.")])
+def test_after_piped_input_the_terminal_is_asked(terminal, keys, outcome):
+    say(terminal("ask", "write", "--no-stdin", after="echo y |"), keys, outcome)
+
+
+def test_tab_completes_commands_and_groups(terminal):
+    say(terminal("chat"), "/cl\t ed\t", "The group edit is closed.")
+
+
+def test_a_continued_chat_says_where_it_left_off(terminal):
+    terminal("ask", "first question").read()
+    chat = terminal("chat", "--continue")
+    chat.expect_exact("Continuing after: first question")
+    say(chat, "second", "Turn 2: second")

@@ -59,7 +59,6 @@ def test_a_base_url_that_would_be_ignored_is_refused(spec):
 @pytest.mark.parametrize(
     ("spec", "cause"),
     [
-        (None, "Give --toolkit demo"),
         ("shop", "MODULE:NAME"),
         ("absent:tools", "No module named 'absent'"),
         ("absent.py:tools", "no such file"),

@@ -1,18 +1,13 @@
-"""`sponda chat`: the loop over messages, and its slash commands."""
+"""`sponda chat`: the loop over messages."""
 
-import re
 import sys
+from textwrap import shorten
 
 from sponda.cli.lines import read_lines
-from sponda.cli.problems import report
+from sponda.cli.printable import one_line
+from sponda.cli.problems import describe, report
 from sponda.cli.session import Session
-
-HELP = """\
-/new      start a new conversation
-/explain  show or hide each answer's decisions
-/help     show this list
-/quit     leave (or Ctrl-D)
-Ctrl-C stops the current answer."""
+from sponda.cli.slash import QUIT, completions, is_command, run_command
 
 
 def chat_with_program(session: Session) -> None:
@@ -28,9 +23,11 @@ def chat_with_person(session: Session) -> None:
     if interactive := sys.stdin.isatty() and sys.stdout.isatty():
         from sponda.cli.prompt import typed_lines
 
+        if asked := [message.content for message in session.resumed if message.role == "user"]:
+            print(f"Continuing after: {shorten(one_line(asked[-1]), 60)}")
         print("Ask a question. /help lists the commands, and Ctrl-D leaves.")
-    for line in map(str.strip, typed_lines() if interactive else read_lines()):
-        if line == "/quit":
+    for line in map(str.strip, typed_lines(completions(session)) if interactive else read_lines()):
+        if line == QUIT:
             return
         if not line:
             continue
@@ -45,17 +42,15 @@ def chat_with_person(session: Session) -> None:
 
 
 def _respond(session: Session, line: str, *, interactive: bool) -> None:
-    if line == "/new":
-        session.restart()
-        if interactive:
-            print("New conversation.")
-    elif line == "/explain":
-        session.explain = not session.explain
-        if interactive:
-            print(f"Decisions are {'shown' if session.explain else 'hidden'}.")
-    elif line == "/help":
-        print(HELP)
-    elif re.fullmatch(r"/[a-z]+", line):
-        report(f"no such command: {line}. /help lists them.")
-    else:
+    if not is_command(line):
         session.answer_or_report(line)
+        return
+    try:
+        confirmation = run_command(session, line)
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        report(describe(error))
+        return
+    if confirmation and interactive:
+        print(one_line(confirmation))

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from sponda.cli.options import AsJson, BaseUrl, Explain, ModelSpec, NoDirect, Now, Offline, ToolkitName, Yes
+from sponda.cli.options import AgentFlags, AsJson, ModelSpec, Offline, TalkFlags, ToolkitFlags, with_flags
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+app = typer.Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 
 
 def _print_version(wanted: bool) -> None:
@@ -27,83 +27,75 @@ def sponda(
 
 
 @app.command()
+@with_flags
 def ask(
+    flags: TalkFlags,
     text: Annotated[str, typer.Argument(metavar="TEXT", help="The question.")],
-    toolkit: ToolkitName = None,
-    base_url: BaseUrl = None,
-    model: ModelSpec = None,
-    now: Now = None,
-    no_direct: NoDirect = False,
-    explain: Explain = False,
-    yes: Yes = False,
+    stdin: Annotated[
+        bool | None, typer.Option(help="Wait for piped input however slow it is, or leave it unread.")
+    ] = None,
     as_json: AsJson = False,
-    offline: Offline = False,
 ) -> None:
-    """Answer one question."""
+    """Answer one question, about piped input if there is any."""
+    from sponda.cli.piped import read_piped
     from sponda.cli.session import open_session
-    from sponda.cli.setup import Setup
 
-    setup = Setup(toolkit, base_url, now, model, offline, direct=not no_direct)
-    with open_session(setup, yes=yes, explain=explain, as_json=as_json) as session:
-        failed = session.answer(text).failed
+    with open_session(flags, as_json=as_json) as session:
+        failed = session.answer(text, attached=read_piped(wanted=stdin)).failed
     raise typer.Exit(1 if failed else 0)
 
 
 @app.command()
-def chat(
-    toolkit: ToolkitName = None,
-    base_url: BaseUrl = None,
-    model: ModelSpec = None,
-    now: Now = None,
-    no_direct: NoDirect = False,
-    explain: Explain = False,
-    yes: Yes = False,
-    as_json: AsJson = False,
-    offline: Offline = False,
-) -> None:
+@with_flags
+def chat(flags: TalkFlags, as_json: AsJson = False) -> None:
     """Hold a conversation, a message a line."""
     from sponda.cli.chatting import chat_with_person, chat_with_program
     from sponda.cli.session import open_session
-    from sponda.cli.setup import Setup
 
-    setup = Setup(toolkit, base_url, now, model, offline, direct=not no_direct)
-    with open_session(setup, yes=yes, explain=explain, as_json=as_json) as session:
+    with open_session(flags, as_json=as_json) as session:
         (chat_with_program if as_json else chat_with_person)(session)
 
 
 @app.command()
+@with_flags
 def route(
+    flags: AgentFlags,
     text: Annotated[
         str | None, typer.Argument(metavar="[TEXT]", help="The request. Without it, each line of stdin.")
     ] = None,
-    toolkit: ToolkitName = None,
-    base_url: BaseUrl = None,
-    model: ModelSpec = None,
-    now: Now = None,
     as_json: AsJson = False,
-    offline: Offline = False,
 ) -> None:
     """Show which tools a request opens, without running them."""
     from sponda.cli.routes import show_routes
-    from sponda.cli.setup import Setup
 
-    show_routes(Setup(toolkit, base_url, now, model, offline), text, as_json=as_json)
+    show_routes(flags, text, as_json=as_json)
 
 
 @app.command()
-def tools(toolkit: ToolkitName = None, base_url: BaseUrl = None, now: Now = None, as_json: AsJson = False) -> None:
+@with_flags
+def tools(flags: ToolkitFlags, as_json: AsJson = False) -> None:
     """List a toolkit's tools."""
     from sponda.cli.listing import show_tools
-    from sponda.cli.setup import Setup
 
-    show_tools(Setup(toolkit, base_url, now), as_json=as_json)
+    show_tools(flags, as_json=as_json)
 
 
 @app.command()
-def pull(model: ModelSpec = None, offline: Offline = False) -> None:
+@with_flags
+def train(flags: AgentFlags) -> None:
+    """Retrain the router ahead of use, if its examples have changed."""
+    from sponda.cli.routes import train_router
+
+    train_router(flags)
+
+
+@app.command()
+def pull(model: ModelSpec = None, offline: Offline = None) -> None:
     """Download and convert the models ahead of use."""
     from sponda import models
+    from sponda.cli.config import load_config
     from sponda.cli.printable import one_line
 
-    for path in models.pull(model, offline=offline):
+    config = load_config().under(AgentFlags(model=model, offline=offline))
+    for path in models.pull(config.model, offline=config.offline):
         print(one_line(str(path)))

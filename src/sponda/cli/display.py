@@ -1,11 +1,15 @@
-"""An answer for a person: tables and plots on a terminal, plain text anywhere else."""
+"""An answer for a person: Markdown, tables and plots on a terminal, plain text anywhere else."""
 
 import sys
+from typing import TYPE_CHECKING
 
 from sponda.answers.answer import Answer, Section
-from sponda.cli.drawing import console_on, table
+from sponda.cli.drawing import console_on, styled, table
 from sponda.cli.plot import plot
 from sponda.cli.printable import printable
+
+if TYPE_CHECKING:
+    from sponda.cli.markdown import MarkdownStream
 
 
 class Display:
@@ -13,22 +17,34 @@ class Display:
 
     def __init__(self) -> None:
         self._streamed = ""
+        self._markdown: MarkdownStream | None = None
 
     def stream(self, piece: str) -> None:
         self._streamed += piece
-        print(printable(piece), end="", flush=True)
+        if styled(sys.stdout):
+            from sponda.cli.markdown import MarkdownStream
 
-    def abandon(self) -> None:
-        """End the line of a text that will not be completed."""
-        if self._streamed and not self._streamed.endswith("\n"):
+            self._markdown = self._markdown or MarkdownStream(console_on(sys.stdout))
+            self._markdown.add(piece)
+        else:
+            print(printable(piece), end="", flush=True)
+
+    def end(self) -> None:
+        """End the text that has come so far."""
+        if self._markdown:
+            self._markdown.close()
+        elif self._streamed and not self._streamed.endswith("\n"):
             print()
-        self._streamed = ""
+        self._streamed, self._markdown = "", None
 
     def finish(self, answer: Answer) -> None:
-        if self._streamed and answer.text.startswith(self._streamed):
-            print(printable(answer.text.removeprefix(self._streamed)))
+        if not answer.text.startswith(self._streamed):
+            self.end()
+        # Only an explanation is Markdown. A file's content or a command's output must stay as it is.
+        if self._streamed or answer.trace.path == "chat":
+            self.stream(answer.text.removeprefix(self._streamed))
+            self.end()
             return
-        self.abandon()
         rest = answer.text
         for section in answer.sections if sys.stdout.isatty() else ():
             before, found, after = rest.partition(section.text) if section.text else ("", "", "")

@@ -15,10 +15,15 @@ from sponda.cli.printable import one_line
 _FIGURE = re.compile(r"-?\d[\d.,]*( \D+)?")
 
 
+def styled(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
 def console_on(stream: TextIO) -> Console:
     """A console that reads no markup in what it prints, and uses no style under `$NO_COLOR`."""
-    styled = stream.isatty() and not os.environ.get("NO_COLOR")
-    return Console(file=stream, markup=False, emoji=False, highlight=False, color_system="auto" if styled else None)
+    return Console(
+        file=stream, markup=False, emoji=False, highlight=False, color_system="auto" if styled(stream) else None
+    )
 
 
 def table(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:

@@ -1,7 +1,12 @@
-"""The flags that several commands share."""
+"""The flags that several commands share. A field of one of these classes is a flag of every command that takes it."""
 
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields
 from datetime import datetime
-from typing import Annotated
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 from typer import BadParameter, Option
@@ -14,7 +19,7 @@ def _moment(text: str) -> datetime:
         raise BadParameter(f"{text!r} is not an ISO date and time, such as 2026-02-25T14:00:00.") from None
 
 
-def _url(text: str) -> str:
+def http_address(text: str) -> str:
     try:
         parts = urlsplit(text)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -25,23 +30,85 @@ def _url(text: str) -> str:
     return text
 
 
-ToolkitName = Annotated[
-    str | None, Option("--toolkit", metavar="TOOLKIT", help="The tools: demo, MODULE:NAME or FILE.py:NAME.")
-]
-BaseUrl = Annotated[str | None, Option("--base-url", parser=_url, metavar="URL", help="Where the toolkit's API is.")]
-Now = Annotated[
-    datetime | None, Option("--now", parser=_moment, metavar="TIME", help="Fix the clock at this ISO time.")
-]
 ModelSpec = Annotated[
     str | None,
     Option(
         "--model",
         metavar="MODEL",
-        help="hf:OWNER/NAME[:QUANT][@REVISION], a GGUF file or a model folder. Overrides $SPONDA_MODEL.",
+        envvar="SPONDA_MODEL",
+        help="hf:OWNER/NAME[:QUANT][@REVISION], a GGUF file or a model folder.",
     ),
 ]
-Offline = Annotated[bool, Option("--offline", help="Never contact the model hub.")]
-NoDirect = Annotated[bool, Option("--no-direct", help="Have the model write every call and the answer.")]
-Explain = Annotated[bool, Option("--explain", help="Show each decision, on stderr.")]
-Yes = Annotated[bool, Option("--yes", help="Approve every write without asking.")]
+Offline = Annotated[
+    bool | None, Option("--offline/--online", envvar="SPONDA_OFFLINE", help="Whether to keep off the model hub.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON on stdout, and everything else on stderr.")]
+
+
+@dataclass(frozen=True)
+class ToolkitFlags:
+    """Which tools there are. None, here and below, leaves the choice to the config file."""
+
+    toolkit: Annotated[
+        str,
+        Option(
+            "--toolkit",
+            metavar="TOOLKIT",
+            help="The tools: workspace (this folder), demo, MODULE:NAME or FILE.py:NAME.",
+        ),
+    ] = "workspace"
+    base_url: Annotated[str | None, Option(parser=http_address, metavar="URL", help="Where the toolkit's API is.")] = (
+        None
+    )
+    now: Annotated[datetime | None, Option(parser=_moment, metavar="TIME", help="Fix the clock at this ISO time.")] = (
+        None
+    )
+    examples: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="More example requests for the workspace. Can be repeated.")
+    ] = None
+    allow_private: Annotated[
+        bool | None, Option(help="Whether the workspace may fetch from private and loopback addresses.")
+    ] = None
+    offline: Offline = None
+
+
+@dataclass(frozen=True)
+class AgentFlags(ToolkitFlags):
+    """Those, and which model answers."""
+
+    model: ModelSpec = None
+
+
+@dataclass(frozen=True)
+class TalkFlags(AgentFlags):
+    """Those, and how a conversation goes."""
+
+    use: Annotated[
+        str | None, Option(metavar="GROUP", help="Send each message to this group of tools, or to none with `chat`.")
+    ] = None
+    close: Annotated[
+        list[str] | None, Option(metavar="GROUP", help="Never open this group of tools. Can be repeated.")
+    ] = None
+    resume: Annotated[bool, Option("--continue", "-c", help="Go on with this folder's last conversation.")] = False
+    no_direct: Annotated[bool, Option("--no-direct", help="Have the model write every call and the answer.")] = False
+    explain: Annotated[bool, Option("--explain", help="Show each decision, on stderr.")] = False
+    yes: Annotated[bool, Option("--yes", help="Approve every write without asking.")] = False
+
+
+def with_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer each field of the command's `flags` parameter as a parameter of its own."""
+    own = dict(inspect.signature(command).parameters)
+    kind = own.pop("flags").annotation
+    shared = [
+        inspect.Parameter(field.name, inspect.Parameter.KEYWORD_ONLY, default=field.default, annotation=field.type)
+        for field in fields(kind)
+    ]
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        command(kind(**{each.name: given.pop(each.name) for each in shared}), **given)
+
+    parameters = [*own.values(), *shared]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run

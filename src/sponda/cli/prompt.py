@@ -1,11 +1,14 @@
 """Messages from a terminal, with line editing and history."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from platformdirs import user_state_path
 from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.shortcuts import CompleteStyle
 
 from sponda.cli.problems import report
 
@@ -17,9 +20,26 @@ class _SavedHistory(FileHistory):
             super().store_string(string)
 
 
-def typed_lines() -> Iterator[str]:
-    """Each message until Ctrl-D. Ctrl-C drops the line being typed."""
-    prompt: PromptSession[str] = PromptSession("> ", history=_history())
+class _Commands(Completer):
+    def __init__(self, commands: Mapping[str, Iterable[str]]) -> None:
+        self._commands = commands
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        command, space, begun = document.text_before_cursor.rpartition(" ")
+        for word in self._commands.get(command, ()) if space else self._commands:
+            if word.startswith(begun):
+                yield Completion(word, -len(begun))
+
+
+def typed_lines(commands: Mapping[str, Iterable[str]]) -> Iterator[str]:
+    """Each message until Ctrl-D. Ctrl-C drops the line being typed. Tab completes `commands` and their arguments."""
+    prompt: PromptSession[str] = PromptSession(
+        "> ",
+        history=_history(),
+        completer=_Commands(commands),
+        complete_while_typing=False,
+        complete_style=CompleteStyle.READLINE_LIKE,
+    )
     while True:
         try:
             line = prompt.prompt()

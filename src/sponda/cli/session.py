@@ -1,39 +1,54 @@
-"""A conversation, and how its turns are shown."""
+"""A conversation, and how its turns are shown and saved."""
 
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from sponda.answers.answer import Answer
 from sponda.cli.approval import approver
+from sponda.cli.config import load_config
 from sponda.cli.display import Display
 from sponda.cli.explanation import show_trace
+from sponda.cli.groups import closed_at_start
 from sponda.cli.lines import checked
+from sponda.cli.options import TalkFlags
 from sponda.cli.problems import describe, report
 from sponda.cli.records import Write, answer_record, error_record, json_lines
-from sponda.cli.setup import Setup
+from sponda.cli.saved import SavedConversation
+from sponda.cli.setup import build_agent, build_toolkit
 from sponda.cli.status import StatusLine
-
-if TYPE_CHECKING:
-    from sponda.agent import Agent
+from sponda.errors import SpondaError
 
 
 class Session:
     """Prints JSON through `write` if there is one. All turns share one event loop, as a tool's clients may need."""
 
-    def __init__(
-        self, agent: "Agent", runner: asyncio.Runner, status: StatusLine, write: Write | None, *, explain: bool
-    ) -> None:
-        self._agent, self._runner, self._status, self._write = agent, runner, status, write
-        self._conversation = agent.conversation()
-        self.explain = explain
+    def __init__(self, flags: TalkFlags, runner: asyncio.Runner, write: Write | None) -> None:
+        self._runner, self._write, self._group = runner, write, flags.use
+        self._status = StatusLine(wanted=not write)
+        self.explain, self.lang = flags.explain, "en"
+        config, saved = load_config().under(flags), SavedConversation(Path.cwd(), flags.toolkit)
+        # A program that drives Sponda must not replace the conversation that its user had in this folder.
+        self._saved = saved if flags.resume or not write else None
+        self.resumed = saved.load() if flags.resume else ()
+        if flags.resume and not self.resumed:
+            report("no conversation is saved for this folder and toolkit, so this is a new one.")
+        with self._status.running():
+            self.toolkit = build_toolkit(flags, config)
+            self.closed = closed_at_start(flags, config, self.toolkit)
+            approve = approver(self._status, yes=flags.yes, may_ask=not write)
+            self._agent = build_agent(self.toolkit, flags, config, direct=not flags.no_direct, approve=approve)
+        self._conversation = self._agent.conversation(history=self.resumed)
 
     def restart(self) -> None:
         self._conversation = self._agent.conversation()
 
-    def answer(self, message: str) -> Answer:
+    def answer(self, message: str, *, group: str | None = None, attached: str = "") -> Answer:
         """Run one turn and show it. Ctrl-C cancels the turn and raises `KeyboardInterrupt`."""
+        if (group := group or self._group) in self.closed:
+            raise SpondaError(f"the group {group} is closed. /open {group} opens it.")
+        self._conversation.closed = set(self.closed)
         display = Display()
 
         def on_text(piece: str) -> None:
@@ -42,23 +57,25 @@ class Session:
 
         try:
             with self._status.running():
-                turn = self._conversation.aask(checked(message), on_text=None if self._write else on_text)
+                stream = None if self._write else on_text
+                turn = self._conversation.aask(checked(message), stream, group=group, attached=attached)
                 answer = self._runner.run(turn)
-        except BaseException:
-            display.abandon()
-            raise
-        if self._write:
-            self._write(answer_record(answer))
-        else:
-            display.finish(answer)
+            if self._write:
+                self._write(answer_record(answer))
+            else:
+                display.finish(answer)
+        finally:
+            display.end()
+        self.lang = answer.lang
+        self._save()
         if self.explain:
             show_trace(answer.trace)
         return answer
 
-    def answer_or_report(self, message: str) -> None:
+    def answer_or_report(self, message: str, *, group: str | None = None) -> None:
         """As `answer`, but an error is shown in the answer's place, so that a chat goes on."""
         try:
-            self.answer(message)
+            self.answer(message, group=group)
         except BrokenPipeError:
             raise
         except Exception as error:
@@ -67,11 +84,16 @@ class Session:
             if self._write:
                 self._write(error_record(cause))
 
+    def _save(self) -> None:
+        try:
+            if self._saved and self._conversation.history:
+                self._saved.save(self._conversation.history)
+        except SpondaError as error:
+            report(f"this conversation will not be saved: {error}")
+            self._saved = None
+
 
 @contextmanager
-def open_session(setup: Setup, *, yes: bool, explain: bool, as_json: bool) -> Iterator[Session]:
+def open_session(flags: TalkFlags, *, as_json: bool) -> Iterator[Session]:
     with json_lines() if as_json else nullcontext(None) as write, asyncio.Runner() as runner:
-        status = StatusLine(wanted=not as_json)
-        with status.running():
-            agent = setup.agent(approver(status, yes=yes, may_ask=not as_json))
-        yield Session(agent, runner, status, write, explain=explain)
+        yield Session(flags, runner, write)

@@ -1,35 +1,40 @@
-"""From flags to a toolkit and an agent."""
+"""From flags and the config file to a toolkit and an agent."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from sponda.cli.config import Config
+from sponda.cli.options import AgentFlags, ToolkitFlags
 from sponda.cli.toolkits import load_toolkit
-from sponda.tools.tool import Call
+from sponda.errors import SpondaError
 from sponda.tools.toolkit import Toolkit
 
 if TYPE_CHECKING:
     from sponda.agent import Agent
 
-Approve = Callable[[Call], Awaitable[bool]]
+WORKSPACE = "workspace"
 
 
-@dataclass(frozen=True)
-class Setup:
-    toolkit_name: str | None
-    base_url: str | None
-    now: datetime | None
-    model: str | None = None
-    offline: bool = False
-    direct: bool = True
+def build_toolkit(flags: ToolkitFlags, config: Config) -> Toolkit:
+    if flags.toolkit != WORKSPACE:
+        if flags.examples or flags.allow_private is not None:
+            raise SpondaError(f"--examples and --allow-private apply to the workspace, not to {flags.toolkit}.")
+        return load_toolkit(flags.toolkit, base_url=flags.base_url, now=flags.now)
+    if flags.base_url is not None:
+        raise SpondaError("--base-url cannot apply to the workspace. Name the API's tools with --toolkit.")
 
-    def toolkit(self) -> Toolkit:
-        return load_toolkit(self.toolkit_name, base_url=self.base_url, now=self.now)
+    from sponda.workspace import Workspace
 
-    def agent(self, approve: Approve | None = None) -> "Agent":
-        toolkit = self.toolkit()
+    return Workspace(
+        ".",
+        examples=config.examples,
+        searxng=config.searxng,
+        allow_private=config.allow_private,
+        whisper=config.whisper,
+        offline=config.offline,
+    )
 
-        from sponda.agent import Agent
 
-        return Agent(toolkit, self.model, direct=self.direct, approve=approve, now=self.now, offline=self.offline)
+def build_agent(toolkit: Toolkit, flags: AgentFlags, config: Config, **settings: Any) -> "Agent":
+    from sponda.agent import Agent
+
+    return Agent(toolkit, config.model, now=flags.now, offline=config.offline, **settings)

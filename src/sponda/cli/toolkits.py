@@ -17,12 +17,10 @@ from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 
 BUILT_IN = {"demo": "sponda.demo:toolkit"}
-_FORMS = f"Give --toolkit {', '.join(BUILT_IN)}, MODULE:NAME or FILE.py:NAME."
+_FORMS = f"Give --toolkit workspace, {', '.join(BUILT_IN)}, MODULE:NAME or FILE.py:NAME."
 
 
-def load_toolkit(spec: str | None, *, base_url: str | None, now: datetime | None) -> Toolkit:
-    if spec is None:
-        raise SpondaError(f"no tools were named. {_FORMS}")
+def load_toolkit(spec: str, *, base_url: str | None, now: datetime | None) -> Toolkit:
     place = f"--toolkit {spec}"
     source, _, name = BUILT_IN.get(spec, spec).rpartition(":")
     if not source or not name.isidentifier():

@@ -1,0 +1,97 @@
+"""The user's config file. It is never looked for in the current folder, whose files may be a stranger's."""
+
+import os
+import tomllib
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_config_path
+from typer import BadParameter
+
+from sponda.cli.options import ToolkitFlags, http_address
+from sponda.errors import SpondaError
+from sponda.tools.settings import no_such
+
+MOST_BYTES = 100_000
+_KINDS = {
+    "model": str,
+    "offline": bool,
+    "close": list,
+    "searxng": str,
+    "allow_private": bool,
+    "whisper": str,
+    "examples": list,
+}
+_WANTED = {str: "a text in quotes", bool: "true or false, without quotes", list: 'a list of texts, such as ["a", "b"]'}
+
+
+@dataclass(frozen=True)
+class Config:
+    model: str | None = None
+    offline: bool = False
+    close: tuple[str, ...] = ()
+    searxng: str | None = None
+    allow_private: bool = False
+    whisper: str = "base"
+    examples: tuple[Path, ...] = ()
+
+    def under(self, flags: ToolkitFlags) -> "Config":
+        """With each flag that was given in place of the key of its name.
+
+        `--close` adds to the file's groups instead, since closing one must never open another.
+        """
+        given = {name: value for name, value in asdict(flags).items() if name in _KINDS and value is not None}
+        given.pop("close", None)
+        return replace(self, **given)
+
+
+def config_path() -> Path:
+    return Path(os.environ.get("SPONDA_CONFIG") or user_config_path("sponda") / "config.toml").expanduser()
+
+
+def load_config() -> Config:
+    path = config_path()
+    if not path.exists() and not os.environ.get("SPONDA_CONFIG"):
+        return Config()
+    return Config(**{key: _setting(path, key, value) for key, value in _read(path).items()})
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            raise SpondaError(f"{path}: over {MOST_BYTES:,} bytes, too large for a config file.")
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except OSError as error:
+        raise SpondaError(f"{path}: cannot read the config file: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise SpondaError(f"{path}: not UTF-8 text. Save it as UTF-8.") from error
+    except (ValueError, RecursionError) as error:
+        raise SpondaError(f"{path}: not valid TOML: {error}.") from error
+
+
+def _setting(path: Path, key: str, value: Any) -> Any:
+    if key not in _KINDS:
+        raise no_such(str(path), "key", key, _KINDS)
+    kind = _KINDS[key]
+    if not isinstance(value, kind) or value == "" or (kind is list and not all(type(each) is str for each in value)):
+        raise SpondaError(f"{path}: {key}: write {_WANTED[kind]}.")
+    match key:
+        case "close":
+            return tuple(value)
+        case "examples":
+            return tuple(_beside(path, each) for each in value)
+        case "model" if not value.startswith("hf:"):
+            return str(_beside(path, value))
+        case "searxng":
+            try:
+                return http_address(value)
+            except BadParameter as error:
+                raise SpondaError(f"{path}: {key}: {error.message}") from error
+    return value
+
+
+def _beside(config: Path, name: str) -> Path:
+    return config.absolute().parent / os.path.expanduser(name)  # noqa: PTH111 - Path's raises for an unknown ~user
