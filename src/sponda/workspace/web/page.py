@@ -1,0 +1,39 @@
+"""Turns a downloaded page into readable text."""
+
+import asyncio
+import re
+
+import html_text
+
+from sponda import Passage, ToolError
+from sponda.workspace.messages import say
+from sponda.workspace.web import network
+
+_META_CHARSET = re.compile(rb"<meta[^>]+charset=[\"']?([\w-]+)", re.I)
+_FURNITURE = "//nav | //aside | //footer | //template | //svg | //*[@hidden or @role='navigation']"
+
+
+async def read_page(url: str, *, allow_private: bool) -> Passage:
+    page = await network.download(url, allow_private=allow_private)
+    text = await asyncio.to_thread(_text, page)
+    if not text.strip():
+        raise ToolError(say("web_empty", url=page.url))
+    note = say("web_cut", megabytes=network.MAX_BYTES // 10**6) if page.cut else ""
+    return Passage(say("web_read", url=page.url), text, verbatim=False, note=note)
+
+
+def _text(page: network.Download) -> str:
+    declared = _META_CHARSET.search(page.body[:2048])
+    charset = page.charset or (declared[1].decode() if declared else "utf-8")
+    try:
+        text = page.body.decode(charset, errors="replace").removeprefix("\ufeff")
+    except LookupError:
+        raise ToolError(say("web_charset", url=page.url, charset=charset)) from None
+    if "html" not in page.kind or not text.strip():
+        return text
+    tree = html_text.parse_html(text)
+    for element in tree.xpath(_FURNITURE):
+        if element.getparent() is not None:
+            element.drop_tree()
+    parts = tree.xpath("//head/title | //main[not(ancestor::main)]") if tree.xpath("//main") else [tree]
+    return "\n\n".join(html_text.extract_text(part) for part in parts)
