@@ -1,10 +1,12 @@
-"""Read a catalogue from a CSV file, as a spreadsheet or a person saves it."""
+"""Read a catalogue or a whole table from a CSV file, as a spreadsheet or a person saves it."""
 
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -15,6 +17,8 @@ MAX_HEADER_LINE = 50
 
 _SEPARATORS = ",;\t|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^"\r\n])', re.IGNORECASE)
+_SAMPLE_LINES = 500
+_FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+]?\d[\d.,]*")  # A year can name a column.
 _SAVE_AS = 'Save it as "CSV UTF-8".'
 
 
@@ -33,6 +37,43 @@ def read_csv(path: str | PathLike[str], columns: Sequence[str]) -> list[dict[str
     lines = _lines(Path(path))
     header = _header(path, lines, columns)
     places = {column: header.names.index(_folded(column)) for column in columns}
+    return _rows(path, lines, header, places)
+
+
+def read_table(path: str, text: str) -> list[dict[str, str]]:
+    """The rows of `text` with every column. The header is the first line as wide as most; `path` is for messages."""
+    lines = io.StringIO(text, newline=None).readlines()
+    declared = _DECLARED_SEPARATOR.match(text)
+    found = (_table_header(lines, each, bool(declared)) for each in (declared[1] if declared else _SEPARATORS))
+    _, header = max(found, key=lambda each: each[0])
+    if any(map(_FIGURE.fullmatch, header.names)):
+        raise SpondaError(f"{path}: line {header.line} has figures, not column names. Put a header above the rows.")
+    places: dict[str, int] = {}
+    for place, name in enumerate(header.names):
+        places[name if name and name not in places else f"{name} #{place + 1}".strip()] = place
+    return _rows(path, lines, _Header(header.line, header.separator, list(map(_folded, header.names))), places)
+
+
+def _table_header(lines: list[str], separator: str, declared: bool) -> tuple[tuple[bool, int, int], _Header]:
+    """The header by this separator, after a score for how well the rows fit it."""
+    reader = csv.reader(islice(lines, declared, _SAMPLE_LINES), delimiter=separator, skipinitialspace=True)
+    try:
+        sample = [(reader.line_num + declared, cells) for record in reader if any(cells := _cells(record))]
+    except csv.Error:
+        sample = []
+    if not sample:
+        return (False, 0, 0), _Header(declared, separator, [])
+    filled = Counter(sum(map(bool, cells)) for _, cells in sample)
+    usual = max(filled, key=lambda count: (filled[count], count))
+    # The column of an index may have no name.
+    line, names = next((n, cells) for n, cells in sample if sum(map(bool, cells)) + (not cells[0]) >= usual)
+    fitting = sum(len(cells) == len(names) for _, cells in sample)
+    while not names[-1]:
+        names.pop()
+    return (len(names) > 1, fitting, len(names)), _Header(line, separator, names)
+
+
+def _rows(path: str | PathLike[str], lines: list[str], header: _Header, places: dict[str, int]) -> list[dict[str, str]]:
     rows: dict[int, dict[str, str]] = {}
     for line, cells in _records(path, lines, header):
         if any(cells[len(header.names) :]) or len(cells) <= max(places.values(), default=0):
@@ -113,13 +154,17 @@ def _records(path: str | PathLike[str], lines: list[str], header: _Header) -> It
     line = header.line + 1
     try:
         for record in reader:
-            if any(cells := [" ".join(cell.split()) for cell in record]):
+            if any(cells := _cells(record)):
                 yield line, cells
             line = header.line + reader.line_num + 1
     except csv.Error as error:
         raise SpondaError(
             f"{path}: line {line} is not valid CSV ({error}). Close each quoted cell, and double the quotes inside it."
         ) from None
+
+
+def _cells(record: list[str]) -> list[str]:
+    return [" ".join(cell.split()) for cell in record]
 
 
 def _folded(name: str) -> str:

@@ -93,7 +93,7 @@ class Folder:
         return list(islice(self.walk(), MAX_NAMES))
 
     def walk(self, start: str = ".") -> Iterator[str]:
-        """What git would not ignore under `start`, level by level. Folders end in a slash; links to them are not entered."""
+        """What git would not ignore under `start`, level by level. Folders end in a slash; links are not entered."""
         top = self.inside(start)
         rules: Rules = ()
         for parent in reversed(top.relative_to(self.root).parents):

@@ -13,7 +13,7 @@ from sponda.workspace.folder import Folder
 from sponda.workspace.mentions import Mention, looks_like_path, mentions
 from sponda.workspace.messages import say
 
-__all__ = ["Mention", "earlier_paths", "mentions", "named_files", "resolved"]
+__all__ = ["MAX_CHOICES", "Mention", "earlier_paths", "is_slip", "mentions", "named_files", "resolved"]
 
 MAX_CHOICES = 8
 _SHORTEST_MISTYPED = 5
@@ -47,7 +47,7 @@ def resolved(folder: Folder, mention: Mention) -> str:
     typed = fold(mention.text)
     depth = typed.count("/") + 1
     matches = mention.matches or [
-        path for path in folder.files() if _is_slip(typed, fold("/".join(path.split("/")[-depth:])))
+        path for path in folder.files() if is_slip(typed, fold("/".join(path.split("/")[-depth:])))
     ]
     if not matches:
         raise folder.missing(mention.text)
@@ -104,7 +104,7 @@ def _best_named(said: set[str], files: list[str]) -> tuple[list[str], bool]:
     vocabulary = set().union(*names.values())
     exact = {stem for word in telling for stem in stems(word)}
     strong = {word for word in vocabulary if stems(word) & exact}
-    strong = strong or {word for word in vocabulary if any(_is_slip(typed, word) for typed in telling)}
+    strong = strong or {word for word in vocabulary if any(is_slip(typed, word) for typed in telling)}
     scores = {
         path: (len(hits), hits == name, -path.count("/") if hits == name else 0)
         for path, name in names.items()
@@ -126,7 +126,7 @@ def _name_words(path: str) -> set[str]:
     return set(re.findall(r"[^\W\d_]+|\d+", fold(spaced(name.rpartition(".")[0] or name)))) - word_class("function")
 
 
-def _is_slip(typed: str, name: str) -> bool:
+def is_slip(typed: str, name: str) -> bool:
     """One letter wrong, missing, added or swapped. Another number, or another one-letter part, is another name."""
     from rapidfuzz.distance import OSA
 

@@ -1,0 +1,55 @@
+"""`file_facts`: whether a file exists, and its size, length and date."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+
+from sponda import Call, Passage, ToolError, Toolkit
+from sponda.lang.voice import Voice
+from sponda.workspace.folder import Folder, unreadable
+from sponda.workspace.messages import say
+from sponda.workspace.paths import named_files
+from sponda.workspace.reading.documents import document, lines_of
+from sponda.workspace.reading.places import only_folder
+
+
+def add(kit: Toolkit, folder: Folder) -> None:
+    def file_facts(path: str) -> Passage:
+        """Tell whether a file exists, its size, its lines and words, and when it was last changed."""
+        try:
+            status = folder.inside(path).stat()
+        except (FileNotFoundError, NotADirectoryError):
+            raise folder.missing(path) from None
+        except OSError as error:
+            raise unreadable(path, error) from None
+        if not folder.inside(path).is_file():
+            folder.file(path)  # It says what else this is.
+        parts = [
+            say("read_facts", path=path, size="{size}", changed=f"{datetime.fromtimestamp(status.st_mtime):%F %R}")
+        ]
+        with suppress(ToolError):  # What is not text still has a size and a date.
+            text = document(folder, path)
+            lines = lines_of(text)
+            words = sum(len(line.split()) for line in lines)
+            parts.append(say("read_facts_text", lines=len(lines), words=words, characters=len(text)))
+        return Passage(
+            {
+                lang: " ".join(part[lang] for part in parts).replace("{size}", _size(status.st_size, Voice(lang)))
+                for lang in parts[0]
+            }
+        )
+
+    kit.add(file_facts, label=say("read_label_facts"))
+
+    @kit.filler(file_facts)
+    def fill(request: str, earlier: Sequence[Call]) -> list[Call]:
+        if place := only_folder(folder, request):
+            return [Call("list_files", {"path": place})]
+        return [Call("file_facts", {"path": path}) for path in named_files(folder, request, earlier)]
+
+
+def _size(size: int, voice: Voice) -> str:
+    for unit, scale in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3)):
+        if size >= scale:
+            return f"{voice.number(size / scale)} {unit} ({size} B)"
+    return f"{size} B"
