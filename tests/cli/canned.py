@@ -32,7 +32,7 @@ SERIES = Section(
 class Agent:
     def __init__(self, toolkit, model, **settings):
         Agent.given = {"model": model, **settings}
-        self.approve = settings["approve"]
+        self.approve = settings.get("approve")
 
     def conversation(self, history=()):
         return Conversation(self.approve, history)

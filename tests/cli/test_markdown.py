@@ -1,4 +1,5 @@
 import io
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -28,7 +29,7 @@ def test_marks_become_layout_and_code_keeps_its_indent():
 @given(st.sets(st.integers(0, len(TEXT))))
 def test_the_result_does_not_depend_on_where_the_text_is_cut(cuts):
     edges = [0, *sorted(cuts), len(TEXT)]
-    assert drawn(*(TEXT[start:end] for start, end in zip(edges, edges[1:], strict=False))) == drawn(TEXT)
+    assert drawn(*(TEXT[start:end] for start, end in pairwise(edges))) == drawn(TEXT)
 
 
 @pytest.mark.parametrize(
@@ -41,6 +42,8 @@ def test_the_result_does_not_depend_on_where_the_text_is_cut(cuts):
         "[docs](http://docs.test) <http://a.test/%1b> ![a](b.png)",
         "a&#13;b&#x202e;",
         "one\ntwo",
+        "42.",
+        "1265. born\n1321. died",
         "| a | b |\n| - | - |\n| 1 | 2 |",
     ],
 )

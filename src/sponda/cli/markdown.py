@@ -7,7 +7,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.live import Live
-from rich.markdown import CodeBlock, Markdown, MarkdownElement
+from rich.markdown import CodeBlock, ListItem, Markdown, MarkdownElement
+from rich.segment import Segment
 from rich.syntax import Syntax
 from rich.text import Text
 
@@ -61,8 +62,29 @@ class _Code(CodeBlock):
         yield Syntax(str(self.text).rstrip(), self.lexer_name, theme="ansi_dark", word_wrap=True)
 
 
+class _Item(ListItem):
+    """Keeps its number as typed. Rich would count for itself, and drop an answer that is only "42."."""
+
+    mark = ""
+
+    @classmethod
+    def create(cls, markdown: Markdown, token: Token) -> "_Item":
+        item = cls()
+        item.mark = f"{token.info}{token.markup} "
+        return item
+
+    def render_number(self, console: Console, options: ConsoleOptions, number: int, last_number: int) -> RenderResult:
+        lines = console.render_lines(self.elements, options.update(width=options.max_width - len(self.mark)))
+        for index, line in enumerate(lines or [[]]):
+            yield from (Segment(" " * len(self.mark) if index else self.mark), *line, Segment.line())
+
+
 class _Markdown(Markdown):
-    elements: ClassVar[dict[str, type[MarkdownElement]]] = Markdown.elements | {"fence": _Code, "code_block": _Code}
+    elements: ClassVar[dict[str, type[MarkdownElement]]] = Markdown.elements | {
+        "fence": _Code,
+        "code_block": _Code,
+        "list_item_open": _Item,
+    }
 
     def __init__(self, text: str) -> None:
         super().__init__("", hyperlinks=False)
