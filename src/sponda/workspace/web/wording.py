@@ -29,7 +29,9 @@ def data() -> dict[str, Any]:
 
 @cache
 def _frames() -> list[re.Pattern[str]]:
-    return [re.compile(frame.format(**data()[lang])) for lang in LANGUAGES for frame in data()[lang]["frames"]]
+    """A lone last word goes last: "online" ends the longer frames of every language."""
+    frames = [frame.format(**data()[lang]) for lang in LANGUAGES for frame in data()[lang]["frames"]]
+    return [re.compile(frame) for frame in sorted(frames, key=lambda frame: frame.startswith(" "))]
 
 
 def query_of(request: str, earlier: Sequence[Call]) -> str:
