@@ -75,7 +75,7 @@ def _read(path: Path) -> dict[str, Any]:
 def _setting(path: Path, key: str, value: Any) -> Any:
     if key not in _KINDS:
         raise no_such(str(path), "key", key, _KINDS)
-    kind = _KINDS[key]
+    kind: Any = _KINDS[key]
     if not isinstance(value, kind) or value == "" or (kind is list and not all(type(each) is str for each in value)):
         raise SpondaError(f"{path}: {key}: write {_WANTED[kind]}.")
     match key:
