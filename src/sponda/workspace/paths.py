@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from sponda import Call, ToolError, Unsure
 from sponda.lang import fold
 from sponda.lang.words import spaced, split, stems, word_class
-from sponda.workspace.file_words import types, words
+from sponda.workspace.file_words import pattern, types, words
 from sponda.workspace.folder import Folder
 from sponda.workspace.mentions import Mention, looks_like_path, mentions
 from sponda.workspace.messages import say
@@ -85,9 +85,14 @@ def _described(request: str, files: list[str], before: list[str], *, only: bool)
     if not best:
         best, whole = _best_named(said, files)
     fitting = [path for path in before if not typed or path in typed]
+    called = (match[match.lastindex or 0] for match in pattern("another_file").finditer(fold(request)))
+    if not said & words("pointers") and any(_is_telling(word) or (word in types() and not typed) for word in called):
+        fitting = []
     if best and (whole or not (fitting and said & words("pointers"))):
         return _one([path for path in best if path in before] or best, said)
-    return fitting or _one(typed or (files if only else []), said)
+    if fitting or typed or only:
+        return fitting or _one(typed or files, said)
+    raise Unsure(say("file_which"), choices=files if len(files) <= MAX_CHOICES else ())
 
 
 def _one(paths: list[str], said: set[str]) -> list[str]:
@@ -99,7 +104,7 @@ def _one(paths: list[str], said: set[str]) -> list[str]:
 def _best_named(said: set[str], files: list[str]) -> tuple[list[str], bool]:
     """The files with most words of their name in the request, and whether that is all their words."""
     said = said - word_class("function")
-    telling = said - words("frame") - words("file") - words("folder") - types().keys()
+    telling = set(filter(_is_telling, said))
     names = {path: _name_words(path) for path in files}
     vocabulary = set().union(*names.values())
     exact = {stem for word in telling for stem in stems(word)}
@@ -113,6 +118,11 @@ def _best_named(said: set[str], files: list[str]) -> tuple[list[str], bool]:
     }
     top = max(scores.values(), default=(0, False, 0))
     return [path for path, score in scores.items() if score == top], top[1]
+
+
+def _is_telling(word: str) -> bool:
+    plain = (word_class("function"), words("frame"), words("file"), words("folder"), types())
+    return not any(word in each for each in plain)
 
 
 def _other_number(name: set[str], said: set[str]) -> bool:

@@ -37,7 +37,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
     def fill(request: str, earlier: Sequence[Call]) -> list[Call]:
         named = mentions(folder, request)
         found = [places.one_folder(paths, each.text) for each in named if (paths := places.folders_of(folder, each))]
-        rest = places.blanked(fold(request), [(each.start, each.end) for each in named if each.matches])
+        rest = places.blanked(fold(request), [(each.start, each.end) for each in named])
         if suffixes := places.suffixes_in(places.blanked(rest, filter(None, [places.called_folder(rest)]))):
             return [Call("find_files", places.scoped(path, suffixes)) for path in found or ["."]]
         if not found and (spelled := [each for each in named if looks_like_path(each.text)]):

@@ -70,8 +70,10 @@ def called_folder(request: str) -> tuple[int, int] | None:
 def suffixes_in(text: str) -> list[str]:
     """The suffixes that folded text spells out (".bak") or means ("python")."""
     spelled = re.findall(r"(?<![\w.*/])\.[a-z]\w*(?:\.\w+)?", text)
-    meant = (suffix for word in re.findall(r"(?<![\w.])\w+", text) for suffix in types().get(word, ()))
-    return list(dict.fromkeys(spelled or meant))
+    kinds = [types()[word] for word in re.findall(r"(?<![\w.])\w+", text) if word in types()]
+    # "png images" are fewer than images.
+    narrowest = (kind for kind in kinds if not any(set(other) < set(kind) for other in kinds))
+    return list(dict.fromkeys(spelled or (suffix for kind in narrowest for suffix in kind)))
 
 
 def scope(path: str, suffixes: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from sponda import Call
 from sponda.lang import fold
 from sponda.lang.words import word_class
-from sponda.workspace.file_words import pattern, words
+from sponda.workspace.file_words import pattern, types, words
 from sponda.workspace.folder import Folder
 from sponda.workspace.mentions import QUOTED, looks_like_path
 from sponda.workspace.paths import mentions, resolved
@@ -73,14 +73,28 @@ def _left(rest: str) -> list[re.Match[str]]:
 
 
 def _unquoted(request: str, rest: str) -> list[str]:
+    """What follows "search for", or the one code or proper name, or the few words that are left."""
     left = _left(rest)
     if not left:
         return []
     start, end = left[0].start(), left[-1].end()
-    run = rest[start:end]
-    is_run = len(left) <= MAX_WORDS and len(run.split()) == len(left) and not re.search("[·,;?]", run)
+    if pattern("before_text").search(rest[:start]):
+        phrase = list(_TOKEN.finditer(re.split("[·,;?]", rest[start:])[0]))
+        while phrase and start + phrase[-1].start() >= end and _is_filling(phrase[-1][0]):
+            phrase.pop()
+        if phrase and len(phrase) <= MAX_WORDS and start + phrase[-1].end() >= end:
+            return [request[start : start + phrase[-1].end()]]
     typed = [request[slice(*token.span())] for token in left]
-    codes = [] if request.isupper() else [text for text in typed if _CODE_LIKE.search(text)]
-    if len(codes) == 1 and not (is_run and pattern("before_text").search(rest[:start])):
-        return codes
-    return [request[start:end]] if is_run else []
+    if len(typed) == 1:
+        return typed
+    if any(text.lower().endswith(suffixes) for text in typed for suffixes in types().values()):
+        return []
+    marked = [] if request.isupper() else [text for text in typed if _CODE_LIKE.search(text)]
+    marked = marked or [text for text, token in zip(typed, left, strict=True) if text.istitle() and token.start()]
+    if len(marked) == 1:
+        return marked
+    return [request[start:end]] if start and rest[start:end].split() == [each[0] for each in left[:2]] else []
+
+
+def _is_filling(word: str) -> bool:
+    return any(word in each for each in (word_class("function"), words("trailing"), words("file"), words("folder")))

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -14,6 +15,12 @@ from sponda.workspace.reading.documents import lines_of
 
 MAX_CELLS = 1_000_000
 MAX_DEPTH = 30
+
+_DECORATION = re.compile(r"^[€$£] ?| ?[€$£]$")
+_SPELLINGS = {
+    ".": re.compile(r"-?(?:\d+|[1-9]\d{0,2}(?:[, ]\d{3})+)(?:\.\d+)?"),
+    ",": re.compile(r"-?(?:\d+|[1-9]\d{0,2}(?:[. ]\d{3})+)(?:,\d+)?"),
+}
 
 Rows = list[dict[str, Any]]
 
@@ -46,9 +53,38 @@ def _csv(path: str, text: str) -> Rows:
         rows = read_table(path, text)
     except SpondaError as error:
         raise ToolError(str(error)) from None
+    if len(rows) > 2 and _is_units(rows[0], rows[1:]):
+        del rows[0]
+    for name in rows[0] if rows else ():
+        for row, cell in zip(rows, _plain_figures([row[name] for row in rows]), strict=True):
+            row[name] = cell
     if len(rows) > 2 and _is_total(rows[-1], rows[:-1]):
         raise ToolError(say("read_table_total", path=path, row=" ".join(filter(None, rows[-1].values()))[:80]))
     return rows
+
+
+def _is_units(first: dict[str, str], below: Rows) -> bool:
+    """A second header: blank but for short words above columns of figures."""
+    return all(
+        len(cell) <= 8 and not any(map(str.isdigit, cell)) and all(row[name][:1].isdigit() for row in below)
+        for name, cell in first.items()
+        if cell
+    )
+
+
+def _plain_figures(cells: list[str]) -> list[str]:
+    """A column without its currency sign and thousands marks, if it has one currency and reads only one way."""
+    if len({mark.strip() for cell in cells for mark in _DECORATION.findall(cell)}) > 1:
+        return cells
+    bare = [_DECORATION.sub("", cell) for cell in cells]
+    readings = {
+        tuple(re.sub(rf"[^\d{point}-]", "", cell).replace(",", ".") for cell in bare)
+        for point, spelling in _SPELLINGS.items()
+        if all(map(spelling.fullmatch, filter(None, bare)))
+    }
+    # With no decimals, groups of digits may be an address or a telephone number.
+    is_amount = bare != cells or any(re.search(r"[.,]\d\d?$", cell) for cell in cells)
+    return list(*readings) if len(readings) == 1 and is_amount else cells
 
 
 def _is_total(last: dict[str, str], above: Rows) -> bool:
