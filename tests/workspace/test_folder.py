@@ -66,3 +66,9 @@ def test_ignored_files_are_left_out_unless_their_folder_is_named(folder):
     assert folder.files() == [".gitignore", "sub/.gitignore", "sub/keep.log"]
     assert list(folder.walk("sub")) == ["sub/.gitignore", "sub/keep.log"]
     assert list(folder.walk("build")) == ["build/c.log"]
+
+
+def test_the_names_follow_changes(folder):
+    assert folder.files() == []
+    (folder.root / "sub/a.txt").touch()
+    assert folder.files() == ["sub/a.txt"]

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import time
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 MAX_MEGABYTES = 50
 MAX_NAMES = 5000
 
+_CLOCK_GRAIN = 2.0  # seconds within which a file system may give two changes one time
+
 
 def digest(content: bytes) -> bytes:
     return hashlib.sha256(content).digest()
@@ -31,6 +34,8 @@ class Folder:
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = Path(os.path.realpath(root))
         self.seen: dict[Path, bytes] = {}
+        self._names: list[str] = []
+        self._walked = 0.0
         if not self.root.is_dir():
             raise SpondaError(f"{root} is not a folder. Check the path.")
 
@@ -90,7 +95,16 @@ class Folder:
         return [name for name in self.names() if not name.endswith("/")]
 
     def names(self) -> list[str]:
-        return list(islice(self.walk(), MAX_NAMES))
+        """Files and folders. They are walked again only if a folder or a .gitignore has changed."""
+        watched = ["", *(name for name in self._names if name.endswith(("/", ".gitignore")))]
+        try:
+            statuses = [(self.root / name).stat() for name in watched]
+            changed = max(max(status.st_mtime, status.st_ctime) for status in statuses)
+        except OSError:
+            changed = self._walked
+        if changed > self._walked - _CLOCK_GRAIN:
+            self._walked, self._names = time.time(), list(islice(self.walk(), MAX_NAMES))
+        return list(self._names)
 
     def walk(self, start: str = ".") -> Iterator[str]:
         """What git would not ignore under `start`, level by level. Folders end in a slash; links are not entered."""

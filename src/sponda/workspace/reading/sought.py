@@ -41,7 +41,8 @@ def _named_places(
     folder: Folder, request: str, quoted: list[tuple[int, int]]
 ) -> tuple[list[str], list[tuple[int, int]]]:
     """A name is where to look only in a place's position: "which files mention setup.py" looks for it."""
-    folded, paths, spans = fold(request), [], []
+    folded, paths = fold(request), []
+    spans: list[tuple[int, int]] = []
     for each in mentions(folder, request):
         span, before = (each.start, each.end), folded[: each.start].rstrip(" \"'`") + " "
         if any(start <= each.start and each.end <= end and span != (start, end) for start, end in quoted):
