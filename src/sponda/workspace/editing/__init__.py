@@ -1,11 +1,14 @@
 """The edit group: tools that change the workspace's files, each after a preview, and each can be undone."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from sponda import Passage, Toolkit
+from sponda import Call, Passage, Toolkit
+from sponda.workspace.editing import changes, new_text, transfers
 from sponda.workspace.editing.journal import Journal, Plan
 from sponda.workspace.editing.plans import Planner
+from sponda.workspace.editing.wording import prompts
 from sponda.workspace.folder import Folder
 
 __all__ = ["Journal", "add"]
@@ -59,9 +62,19 @@ def add(kit: Toolkit, folder: Folder) -> Journal:
 
         return preview
 
-    tools = (create_file, create_folder, replace_text, rewrite_file, append_text, move_file, copy_file, delete_file)
-    for tool in tools:
-        kit.add(tool, writes=True, timeout=600)
+    tools: dict[Callable[..., Passage], Callable[..., list[Call]]] = {
+        create_file: new_text.fill_create,
+        create_folder: transfers.fill_folder,
+        replace_text: changes.fill_replace,
+        rewrite_file: changes.fill_replace,
+        append_text: new_text.fill_append,
+        move_file: transfers.fill_move,
+        copy_file: transfers.fill_copy,
+        delete_file: transfers.fill_delete,
+    }
+    for tool, fill in tools.items():
+        kit.add(tool, writes=True, timeout=600, **prompts().get(tool.__name__, {}))
+        kit.filler(tool)(partial(fill, folder))
         kit.preview(tool)(previewer(getattr(planner, tool.__name__)))
     kit.group("edit", tools)
     return journal

@@ -1,7 +1,6 @@
 """Writing so that a failure leaves nothing half done, and telling whether something has changed."""
 
 import errno
-import hashlib
 import os
 import shutil
 import stat
@@ -11,9 +10,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sponda import ToolError
+from sponda.workspace.folder import digest
 from sponda.workspace.messages import say
 
-MAX_TEXT_BYTES = 5_000_000
+MAX_TEXT_BYTES = 10_000_000
 MAX_ENTRIES = 200_000
 MAX_COPIED_BYTES = 2_000_000_000
 
@@ -37,22 +37,17 @@ def entries(path: Path) -> list[tuple[Path, os.stat_result]]:
     return found
 
 
-def digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def fingerprint(path: Path) -> str | None:
+def fingerprint(path: Path) -> bytes | None:
     """The same for as long as `path` is unchanged; None if nothing is there."""
     if not os.path.lexists(path):
         return None
     if not path.is_symlink() and path.is_file() and path.stat().st_size <= MAX_TEXT_BYTES:
-        return digest(path)
+        return digest(path.read_bytes())
     listing = [
         (str(entry), None if stat.S_ISDIR(facts.st_mode) else (facts.st_size, facts.st_mtime_ns))
         for entry, facts in entries(path)
     ]
-    return hashlib.sha256(ascii(listing).encode()).hexdigest()
+    return digest(ascii(listing).encode())
 
 
 @contextmanager

@@ -47,23 +47,21 @@ class Document:
             raise ToolError(say("edit_not_text", path=name))
         if not os.access(path, os.W_OK) or not path.stat().st_mode & 0o222:
             raise ToolError(say("edit_read_only", path=name))
-        return cls(path, path.relative_to(folder.root).as_posix(), BOM * text.startswith(BOM), text.removeprefix(BOM))
+        return cls(path, folder.relative(path), BOM * text.startswith(BOM), text.removeprefix(BOM))
 
-    def places(self, passage: str) -> list[tuple[int, int]]:
+    def places(self, passage: str, line: int = 0) -> list[tuple[int, int]]:
         """Where `passage` stands as whole words; failing that, where it stands at all."""
         pattern = _BREAK.join(map(re.escape, re.split(_BREAK, passage)))
         whole = r"(?<!\w)" * passage[:1].isalnum() + pattern + r"(?!\w)" * passage[-1:].isalnum()
-        found = ([match.span() for match in re.finditer(each, self.text)] for each in (whole, pattern))
+        lines = lines_of(self.text) if line else [self.text]
+        start, end = (sum(map(len, lines[:count])) for count in (max(line - 1, 0), line or 1))
+        matches = (re.compile(each).finditer(self.text, start) for each in (whole, pattern))
+        found = ([match.span() for match in each if match.start() < end] for each in matches)
         return next(filter(None, found), []) if passage else []
 
     def replaced(self, old: str, new: str, every: bool, line: int) -> tuple[str, int]:
         """The new text, and how many places changed."""
-        places = self.places(old)
-        if line:
-            lines = lines_of(self.text)
-            start = sum(map(len, lines[: line - 1]))
-            end = start + sum(map(len, lines[line - 1 : line]))
-            places = [place for place in places if start <= place[0] < end]
+        places = self.places(old, line)
         if not places:
             key = "edit_absent_from_line" if line else "edit_absent"
             raise ToolError(say(key, path=self.name, passage=old.strip(), line=line))

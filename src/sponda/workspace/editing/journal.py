@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sponda import Passage, ToolError
 from sponda.workspace.editing import disk
-from sponda.workspace.folder import Folder
+from sponda.workspace.folder import Folder, digest
 from sponda.workspace.messages import say
 
 MAX_UNDOS = 50
@@ -89,8 +89,8 @@ class Plan:
 class Journal:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
-        self._previewed: dict[Path, str | None] = {}
-        self._edits: deque[tuple[Edit, dict[str, str], dict[Path, str | None]]] = deque()
+        self._previewed: dict[Path, bytes | None] = {}
+        self._edits: deque[tuple[Edit, dict[str, str], dict[Path, bytes | None]]] = deque()
 
     def preview(self, plan: Plan) -> dict[str, str]:
         self._refuse_if_changed_since_read(plan.paths)
@@ -100,11 +100,11 @@ class Journal:
     def apply(self, plan: Plan) -> Passage:
         for path, state in self._states((*plan.paths, *plan.sources)).items():
             if self._previewed.pop(path, state) != state:
-                self._folder.seen.pop(self._name(path), None)
-                raise ToolError(say("edit_changed_since_preview", path=self._name(path)))
+                self._forget([path])
+                raise ToolError(say("edit_changed_since_preview", path=self._folder.relative(path)))
         self._refuse_if_changed_since_read(plan.paths)
         edit = Edit()
-        with disk.reported(self._name(plan.paths[0])):
+        with disk.reported(self._folder.relative(plan.paths[0])):
             try:
                 plan.apply(edit)
                 self._edits.append((edit, plan.done, self._states(plan.paths)))
@@ -124,8 +124,8 @@ class Journal:
         edit, done, left = self._edits[-1]
         for path, state in self._states(left).items():
             if state != left[path] or path.parent.resolve() != path.parent:
-                raise ToolError(say("edit_changed_since_edit", path=self._name(path)))
-        with disk.reported(self._name(next(iter(left)))):
+                raise ToolError(say("edit_changed_since_edit", path=self._folder.relative(path)))
+        with disk.reported(self._folder.relative(next(iter(left)))):
             edit.reverse()
         edit.close()
         self._edits.pop()
@@ -134,22 +134,19 @@ class Journal:
 
     def _refuse_if_changed_since_read(self, paths: Iterable[Path]) -> None:
         for path in paths:
-            seen = self._folder.seen.get(self._name(path))
-            if seen and path.is_file() and not path.is_symlink() and seen != disk.digest(path):
+            seen = self._folder.seen.get(path)
+            if seen and path.is_file() and seen != digest(self._folder.content(str(path))):
                 # The user now knows, so asking again works on the file as it is.
                 self._forget([path])
-                raise ToolError(say("edit_changed_since_read", path=self._name(path)))
+                raise ToolError(say("edit_changed_since_read", path=self._folder.relative(path)))
 
     def _forget(self, paths: Iterable[Path]) -> None:
         for path in paths:
-            self._folder.seen.pop(self._name(path), None)
+            self._folder.seen.pop(path, None)
 
-    def _states(self, paths: Iterable[Path]) -> dict[Path, str | None]:
+    def _states(self, paths: Iterable[Path]) -> dict[Path, bytes | None]:
         states = {}
         for path in paths:
-            with disk.reported(self._name(path)):
+            with disk.reported(self._folder.relative(path)):
                 states[path] = disk.fingerprint(path)
         return states
-
-    def _name(self, path: Path) -> str:
-        return path.relative_to(self._folder.root).as_posix()

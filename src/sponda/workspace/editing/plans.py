@@ -36,7 +36,7 @@ class Planner:
     """Its public methods are named after the tools, and take the same arguments."""
 
     def __init__(self, folder: Folder) -> None:
-        self._folder = folder
+        self._folder, self._name = folder, folder.relative
 
     def create_file(self, path: str, content: str) -> Plan:
         target = self._vacant(self._entry(path))
@@ -185,7 +185,7 @@ class Planner:
         """What lies within another of them goes with it."""
         paths = self._entries(names)
         for path in (path for path in paths if not os.path.lexists(path)):
-            raise ToolError(say("edit_missing", path=self._name(path)))
+            raise self._folder.missing(self._name(path))
         every = set(paths)
         return tuple(path for path in paths if every.isdisjoint(path.parents))
 
@@ -196,6 +196,3 @@ class Planner:
         if not parent.is_dir():
             raise ToolError(say("edit_not_folder", path=self._name(parent)))
         return path
-
-    def _name(self, path: Path) -> str:
-        return path.relative_to(self._folder.root).as_posix()
