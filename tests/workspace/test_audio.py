@@ -94,6 +94,16 @@ def test_a_damaged_recording_is_refused(tmp_path, toolkit, content):
         run(toolkit(), "transcribe", "bad.mp3")
 
 
+def test_a_damaged_part_is_skipped_and_mentioned(tmp_path, toolkit):
+    file = tmp_path / "memo.mp3"
+    speak(tmp_path / "memo.wav")
+    encode(tmp_path / "memo.wav", file, "mp3")
+    file.write_bytes(file.read_bytes() + b"x" * 3000)
+    passage = run(toolkit(), "transcribe", "memo.mp3")
+    assert "friday" in passage.text.lower()
+    assert "were skipped" in passage.note["en"]
+
+
 def test_a_playlist_cannot_open_other_files(tmp_path, toolkit):
     silence(tmp_path / "other.wav")
     (tmp_path / "list.wav").write_text("ffconcat version 1.0\nfile other.wav\n")

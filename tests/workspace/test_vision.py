@@ -53,6 +53,7 @@ SAVED = {
     "16 bits": lambda path: Image.fromarray(np.asarray(sign("Gate 42", ink="#333", mode="L"), "u2") * 257).save(path),
     "CMYK": lambda path: sign("Gate 42").convert("CMYK").save(path, "TIFF"),
     "palette": lambda path: sign("Gate 42").save(path, "GIF"),
+    "an almost empty screen": lambda path: sign("Gate 42", size=(1920, 1080)).save(path),
     "a thin strip": lambda path: sign("Gate 42", size=(1800, 50)).save(path, "WEBP"),
 }
 
@@ -61,6 +62,15 @@ SAVED = {
 def test_the_text_is_the_same_however_the_image_was_saved(tmp_path, run, how):
     SAVED[how](tmp_path / "gate.png")
     assert run("read_image", path="gate.png").text == "Gate 42"
+
+
+def test_one_small_line_in_a_large_screenshot_is_found(tmp_path, run):
+    screen = Image.new("RGB", (1920, 1080), "white")
+    screen.paste("navy", (0, 0, 1920, 40))
+    screen.paste("grey", (0, 1040, 1920, 1080))
+    ImageDraw.Draw(screen).text((800, 500), "Disk full: code 28", "black", ImageFont.load_default(18))
+    screen.save(tmp_path / "screen.png")
+    assert run("read_image", path="screen.png").text == "Disk full: code 28"
 
 
 def test_an_image_with_no_text_is_described_by_measurements_alone(tmp_path, run):
@@ -156,7 +166,5 @@ def test_images_are_read_one_by_one_and_compared_together(tmp_path, kit):
     ]
     compared = kit.fillers["describe_image"]("compare b.jpg and a.png", [])
     assert compared == [Call("describe_image", {"paths": ["b.jpg", "a.png"]})]
-    assert kit.fillers["read_image"]("now give me the text in them", compared)[0].arguments["path"] in (
-        "a.png",
-        "b.jpg",
-    )
+    again = kit.fillers["read_image"]("now give me the text in them", compared)
+    assert [call.arguments["path"] for call in again] == ["b.jpg", "a.png"]

@@ -30,7 +30,8 @@ def add(kit: Toolkit, folder: Folder, *, whisper: str = "base", offline: bool = 
         length = str(timedelta(seconds=round(heard.seconds))).removeprefix("0:")
         if not heard.text:
             return Passage(say("audio_silent", path=path, length=length))
-        return Passage(say("audio_heard", path=path, length=length, size=whisper), heard.text, note=say("audio_note"))
+        note = say("audio_gaps" if heard.gaps else "audio_note")
+        return Passage(say("audio_heard", path=path, length=length, size=whisper), heard.text, note=note)
 
     def listen(path: str) -> Passage:
         """Summarise a recording, or answer a question about it."""

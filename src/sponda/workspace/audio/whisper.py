@@ -19,6 +19,7 @@ SIZES = ("tiny", "base", "small", "medium")
 class Transcript:
     text: str
     seconds: float
+    gaps: bool
 
 
 class Whisper:
@@ -28,16 +29,16 @@ class Whisper:
 
     def hear(self, file: Path, name: str) -> Transcript:
         """What is said in `file`. It is kept while the file stays the same, for the next question about it."""
-        from sponda.workspace.audio.sound import RATE, samples
+        from sponda.workspace.audio.sound import RATE, decode
 
         state = file.stat()
         key = (file, state.st_size, state.st_mtime_ns)
         if key not in self._heard:
-            sound = samples(file, name)
+            sound = decode(file, name)
             # Whisper invents words for silence, and repeats a mistake that it is shown as context.
-            segments, _ = self._model.transcribe(sound, vad_filter=True, condition_on_previous_text=False)
+            segments, _ = self._model.transcribe(sound.samples, vad_filter=True, condition_on_previous_text=False)
             text = "\n".join(segment.text.strip() for segment in segments)
-            self._heard[key] = Transcript(text.strip(), len(sound) / RATE)
+            self._heard[key] = Transcript(text.strip(), len(sound.samples) / RATE, sound.gaps)
         return self._heard[key]
 
     @cached_property

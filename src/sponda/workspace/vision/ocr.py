@@ -3,37 +3,58 @@
 from functools import cache
 from math import sqrt
 
-from PIL import Image, ImageStat
+from PIL import Image, ImageChops, ImageOps, ImageStat
 from rapidocr import RapidOCR
 from rapidocr.utils.output import RapidOCROutput
 
-_MAX_PIXELS, _MAX_SIDE = 4_000_000, 8000
+_MAX_PIXELS, _MAX_SIDE = 4_000_000, 5000
 # The detector enlarges an image until its shorter side has this many pixels.
 _DETECTOR_SIDE = 736
+_MARGIN, _FAINTEST_INK = 32, 16
+_SETTINGS = {
+    "Global.log_level": "error",
+    # `read_text` scales and pads.
+    "Global.use_preprocess_img": False,
+    "Global.use_vertical_padding": False,
+    # With the library's defaults, one small line in a large screenshot is not found.
+    "Det.mean": [0.485, 0.456, 0.406],
+    "Det.std": [0.229, 0.224, 0.225],
+    "Det.thresh": 0.2,
+    "Det.box_thresh": 0.4,
+}
 
 
 def read_text(pixels: Image.Image) -> str:
     """The lines from top to bottom, with the cells of a row kept on one line."""
-    found = _engine()(_page(pixels))
-    return found.to_markdown() if isinstance(found, RapidOCROutput) and found.txts else ""
+    page = _flattened(pixels)
+    paper = tuple(page.crop((0, 0, 1, 1)).tobytes())
+    # Blank margins cost time, and make the detector miss a few words on an otherwise empty page.
+    ink = ImageChops.difference(page, Image.new("RGB", page.size, paper)).point(lambda level: level >= _FAINTEST_INK)
+    if (box := ink.getbbox()) is None:
+        return ""
+    page = _scaled(page.crop(box))
+    # A thin strip gets a wider margin, or it would be enlarged enormously.
+    least = min(_DETECTOR_SIDE, max(page.size) // 3)
+    margins = tuple(max(_MARGIN, (least - side) // 2) for side in page.size)
+    found = _engine()(ImageOps.expand(page, margins, paper))
+    text = found.to_markdown() if isinstance(found, RapidOCROutput) and found.txts else ""
+    # A plain shape is often read as a dash or a dot.
+    return text if any(map(str.isalnum, text)) else ""
 
 
 @cache
 def _engine() -> RapidOCR:
-    return RapidOCR(params={"Global.log_level": "error", "Global.max_side_len": _MAX_SIDE})
+    return RapidOCR(params=_SETTINGS)
 
 
-def _page(pixels: Image.Image) -> Image.Image:
-    """The image at a size that bounds time and memory, on a background against which its ink shows."""
-    scale = min(1, sqrt(_MAX_PIXELS / (pixels.width * pixels.height)), _MAX_SIDE / max(pixels.size))
-    scaled = pixels.resize((max(1, round(pixels.width * scale)), max(1, round(pixels.height * scale))))
-    opacity = scaled.getchannel("A")
-    ink = ImageStat.Stat(scaled.convert("L"), opacity)
-    light = bool(ink.count[0]) and ink.mean[0] > 127
-    opaque = opacity.getextrema()[0] == 255
-    # A thin strip gets a margin of its own shade, or it would be enlarged enormously.
-    least = min(_DETECTOR_SIDE, max(scaled.size) // 3)
-    size = (max(scaled.width, least), max(scaled.height, least))
-    page = Image.new("RGB", size, "white" if light == opaque else "black")
-    page.paste(scaled, mask=opacity)
+def _flattened(pixels: Image.Image) -> Image.Image:
+    """The image on a background against which its opaque parts show."""
+    shade = ImageStat.Stat(pixels.convert("L"), pixels.getchannel("A"))
+    page = Image.new("RGB", pixels.size, "black" if shade.count[0] and shade.mean[0] > 127 else "white")
+    page.paste(pixels, mask=pixels)
     return page
+
+
+def _scaled(page: Image.Image) -> Image.Image:
+    scale = min(1, sqrt(_MAX_PIXELS / (page.width * page.height)), _MAX_SIDE / max(page.size))
+    return page.resize((max(1, round(page.width * scale)), max(1, round(page.height * scale))))
