@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from sponda import Toolkit, ToolError
+from sponda import ToolError, Toolkit
 from sponda.workspace import editing
 from sponda.workspace.editing import disk
 from sponda.workspace.folder import Folder

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from sponda import Call, Toolkit, ToolError, Unsure
+from sponda import Call, ToolError, Toolkit, Unsure
 from sponda.workspace import editing
 from sponda.workspace.editing.plans import Planner
 from sponda.workspace.folder import Folder
@@ -64,7 +64,7 @@ def test_a_new_file_takes_literal_text_and_leaves_the_rest_to_the_model(fill, sa
 @pytest.mark.parametrize("said", ["summarise notes.txt into s.txt", "crea s.txt con il riassunto di notes.txt"])
 def test_a_file_to_be_summarised_is_read_first(fill, said):
     assert fill("create_file", said) == [
-        Call("read_file", {"path": "notes.txt"}),
+        Call("read_file", {"paths": ["notes.txt"]}),
         Call("create_file", {"path": "s.txt"}),
     ]
 
@@ -129,7 +129,8 @@ def test_changes_that_code_settles(fill, tmp_path, said, removed, added):
 )
 def test_other_changes_go_to_the_model(fill, said, tools):
     calls = fill("replace_text", said, Call("show_file", {"path": "notes.txt"}))
-    assert [(call.name, list(call.arguments)) for call in calls] == [(tool, ["path"]) for tool in tools]
+    assert [call.name for call in calls] == tools
+    assert list(calls[-1].arguments) == ["path"]
 
 
 @pytest.mark.parametrize(
@@ -208,6 +209,9 @@ def test_what_is_unclear_is_asked_and_the_reply_settles_it(fill, tool, said, rep
         ("delete_file", "delete the temp folder", "no temp"),
         ("delete_file", "delete everything in notes.txt", "No file here matches"),
         ("delete_file", "delete ../*.txt", "outside"),
+        ("delete_file", "elimina tutti i file xyz", "exact name"),
+        ("delete_file", "delete all files called draft", "exact name"),
+        ("create_file", "write a poem in notes.txt", "already exists"),
         ("create_file", "summarise gone.txt into s.txt", "no gone.txt"),
     ],
 )

@@ -59,18 +59,18 @@ def fill_replace(folder: Folder, request: str, earlier: Sequence[Call]) -> list[
         return [Call("replace_text", {"path": path} | {k: v for k, v in change.items() if v or k == "new"})]
     if len(document.text) <= MAX_REWRITTEN:
         return [Call("show_file", {"path": path}), Call("rewrite_file", {"path": path})]
-    return [Call("read_file", {"path": path}), Call("replace_text", {"path": path})]
+    return [Call("read_file", {"paths": [path]}), Call("replace_text", {"path": path})]
 
 
 def _whole_lines(document: Document, order: Phrase, every: bool) -> Change | None:
     lines = lines_of(document.text)
-    if (parts := order.parts(f"<remove> {_LINES}")) is not None:
+    if parts := order.parts(f"<remove> {_LINES}"):
         return _without(lines, _numbers(document, parts, len(lines)))
     if parts := order.parts(f"(?:<replace>|<change>|<set>) {_LINES} <by>:? {_NEW}"):
         numbers = _numbers(document, parts, len(lines))
-        old, new = "".join(lines[numbers[0] - 1 : numbers[-1]]), _value(parts["new"])
-        return None if new is None else {"old": old, "new": f"{new}\n", "line": numbers[0]}
-    if order.parts("<remove> <article><blank>") is not None:
+        stretch, new = "".join(lines[numbers[0] - 1 : numbers[-1]]), _value(parts["new"])
+        return None if new is None else {"old": stretch, "new": f"{new}\n", "line": numbers[0]}
+    if order.parts("<remove> <article><blank>"):
         if blank := [number for number, text in enumerate(lines, 1) if not text.strip()]:
             return _without(lines, blank)
         raise ToolError(say("edit_no_change", path=document.name))
@@ -126,11 +126,12 @@ def _pair(document: Document, order: Phrase, every: bool, line: int) -> Change |
     parts = next(filter(None, map(order.parts, _PAIRS)), None)
     if not parts or (new := _value(parts["new"])) is None:
         return None
-    if (passage := _spelling(document, parts["old"], surely=bool(order.find("^<replace>") or "key" in parts))) is None:
+    surely = "key" in parts or bool(order.find(r"^<replace> (?:.+ <with>|(?:<article><noun> )?\S+ <by>) "))
+    if (passage := _spelling(document, parts["old"], surely=surely)) is None:
         return None
     if "key" in parts and not every and not line:
-        lines = enumerate(lines_of(document.text), 1)
-        keyed = [number for number, text in lines if passage in text and parts["key"].plain in fold(text)]
+        lines, key = enumerate(lines_of(document.text), 1), re.compile(rf"\b{re.escape(parts['key'].plain)}\b")
+        keyed = [number for number, text in lines if passage in text and key.search(fold(text))]
         line = keyed[0] if len(keyed) == 1 else 0
     return {"old": passage, "new": new, "every": every, "line": line}
 

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from sponda import Call, Unsure
 from sponda.lang import fold
 from sponda.workspace.editing.document import BOM, Document
+from sponda.workspace.editing.plans import Planner
 from sponda.workspace.editing.selection import chains, scope
 from sponda.workspace.editing.targets import cut, exact, introduced, named, text_file
 from sponda.workspace.editing.wording import Phrase, listed
@@ -18,7 +19,7 @@ from sponda.workspace.paths import Mention
 
 _LITERAL = r"<saying>:?\s|<containing>:\s|:\s|:(?=§)|\n"
 _TEXT_STARTS = rf"{_LITERAL}|<containing> "
-_PROSE = ("", ".txt", ".md", ".log")
+_PROSE = (".txt", ".md", ".log")
 
 
 def fill_append(folder: Folder, request: str, earlier: Sequence[Call]) -> list[Call]:
@@ -51,10 +52,11 @@ def fill_create(folder: Folder, request: str, earlier: Sequence[Call]) -> list[C
     empty = phrase.blanked([(whole.start, whole.end)]).find("<empty>(?= <file>| ¤|,? <called>)|(?:<file>|¤) <empty>")
     if content is None and (empty or rest.trimmed().parts(r"(?:(?:<make>|<article><file>|<new>) ?)*")):
         content = ""
-    if content is None or any(os.path.lexists(folder.inside(path)) for path in paths):
-        # With a name that is taken, the preview refuses at once: the model need not write first.
-        taken = [Call("create_file", {"path": p, "content": ""}) for p in paths if os.path.lexists(folder.inside(p))]
-        return taken or [*_readings(folder, rest), *(Call("create_file", {"path": path}) for path in paths)]
+    for path in paths:
+        # Now, so that the model does not write for a name that would be refused.
+        Planner(folder).create_file(path, "")
+    if content is None:
+        return [*_readings(folder, rest), *(Call("create_file", {"path": path}) for path in paths)]
     return [Call("create_file", {"path": path, "content": content}) for path in paths]
 
 
@@ -97,9 +99,9 @@ def _given(folder: Folder, rest: Phrase, *, bare: bool) -> str | None:
     order = rest.dropping("<at_end>").trimmed()
     if (copied := order.parts(r".*<content_of> (?P<name>\S+)")) and _is_file(folder, copied["name"].literal):
         return _content(folder, copied["name"].literal)
-    if quoted := order.parts(r"(?:.*(?:<write>|<with>|<containing>) )?(?:<article><noun> )?(?P<text>§+)(?: <in_it>)?"):
-        return quoted["text"].literal if quoted["text"].quoted else None
-    parts = order.parts(r".*?<containing> (?P<text>.+?)(?: <in_it>)?") or (
+    if said := order.parts(r"(?:.*\b(?:<write>|<with>|<containing>) )?(?:<article><noun> )?(?P<text>§+)(?: <in_it>)?"):
+        return said["text"].literal if said["text"].quoted else None
+    parts = order.parts(r".*?\b<containing> (?P<text>.+?)(?: <in_it>)?") or (
         order.parts(r"<write> (?:<definite> <noun> |<item_article>)?(?P<text>.+)") if bare else None
     )
     if not parts or parts["text"].find(r"^<indefinite>(?: |(?<='))|<described>|§"):
@@ -120,5 +122,5 @@ def _readings(folder: Folder, rest: Phrase) -> list[Call]:
     readers = dict.fromkeys(types()["image"], "read_image") | dict.fromkeys(types()["audio"], "transcribe")
     spelled = (each for each in named(folder, rest) if looks_like_path(each.text))
     paths = [exact(folder, each) for each in spelled if each.matches or introduced(rest, each, "<needed_source>")]
-    files = (path for path in dict.fromkeys(paths) if _is_file(folder, path))
-    return [Call(readers.get(PurePosixPath(path).suffix.lower(), "read_file"), {"path": path}) for path in files]
+    files = {path: readers.get(PurePosixPath(path).suffix.lower()) for path in paths if _is_file(folder, path)}
+    return [Call(tool, {"path": p}) if tool else Call("read_file", {"paths": [p]}) for p, tool in files.items()]

@@ -21,7 +21,7 @@ def chains(phrase: Phrase, names: Sequence[Mention]) -> list[list[Mention]]:
     found: list[list[Mention]] = []
     for name in names:
         between = phrase[found[-1][-1].end : name.start] if found else None
-        if between and between.parts(r"(?: <file>| <folder>)?,? ?(?:<and> )?<before_name>") is not None:
+        if between and between.parts(r"(?: <file>| <folder>)?,? ?(?:<and> )?<before_name>"):
             found[-1].append(name)
         else:
             found.append([name])

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from sponda import Call, ToolError, Unsure
 from sponda.workspace.editing.selection import groups, scope, select
-from sponda.workspace.editing.targets import by_stem, cut, exact, named, near
+from sponda.workspace.editing.targets import by_stem, cut, exact, introduced, named, near
 from sponda.workspace.editing.wording import Phrase, listed, pattern
 from sponda.workspace.folder import Folder
 from sponda.workspace.mentions import looks_like_path
@@ -20,15 +20,17 @@ def fill_folder(folder: Folder, request: str, earlier: Sequence[Call]) -> list[C
     phrase, parent = Phrase.of(request).trimmed(), ""
     if place := scope(folder, phrase, "<towards>"):
         phrase, parent = cut(phrase, place, "<towards>").trimmed(), exact(folder, place)
+    elif opening := phrase.parts(r"<towards> <before_name>(?P<parent>[^\s,]+),? (?P<rest>.+)"):
+        phrase, parent = opening["rest"], opening["parent"].literal
     if purpose := phrase.find(r"<purpose> .+?(?=,? <called> |$)"):
         if not phrase[: purpose.start()].trimmed().parts(".*<folder> .+|.*/.*") and not phrase.find("<called>"):
             words = phrase[purpose.start() :]
             last = words.literal.split()[-1]
             raise Unsure(say("edit_ask_folder_name"), words.text, [last])
         phrase = phrase.without(*purpose.span()).trimmed()
-    forms = (".*<called> ", ".*?<folder>:? (?:<new> )?", ".*?<make> <article>")
+    forms = (r".*\b<called> ", r".*?\b<folder>:? (?:<new> )?", r".*?\b<make> <article>")
     parts = next(filter(None, (phrase.parts(f"{form}(?P<names>.+?)(?: <folder>)?") for form in forms)), None)
-    if not parts or parts["names"].parts("<article><folder>(?: <new>)?|<new>") is not None:
+    if not parts or parts["names"].parts("<article><folder>(?: <new>)?|<new>"):
         raise Unsure(say("edit_ask_folder_name"))
     names = parts["names"]
     if nested := names.parts(r"(?P<names>.+) <towards> <before_name>(?P<parent>\S+)"):
@@ -95,7 +97,7 @@ def _halves(folder: Folder, phrase: Phrase) -> tuple[Phrase, Phrase | None]:
         weak = list(pattern("<towards>(?: |(?<='))").finditer(marks.plain, begin))
         split = marks.find("<to> ", begin) or (weak[-1] if weak else None)
         # Before the first name, a preposition counts only if no source is named: "move the photo to archive".
-        if split and (begin == start or (names and split.end() <= names[0].start)):
+        if split and (begin == start or (names and introduced(phrase, names[0], "(?:<to>|<inside>)"))):
             tail = phrase[split.end() :]
             # In "give a.txt a better name, b.txt", the name that is spelled out wins.
             spelled = [each for each in named(folder, tail) if looks_like_path(each.text) and not each.matches]
@@ -103,22 +105,18 @@ def _halves(folder: Folder, phrase: Phrase) -> tuple[Phrase, Phrase | None]:
             return phrase[: split.start()], tail[spelled[0].start if later else 0 :]
     last = phrase[names[-1].start :] if len(names) > 1 else phrase[start + 1 :]
     head = phrase[: len(phrase) - len(last)]
-    if (
-        ends
-        and last.parts(r"(?!<folder>|<file>|<backup>|up)(?:§+|\S+)") is not None
-        and not head.ending("(?:<and>|<in>) ")
-    ):
+    if ends and last.parts(r"(?!<folder>|<file>|<backup>|up)(?:§+|\S+)") and not head.ending("(?:<and>|<in>) "):
         return head, last
     return phrase, None
 
 
 def _destination(folder: Folder, tail: Phrase, paths: list[str], request: Phrase) -> str:
     parts = tail.parts(r"<before_name>(?P<name>.+?)(?: <folder>)?(?:(?:,| <and> | <purpose> | <except> ).*)?")
-    words = parts["name"].trimmed() if parts else tail
+    words = (tail.parts(".*: (?P<name>.+)") or parts or {"name": tail})["name"].trimmed()
     name, source = words.literal, PurePosixPath(paths[0])
-    if words.parts("<top>") is not None and not (folder.root / name).is_dir():
+    if words.parts("<top>") and not (folder.root / name).is_dir():
         return "./"
-    if not name or words.parts("<folder>") is not None or len(name.split()) > _MOST_WORDS_IN_NAME:
+    if not name or words.parts("<folder>") or len(name.split()) > _MOST_WORDS_IN_NAME:
         raise Unsure(say("edit_ask_destination"), tail.text)
     folder.inside(name)
     into = name.endswith("/") or len(paths) > 1 or bool(tail.find("<folder>"))

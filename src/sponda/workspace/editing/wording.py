@@ -73,11 +73,12 @@ class Phrase:
         return pattern(f"(?:{template})$").search(self.plain, max(len(self) - 100, 0))
 
     def parts(self, template: str) -> "dict[str, Phrase] | None":
-        """The named groups, if the whole phrase matches."""
+        """The `whole` and the named groups, if the whole phrase matches."""
         match = pattern(template).fullmatch(self.plain) if len(self) <= MAX_ORDER else None
         if not match:
             return None
-        return {name: self[slice(*match.span(name))] for name, part in match.groupdict().items() if part is not None}
+        names = (name for name, part in match.groupdict().items() if part is not None)
+        return {"whole": self} | {name: self[slice(*match.span(name))] for name in names}
 
     def without(self, start: int, end: int) -> "Phrase":
         end += self.text[end : end + 1] == " " and self.text[start - 1 : start] in ("", " ")
