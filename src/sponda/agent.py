@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import json
 from collections.abc import Awaitable, Callable, Iterable
+from copy import deepcopy
 from datetime import datetime
 from functools import partial
 from os import PathLike, fspath
@@ -16,17 +17,28 @@ from sponda.errors import SpondaError
 from sponda.guards import GUARDS, Block, Guard, failure
 from sponda.guards.limit import MOST_BLOCKS
 from sponda.guards.temporal import pieces
-from sponda.models import ContextOverflow, Model, OnText, Reply, Request, load_model
+from sponda.models import ContextOverflow, Message, Model, OnText, Reply, Request, load_model
 from sponda.models.encoder import shared_encoder
 from sponda.results import STEPS, Digest, Step
 from sponda.results.content import listed
 from sponda.results.rows import merged
 from sponda.tools.tool import Call
 from sponda.tools.toolkit import Toolkit
-from sponda.turn import Checked, Memory, Setup, Turn, check_call, digest_result, finish, prepare
+from sponda.turn import Checked, Memory, Setup, Turn, check_call, digest_result, finish, prepare, recall
 from sponda.turn.calls import stored_result
 from sponda.turn.finish import honest_start
-from sponda.turn.prompts import ANSWER, Exchange, call_request, chat_request, wording_request
+from sponda.turn.grouped import Wishes
+from sponda.turn.prompts import (
+    ANSWER,
+    Exchange,
+    call_request,
+    chat_request,
+    filled,
+    filling_request,
+    missing,
+    wording_request,
+)
+from sponda.understand.binding import Draft
 from sponda.understand.router import Route
 
 Approve = Callable[[Call], bool | Awaitable[bool]]
@@ -53,12 +65,13 @@ class Agent:
         toolkit = toolkit if isinstance(toolkit, Toolkit) else Toolkit(toolkit)
         if model is None or isinstance(model, str | PathLike):
             model = load_model(model if model is None else fspath(model), offline=offline)
-        self._model, self._setup = model, Setup(toolkit, shared_encoder(offline), guards, steps)
+        self._model, self._setup = model, Setup(toolkit, shared_encoder(offline), guards, steps, model)
         self._instructions, self._direct, self._approve = instructions, direct, approve
         self._clock: Callable[[], datetime] = (lambda: now) if isinstance(now, datetime) else now or _local_time
 
-    def conversation(self) -> "Conversation":
-        return Conversation(self)
+    def conversation(self, history: Iterable[Message] = ()) -> "Conversation":
+        """A new conversation, or one that goes on from `history`."""
+        return Conversation(self, history)
 
     def ask(self, text: str, on_text: OnText | None = None) -> Answer:
         """Answer one message, on its own."""
@@ -74,14 +87,17 @@ class Agent:
     async def aroute(self, text: str) -> Route:
         return (await prepare(self._setup, text, Memory(), self._clock())).route
 
-    async def _turn(self, text: str, memory: Memory, on_text: OnText | None) -> tuple[Answer, Memory]:
-        turn = await prepare(self._setup, text, memory, self._clock())
+    async def _turn(self, text: str, memory: Memory, on_text: OnText | None, wishes: Wishes) -> tuple[Answer, Memory]:
+        turn = await prepare(self._setup, text, memory, self._clock(), wishes)
         worded: list[str] = []
         try:
-            if turn.ending is None and not turn.route.tools:
+            if turn.ending is None and not (turn.route.tools or turn.digests):
                 worded = [await self._write(turn, partial(chat_request, turn, self._instructions), on_text)]
             elif turn.ending is None:
-                await (self._call_directly(turn) if turn.certain and self._direct else self._loop(turn))
+                if turn.certain and (self._direct or turn.setup.toolkit.groups):
+                    await self._call_directly(turn)
+                elif turn.route.tools:
+                    await self._loop(turn)
                 worded = [await self._word(turn, digest) for digest in turn.digests]
         except _ModelFailure as error:
             turn.fail(str(error))
@@ -89,13 +105,25 @@ class Agent:
 
     async def _call_directly(self, turn: Turn) -> None:
         for draft in list(turn.pending):
-            checked = check_call(turn, draft.call)
+            call = await self._filled(turn, draft) if turn.setup.toolkit.groups else draft.call
+            checked = check_call(turn, call)
             if isinstance(checked, Checked):
                 await self._run(turn, checked)
             elif isinstance(checked, Block):
-                turn.notices.append(turn.voice.say("blocked", call=draft.call, reason=checked.reason))
-            if turn.ending:
+                turn.notices.append(turn.voice.say("blocked", call=call, reason=checked.reason))
+            # A later step must not build on one that failed.
+            if turn.ending or (turn.failed and turn.setup.toolkit.groups):
                 return
+
+    async def _filled(self, turn: Turn, draft: Draft) -> Call:
+        tool = turn.setup.toolkit.tools[draft.call.name]
+        if not missing(tool, draft.call):
+            return draft.call
+        turn.path, request = "loop", filling_request(turn, draft, self._instructions)
+        reply = await self._complete(turn, request)
+        if reply.cut_off or not (call := filled(tool, draft.call, request, reply.text)):
+            raise _ModelFailure(turn.voice.say("cut_off" if reply.cut_off else "no_answer"))
+        return call
 
     async def _loop(self, turn: Turn) -> None:
         turn.path = "loop"
@@ -116,9 +144,15 @@ class Agent:
 
     async def _run(self, turn: Turn, checked: Checked) -> str:
         call, tool = checked.call, checked.tool
-        if tool.settings.writes and not await self._approved(call):
-            turn.ending = turn.voice.say("refused", call=call)
-            return turn.ending
+        if tool.settings.writes:
+            preview = turn.setup.toolkit.previews.get(tool.name)
+            try:
+                shown = turn.voice.pick(await asyncio.to_thread(preview, **call.arguments)) if preview else ""
+            except Exception as error:
+                return digest_result(turn, checked, error)
+            if not await self._approved(call, shown):
+                turn.ending = turn.voice.say("refused", call=call)
+                return turn.ending
         outcome: Any = stored_result(turn, checked)
         if outcome is None:
             try:
@@ -128,15 +162,16 @@ class Agent:
                 outcome = error
         return await asyncio.to_thread(digest_result, turn, checked, outcome)
 
-    async def _approved(self, call: Call) -> bool:
+    async def _approved(self, call: Call, preview: str) -> bool:
         # A copy, so that what runs is what was shown.
-        verdict = self._approve(Call(call.name, json.loads(json.dumps(call.arguments)))) if self._approve else False
+        verdict = self._approve(Call(call.name, deepcopy(call.arguments), preview)) if self._approve else False
         return (await verdict if inspect.isawaitable(verdict) else verdict) is True
 
     async def _word(self, turn: Turn, digest: Digest) -> str:
         """The model words a text's answer, and figures if direct answers are off. The rest keep their template."""
         figures = not self._direct and digest.exact and (digest.facts or digest.rows) and not listed(digest)
-        if digest.tool.settings.writes or not (figures or digest.artifact.shape == "text"):
+        verbatim = digest.passage and (digest.passage.verbatim or not digest.passage.text.strip())
+        if digest.tool.settings.writes or verbatim or not (figures or digest.artifact.shape == "text"):
             return ""
         turn.path = "loop"
         return await self._write(turn, partial(wording_request, digest, self._instructions))
@@ -144,7 +179,7 @@ class Agent:
     async def _write(self, turn: Turn, request: Callable[..., Request], on_text: OnText | None = None) -> str:
         """Free text. An empty reply, or a prompt that does not fit, gets one more try with less content."""
         try:
-            reply = await self._complete(turn, request(), on_text and _whole_sentences(on_text))
+            reply = await self._complete(turn, request(), on_text and _whole_sentences(turn, on_text))
         except _Overflow:
             reply = Reply("")
         if not reply.text.strip():
@@ -161,17 +196,32 @@ class Agent:
 
 
 class Conversation:
-    """Messages that may build on each other, taken one at a time."""
+    """Messages that may build on each other, taken one at a time. The groups in `closed` never open."""
 
-    def __init__(self, agent: Agent) -> None:
-        self._agent, self._memory = agent, Memory()
+    def __init__(self, agent: Agent, history: Iterable[Message] = ()) -> None:
+        self._agent, self._memory = agent, Memory(history=tuple(history))
+        self._recalled = not self._memory.history
+        self.closed: set[str] = set()
 
-    def ask(self, text: str, on_text: OnText | None = None) -> Answer:
-        """`on_text` is given an explanation piece by piece, as the model writes it."""
-        return wait_for(self.aask(text, on_text))
+    @property
+    def history(self) -> tuple[Message, ...]:
+        """The latest messages, from which `Agent.conversation` can go on."""
+        return self._memory.history
 
-    async def aask(self, text: str, on_text: OnText | None = None) -> Answer:
-        answer, self._memory = await self._agent._turn(text, self._memory, on_text)
+    def ask(self, text: str, on_text: OnText | None = None, *, group: str | None = None, attached: str = "") -> Answer:
+        """`on_text` is given an explanation piece by piece, as the model writes it.
+
+        `group` takes the router's place. `attached` is data to answer from, which opens no tool.
+        """
+        return wait_for(self.aask(text, on_text, group=group, attached=attached))
+
+    async def aask(
+        self, text: str, on_text: OnText | None = None, *, group: str | None = None, attached: str = ""
+    ) -> Answer:
+        agent = self._agent
+        if not self._recalled:
+            self._memory, self._recalled = await recall(agent._setup, self.history, agent._clock()), True
+        answer, self._memory = await agent._turn(text, self._memory, on_text, Wishes(group, self.closed, attached))
         return answer
 
 
@@ -195,14 +245,14 @@ def _call_in(reply: Reply) -> Call | None:
         return None
 
 
-def _whole_sentences(on_text: OnText) -> OnText:
+def _whole_sentences(turn: Turn, on_text: OnText) -> OnText:
     """Passes text on a sentence at a time, since only a whole one can be checked for a claimed action."""
     text, sent = "", 0
 
     def receive(piece: str) -> None:
         nonlocal text, sent
         text += piece
-        ready = honest_start("".join(sentences(text)[:-1])).strip()
+        ready = honest_start(turn, "".join(sentences(text)[:-1])).strip()
         if len(ready) > sent:
             on_text(ready[sent:])
             sent = len(ready)

@@ -10,6 +10,7 @@ from sponda.results.artifact import Digest
 from sponda.results.content import cell, columns, headline, label, listed, row_line
 from sponda.results.rows import time_field
 from sponda.results.statistics import in_time_order
+from sponda.tools.passage import Passage
 
 
 def subjects(digest: Digest) -> Iterator[str]:
@@ -46,8 +47,16 @@ def _series(digest: Digest) -> tuple[tuple[datetime, float], ...]:
     return tuple((row[when], row[name]) for row in in_time_order(rows, when) if row.get(name) is not None)
 
 
+def _passage(digest: Digest, passage: Passage, worded: str) -> Section:
+    voice = digest.question.voice
+    title, notes = voice.pick(passage.heading), tuple(filter(None, (*digest.notes, voice.pick(passage.note))))
+    return Section("\n".join(filter(None, [title, worded or passage.text.rstrip("\r\n"), *notes])), title, notes=notes)
+
+
 def section(digest: Digest, worded: str = "") -> Section:
     """One result in words. `worded` is the model's sentence, in place of the template's."""
+    if digest.passage:
+        return _passage(digest, digest.passage, worded)
     voice, rows, note = digest.question.voice, listed(digest), digest.tool.settings.note
     found = headline(digest)
     title = worded or (

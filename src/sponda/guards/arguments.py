@@ -114,7 +114,7 @@ def _invented(name: str, value: Any, context: Context) -> bool:
     tool, toolkit = context.tool, context.toolkit
     schema = tool.properties.get(name, {})
     if (
-        name in (*tool.enums, *tool.period, *tool.settings.drafts)
+        name in (*tool.enums, *tool.period, *tool.settings.drafts, *context.settled)
         or toolkit.catalogue_of(name)
         or name in toolkit.validators
     ):

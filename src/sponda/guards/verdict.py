@@ -49,6 +49,7 @@ class Context:
     said: str = ""
     seen: str = ""
     made: Sequence[Call] = ()
+    settled: Collection[str] = ()  # the arguments that code resolved
 
 
 Verdict = Heal | Block | Ask | None

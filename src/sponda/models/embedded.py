@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import cache
 
 from sponda.errors import SpondaError
 from sponda.models.engine import Engine, available_cores, check_is_chat_model
@@ -21,7 +22,7 @@ class EmbeddedModel:
     """Calls `fetch` and loads its file on the first completion. Belongs to no one thread or event loop."""
 
     def __init__(self, fetch: Callable[[], ModelFile]) -> None:
-        self._fetch = fetch
+        self._fetch = cache(fetch)
         self._lock = threading.Lock()
         self._loading: Future[tuple[Engine, str]] | None = None
 
@@ -43,6 +44,9 @@ class EmbeddedModel:
                 return await read_stream(response.aiter_lines(), name, on_text)
         except httpx.HTTPError as error:
             raise SpondaError(f"the embedded model stopped answering: {error!r}") from error
+
+    async def identity(self) -> str:
+        return (await asyncio.to_thread(self._fetch)).name
 
     def _load(self) -> Future[tuple[Engine, str]]:
         with self._lock:

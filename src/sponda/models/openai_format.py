@@ -9,6 +9,7 @@ from sponda.errors import SpondaError
 from sponda.models.protocol import OnText, Reply, Request, Usage
 
 SEED = 0
+RIVALS = 20
 
 
 class ContextOverflow(SpondaError):
@@ -31,6 +32,8 @@ def chat_body(request: Request) -> dict[str, Any]:
     }
     if request.stop:
         body["stop"] = list(request.stop)
+    if request.logprobs:
+        body |= {"logprobs": True, "top_logprobs": RIVALS}
     if request.schema is not None:
         # Any mapping is a schema, and only a dict is JSON.
         schema = json.loads(json.dumps(request.schema, default=dict))
@@ -48,6 +51,7 @@ def _plain(text: str) -> str:
 async def read_stream(lines: AsyncIterable[str], model: str, on_text: OnText | None) -> Reply:
     """Gather the server-sent events of one completion."""
     text, usage, finish = "", Usage(), None
+    logprobs: list[tuple[str, dict[str, float]]] = []
     async for line in lines:
         if not line.startswith("data:") or (data := line.removeprefix("data:").strip()) == "[DONE]":
             continue
@@ -58,13 +62,15 @@ async def read_stream(lines: AsyncIterable[str], model: str, on_text: OnText | N
             usage = Usage(counts["prompt_tokens"], counts["completion_tokens"])
         for choice in event.get("choices", ()):
             finish = choice.get("finish_reason") or finish
+            for each in (choice.get("logprobs") or {}).get("content") or ():
+                logprobs.append((each["token"], {rival["token"]: rival["logprob"] for rival in each["top_logprobs"]}))
             if piece := choice["delta"].get("content"):
                 text += piece
                 if on_text:
                     on_text(piece)
     if finish is None:
         raise SpondaError("the model stopped in the middle of its reply")
-    return Reply(text, usage, cut_off=finish == "length", model=model)
+    return Reply(text, usage, cut_off=finish == "length", model=model, logprobs=tuple(logprobs))
 
 
 def read_error(body: str) -> SpondaError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 OnText = Callable[[str], None]
 
@@ -15,12 +15,16 @@ class Message:
 
 @dataclass(frozen=True)
 class Request:
-    """One completion. With `schema` the reply is JSON held to it; a last assistant message is continued."""
+    """One completion. With `schema` the reply is JSON held to it; a last assistant message is continued.
+
+    `logprobs` asks for each token's likeliest rivals, where the engine gives them.
+    """
 
     messages: tuple[Message, ...]
     schema: Mapping[str, Any] | None = None
     max_tokens: int = 256
     stop: tuple[str, ...] = ()
+    logprobs: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,9 +46,17 @@ class Reply:
     usage: Usage = Usage()
     cut_off: bool = False
     model: str = ""
+    logprobs: tuple[tuple[str, Mapping[str, float]], ...] = ()  # each token, with its rivals and their log odds
 
 
 class Model(Protocol):
     async def complete(self, request: Request, on_text: OnText | None = None) -> Reply:
         """Answer `request`, passing each new piece of text to `on_text`. Failures raise `SpondaError`."""
+        ...
+
+
+@runtime_checkable
+class Identified(Protocol):
+    async def identity(self) -> str:
+        """What tells this model from every other, so that what is learned about it can be kept."""
         ...

@@ -35,7 +35,7 @@ def _is_on_off(digest: Digest, rows: Sequence[Row], name: str) -> bool:
 
 def shape_of(digest: Digest, rows: Sequence[Row]) -> Shape:
     """A series has a time, and nothing but numbers that changes from row to row. Rows with a noun are things."""
-    if isinstance(digest.artifact.data, str) and text_fields(rows):
+    if digest.passage or (isinstance(digest.artifact.data, str) and text_fields(rows)):
         return "text"
     if digest.tool.settings.noun:
         return "records"

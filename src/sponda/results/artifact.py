@@ -11,6 +11,7 @@ from sponda.lang.words import Word
 from sponda.models.encoder import Encoder
 from sponda.period import Period
 from sponda.tools.catalogue import Catalogues, Entry
+from sponda.tools.passage import Passage
 from sponda.tools.tool import Call, Tool
 from sponda.tools.toolkit import Toolkit
 
@@ -84,6 +85,7 @@ class Digest:
     about: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     exact: bool = True
+    passage: Passage | None = None
 
     def shown(self, name: str, value: Any) -> str:
         """A field's value as the user reads it."""

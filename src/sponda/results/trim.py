@@ -9,6 +9,7 @@ from typing import Any
 
 from sponda.results.artifact import Digest, Row
 from sponda.results.content import row_line
+from sponda.results.excerpt import excerpt
 
 CHARACTERS_A_TOKEN = 2.5  # dates and figures take more tokens than prose
 
@@ -42,6 +43,10 @@ def _shortened(digest: Digest, row: Row, room: int) -> Row:
 
 def trim(digest: Digest) -> Digest:
     rows, room = _ordered(digest), int(digest.tool.settings.budget * CHARACTERS_A_TOKEN)
+    if (passage := digest.passage) and not passage.verbatim and len(passage.text) > room:
+        text = excerpt(passage.text, [word.text for word in digest.question.words], room)
+        note = digest.question.voice.say("excerpt", shown=len(text), total=len(passage.text))
+        return replace(digest, passage=replace(passage, text=text), notes=(*digest.notes, note))
     used = accumulate(len(row_line(digest, row)) + 3 for row in rows)
     fitting = sum(1 for _ in takewhile(lambda total: total <= room, used))
     # With no row at all, the answer would read as if nothing had been found.

@@ -25,7 +25,7 @@ class Routing:
     """What a toolkit with groups adds to its tools' examples.
 
     `examples` holds messages labelled `chat`, `proceed` ("ok, do it") or `again` ("now the other one").
-    `mask` rewrites a message before it is classified. `weights` is a classifier trained ahead, used while it is current.
+    `mask` rewrites a message before it is classified. `weights` were trained ahead, and hold until the examples change.
     """
 
     examples: dict[str, list[str]] = field(default_factory=dict)
@@ -107,6 +107,12 @@ class Toolkit:
 
     def about(self, field: str) -> FieldSettings:
         return self.fields.get(field, _PLAIN_FIELD)
+
+    def group_of(self, tool: str) -> str:
+        for name, tools in self.groups.items():
+            if tool in tools:
+                return name
+        raise SpondaError(f"{tool} is in no group. Add it to one with `toolkit.group(name, [{tool}])`.")
 
     def catalogue_of(self, parameter: str) -> str | None:
         """The catalogue whose codes this parameter takes."""

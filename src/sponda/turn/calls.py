@@ -8,11 +8,12 @@ from sponda.errors import SpondaError
 from sponda.guards import Ask, Block, Context, Heal
 from sponda.guards.failure import explain
 from sponda.guards.result import result
-from sponda.results.artifact import Artifact, Digest, frozen
+from sponda.results.artifact import Artifact, Digest, Question, frozen
 from sponda.results.content import lookup_lines
 from sponda.results.rows import fields_of, known, tabulate
 from sponda.schema import coerce
 from sponda.terms import key_of
+from sponda.tools.passage import Passage
 from sponda.tools.tool import Call, Tool
 from sponda.turn.state import Turn
 from sponda.understand.binding import Binder, Draft, Unclear
@@ -54,6 +55,7 @@ def _check(turn: Turn, call: Call) -> Checked | Block | Ask:
         said="\n".join([*(each.content for each in turn.memory.history), turn.said]),
         seen="\n".join(map(content_of, (*turn.lookups, *turn.digests))),
         made=() if turn.certain and draft in turn.pending else tuple(turn.calls),
+        settled=tuple(draft.call.arguments) if draft else (),
     )  # fmt: skip
     notices = []
     for guard in setup.guards:
@@ -94,9 +96,8 @@ def draft_for(turn: Turn, tool: Tool, call: Call | None = None) -> Draft | None:
 def stored_result(turn: Turn, checked: Checked) -> Artifact | None:
     """An artifact of this turn or the last, if it holds all that this call would return."""
     call, tool = checked.call, checked.tool
-    for artifact in (
-        () if tool.settings.writes else (*turn.reusable, *(each.artifact for each in turn.digests if turn.certain))
-    ):
+    reusable = (each for each in turn.digests if turn.certain and not each.passage)
+    for artifact in () if tool.settings.writes else (*turn.reusable, *(each.artifact for each in reusable)):
         old = artifact.call.arguments
         added = call.arguments.keys() - old.keys()
         same = artifact.call.name == call.name and all(call.arguments.get(name) == value for name, value in old.items())
@@ -114,7 +115,7 @@ def _sorts_rows(tool: Tool, name: str, artifact: Artifact, call: Call) -> bool:
 
 def digest_result(turn: Turn, checked: Checked, outcome: Any) -> str:
     """The content for the model. `outcome` is what the tool returned or raised, or a stored artifact."""
-    setup, call, tool = turn.setup, checked.call, checked.tool
+    call, tool = checked.call, checked.tool
     stored = isinstance(outcome, Artifact)
     turn.note("call", f"{call}, answered from the last result" if stored else str(call))
     turn.calls += [] if stored else [call]
@@ -126,8 +127,9 @@ def digest_result(turn: Turn, checked: Checked, outcome: Any) -> str:
         turn.route = replace(turn.route, intent=tool.name)
     if isinstance(outcome, Exception):
         return _failure(turn, checked, outcome)
-    data = outcome.data if stored else frozen(outcome)
-    header, rows = tabulate(data)
+    passage = outcome if isinstance(outcome, Passage) else None
+    data = outcome.data if stored else passage.text if passage else frozen(outcome)
+    header, rows = tabulate(None if passage else data)
     artifact = Artifact(
         outcome.call if stored else call, data, outcome.fetched if stored else turn.now, header, tuple(rows)
     )
@@ -137,17 +139,22 @@ def digest_result(turn: Turn, checked: Checked, outcome: Any) -> str:
         else replace(turn.question, kinds={"list": 1}, filters=(), entities=(), period=None)
     )
     try:
-        digest = result(
-            Digest(artifact, question, tool, setup.toolkit, turn.catalogues, setup.encoder, notes=checked.notices),
-            setup.steps,
-        )
+        digest = digested(turn, artifact, question, tool, notes=checked.notices, passage=passage)
     except SpondaError as error:
         return _failure(turn, checked, error)
-    (turn.digests if checked.draft else turn.lookups).append(digest)
-    return content_of(digest, lookup=not checked.draft)
+    lookup = not checked.draft or checked.draft.lookup
+    (turn.lookups if lookup else turn.digests).append(digest)
+    return content_of(digest, lookup=lookup)
+
+
+def digested(turn: Turn, artifact: Artifact, question: Question, tool: Tool, **more: Any) -> Digest:
+    setup = turn.setup
+    return result(Digest(artifact, question, tool, setup.toolkit, turn.catalogues, setup.encoder, **more), setup.steps)
 
 
 def content_of(digest: Digest, *, lookup: bool = True) -> str:
+    if digest.passage:
+        return digest.passage.text
     return lookup_lines(digest) if lookup and digest.rows else section(digest).text
 
 

@@ -16,11 +16,11 @@ _REMEMBERED_MESSAGES = 20
 
 def finish(turn: Turn, worded: Sequence[str] = ()) -> tuple[Answer, Memory]:
     """`worded` holds the model's text for each digest or, in a chat, its whole reply."""
-    digests = turn.digests or ([] if turn.ending or turn.failed else turn.lookups)
+    digests = turn.digests or ([] if turn.ending or turn.failed or turn.certain else turn.lookups)
     texts = [*worded[: len(turn.digests)], *[""] * len(digests)]
     sections = tuple(_grounded(turn, digest, text) for digest, text in zip(digests, texts, strict=False))
     parts = [each.text for each in sections]
-    if worded and not turn.route.tools:
+    if worded and not turn.route.tools and not digests:
         parts.append(_without_claims(turn, worded[0]))
     stopped = turn.pending and parts and not (turn.ending or turn.failed)
     parts += [*dict.fromkeys(turn.notices), turn.ending or (turn.voice.say("stopped") if stopped else "")]
@@ -49,13 +49,15 @@ def _grounded(turn: Turn, digest: Digest, text: str) -> Section:
 
 def _without_claims(turn: Turn, text: str) -> str:
     """An explanation passes unchecked, up to any sentence in which the model says that it has acted."""
-    kept = honest_start(text)
-    if kept == text:
+    if not any(map(claims_action, sentences(text))):
         return text.strip()
-    turn.note("ground", "withheld a claimed action")
-    return f"{kept} {turn.voice.say('no_claim')}".strip()
+    turn.note("ground", "the model claimed an action")
+    kept = honest_start(turn, text)
+    return ("\n\n" if kept == text else " ").join([kept.rstrip(), turn.voice.say("no_claim")]).strip()
 
 
-def honest_start(text: str) -> str:
+def honest_start(turn: Turn, text: str) -> str:
+    """A general assistant also writes letters and stories in the first person, so there only the opening is cut."""
     pieces = sentences(text)
-    return "".join(pieces[: next((at for at, piece in enumerate(pieces) if claims_action(piece)), len(pieces))])
+    checked = pieces[:1] if turn.setup.toolkit.groups else pieces
+    return "".join(pieces[: next((at for at, piece in enumerate(checked) if claims_action(piece)), len(pieces))])

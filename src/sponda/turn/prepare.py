@@ -16,6 +16,7 @@ from sponda.lang.words import is_common, word_class
 from sponda.models.protocol import Message
 from sponda.results.artifact import Question
 from sponda.tools.tool import Tool
+from sponda.turn.grouped import Wishes, plan_by_intent
 from sponda.turn.setup import Setup
 from sponda.turn.state import Memory, Turn
 from sponda.understand.binding import Binder, Draft, Unclear
@@ -30,12 +31,26 @@ _WORTH_ASKING, _ENOUGH_EXAMPLES = 0.6, 5
 _FRESH = timedelta(minutes=5)
 
 
-async def prepare(setup: Setup, text: str, memory: Memory, now: datetime) -> Turn:
+async def prepare(
+    setup: Setup, text: str, memory: Memory, now: datetime, wishes: Wishes | None = None, *, gate: bool = True
+) -> Turn:
     started, text = time.perf_counter(), text.strip()
     if not text:
         raise SpondaError("The message is empty. Type a question.")
     if len(text) > MOST_CHARACTERS:
         raise SpondaError(f"The message has {len(text)} characters, and the limit is {MOST_CHARACTERS}.")
+    wishes = wishes or Wishes()
+    if setup.toolkit.groups:
+        turn = await plan_by_intent(setup, text, memory, now, wishes, gate=gate)
+    elif wishes.group or wishes.closed or wishes.attached:
+        raise SpondaError("Only a toolkit with groups can force or close one, or read an attached text.")
+    else:
+        turn = await _plan_by_tool(setup, text, memory, now)
+    turn.started = started
+    return turn
+
+
+async def _plan_by_tool(setup: Setup, text: str, memory: Memory, now: datetime) -> Turn:
     await setup.store.update()
     turn, not_found = await asyncio.to_thread(_plan, setup, text, memory, now)
     if not_found and not setup.store.failures and await setup.store.update(force=True):
@@ -45,7 +60,6 @@ async def prepare(setup: Setup, text: str, memory: Memory, now: datetime) -> Tur
         turn.fail(
             explain(setup.store.failures[missing[0]], source if isinstance(source, str) else missing[0], turn.voice)
         )
-    turn.started = started
     return turn
 
 
@@ -54,7 +68,7 @@ async def recall(setup: Setup, messages: Iterable[Message], now: datetime) -> Me
     memory = Memory()
     for message in messages:
         if message.role == "user" and message.content.strip():
-            turn = await prepare(setup, message.content, memory, now)
+            turn = await prepare(setup, message.content, memory, now, gate=False)
             memory = replace(memory, earlier=turn.earlier, said=turn.said if turn.path == "ask" else "")
         memory = replace(memory, history=(*memory.history, message))
     return memory

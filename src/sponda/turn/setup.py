@@ -7,9 +7,12 @@ from typing import TypeVar
 from sponda.catalogues.store import CatalogueStore
 from sponda.guards import BEFORE, GUARDS, Guard
 from sponda.models.encoder import Encoder
+from sponda.models.protocol import Model
 from sponda.results import BUILT_IN, STEPS, Step
 from sponda.tools.settings import no_such
 from sponda.tools.toolkit import Toolkit
+from sponda.understand.gate import Gate
+from sponda.understand.intents import IntentRouter
 from sponda.understand.interpreter import Interpreter
 
 T = TypeVar("T")
@@ -22,8 +25,9 @@ class Setup:
         encoder: Encoder,
         guards: Iterable[str | Guard] = GUARDS,
         steps: Iterable[str | Step] = STEPS,
+        model: Model | None = None,
     ) -> None:
-        self.toolkit, self.encoder = toolkit, encoder
+        self.toolkit, self.encoder, self._model = toolkit, encoder, model
         self.store = CatalogueStore(toolkit)
         guards = list(guards)
         self.switched_on = frozenset(each for each in guards if isinstance(each, str))
@@ -31,6 +35,18 @@ class Setup:
         self.steps = _chosen("step", steps, BUILT_IN, STEPS) if "result" in self.switched_on else []
         self._lock = threading.Lock()
         self._interpreter: Interpreter | None = None
+        self._intents: IntentRouter | None = None
+        self._gate: Gate | None = None
+
+    def intents(self) -> IntentRouter:
+        with self._lock:
+            self._intents = self._intents or IntentRouter(self.toolkit, self.encoder)
+            return self._intents
+
+    def gate(self) -> Gate | None:
+        if self._model and not self._gate:
+            self._gate = Gate(self._model, self.intents().doubtful)
+        return self._gate
 
     def interpreter(self) -> Interpreter:
         """The one for the catalogues as they now stand. Building it trains the router."""

@@ -23,12 +23,16 @@ _MOST_DAYS = 366
 
 @dataclass(frozen=True)
 class Draft:
-    """A call with the arguments that are certain. The user's period goes in when the call is checked."""
+    """A call with the arguments that are certain. The user's period goes in when the call is checked.
+
+    A `lookup` only gives the model something to read before it writes another call.
+    """
 
     call: Call
     question: Question
     period: Period | None = None
     unread: str = ""
+    lookup: bool = False
 
 
 class Unclear(Exception):

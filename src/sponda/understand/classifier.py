@@ -17,7 +17,7 @@ _BUCKETS, _MARK_BUCKETS = 8192, 128
 _MEANING, _MARK = 0.8, 0.3  # weights beside the spelling, which has unit length
 _RIDGE = 0.3
 _SHARPNESS = 10.0  # for too few examples to calibrate on
-_LONGEST = 2000
+LONGEST = 2000
 
 
 @dataclass(frozen=True)
@@ -28,25 +28,25 @@ class Sample:
     marks: tuple[str, ...] = ()
 
 
-def _bucket(feature: str, buckets: int = _BUCKETS) -> int:
+def bucket(feature: str, buckets: int = _BUCKETS) -> int:
     return zlib.crc32(feature.encode()) % buckets
 
 
 @lru_cache(maxsize=32768)
 def _letters(word: str) -> tuple[int, ...]:
     padded = f" {word} "
-    return tuple(_bucket(padded[at : at + size]) for size in (3, 4, 5) for at in range(len(padded) - size + 1))
+    return tuple(bucket(padded[at : at + size]) for size in (3, 4, 5) for at in range(len(padded) - size + 1))
 
 
 def features(samples: Sequence[Sample], vectors: Matrix) -> Matrix:
     spelling = np.zeros((len(samples), _BUCKETS), dtype=np.float32)
     marks = np.zeros((len(samples), _MARK_BUCKETS), dtype=np.float32)
     for row, sample in enumerate(samples):
-        words = ["0" if word.text.isdigit() else word.text for word in split(sample.text[:_LONGEST])]
-        spelling[row, [bucket for word in words for bucket in _letters(word)]] = 1
+        words = ["0" if word.text.isdigit() else word.text for word in split(sample.text[:LONGEST])]
+        spelling[row, [each for word in words for each in _letters(word)]] = 1
         pairs = [f"{before}|{word}" for before, word in zip(["", *words], words, strict=False)]
-        spelling[row, [_bucket(f"={each}") for each in (*words, *pairs)]] = 1.5
-        marks[row, [_bucket(mark, _MARK_BUCKETS) for mark in sample.marks]] = _MARK
+        spelling[row, [bucket(f"={each}") for each in (*words, *pairs)]] = 1.5
+        marks[row, [bucket(mark, _MARK_BUCKETS) for mark in sample.marks]] = _MARK
     spelling /= np.maximum(np.linalg.norm(spelling, axis=1, keepdims=True), 1)
     return np.hstack([_MEANING * vectors, spelling, marks])
 
@@ -89,13 +89,15 @@ def train(samples: Sequence[Sample], vectors: Matrix, labels: Sequence[str]) -> 
     duals = inverse @ targets
     held_out = targets - duals / np.diag(inverse)[:, None]
     testable = counts[truth] >= 5
-    sharpness = _calibrated(held_out[testable], truth[testable]) if testable.sum() >= 50 else _SHARPNESS
+    sharpness = calibrated(held_out[testable], truth[testable], range(2, 16)) if testable.sum() >= 50 else _SHARPNESS
     accuracy = float((held_out.argmax(axis=1) == truth).mean())
     return Classifier(names, (inputs.T @ duals * sharpness).astype(np.float32)), accuracy
 
 
-def _calibrated(scores: Matrix, truth: NDArray[np.int_]) -> float:
-    def loss(sharpness: int) -> float:
+def calibrated(scores: Matrix, truth: NDArray[np.int_], candidates: Sequence[float]) -> float:
+    """The factor that makes held-out scores into the truest odds."""
+
+    def loss(sharpness: float) -> float:
         return float(-np.log(softmax(scores * sharpness)[np.arange(len(truth)), truth] + 1e-9).mean())
 
-    return min(range(2, 16), key=loss)
+    return min(candidates, key=loss)

@@ -1,7 +1,7 @@
 """What a message takes over from the turn before."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from sponda.lang.words import Word, numbered, split, word_class
 from sponda.period import Period
@@ -9,6 +9,7 @@ from sponda.tools.catalogue import Catalogues, Entry
 from sponda.understand.entities import is_above, narrowed, preferring
 from sponda.understand.mentions import Match, Mention, nearest, number_of, numbered_entries
 from sponda.understand.message import Message
+from sponda.understand.orders import Order
 from sponda.understand.request import Request
 
 _SHORT = 3  # the most words, function words aside, in a message that is only a reference
@@ -24,6 +25,7 @@ class Earlier:
     choices: tuple[Entry, ...] = ()
     tools: tuple[str, ...] = ()
     wants_value: bool = False
+    order: Order = field(default_factory=Order)
 
     @property
     def period(self) -> Period | None:

@@ -1,0 +1,195 @@
+"""Step 1 for a toolkit with groups: an intent opens one, and the tool's filler settles what it can of the calls."""
+
+import asyncio
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from sponda.answers.talk import talk
+from sponda.errors import SpondaError, ToolError, Unsure
+from sponda.guards.limit import MOST_CALLS
+from sponda.lang import LANGUAGES
+from sponda.lang.voice import Voice
+from sponda.lang.words import is_conjunction, language_of, split
+from sponda.results.artifact import Artifact, Question
+from sponda.tools.passage import Passage
+from sponda.tools.settings import no_such
+from sponda.tools.tool import Call, tool
+from sponda.turn.calls import digested
+from sponda.turn.setup import Setup
+from sponda.turn.state import Memory, Turn
+from sponda.understand.binding import Draft
+from sponda.understand.classifier import Sample
+from sponda.understand.follow_up import Earlier
+from sponda.understand.gate import acts
+from sponda.understand.intent_training import AGAIN, CHAT, PROCEED
+from sponda.understand.intents import Intent
+from sponda.understand.kinds import ACTION, NAME, NO_TOOL, kinds_classifier
+from sponda.understand.orders import Order, answered, is_assent
+from sponda.understand.router import Route, best, normalised
+
+_SURE = 0.8
+_SURE_OF_A_STEP = 0.9  # how sure each half of a sentence must be to count as a step of its own
+_REPLY_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the user set beside the message: a `group` to force, those `closed`, and a text `attached` as data."""
+
+    group: str | None = None
+    closed: Collection[str] = ()
+    attached: str = ""
+
+
+async def plan_by_intent(setup: Setup, text: str, memory: Memory, now: datetime, wishes: Wishes, *, gate: bool) -> Turn:
+    router = await asyncio.to_thread(setup.intents)
+    intent, before = await asyncio.to_thread(router.read, text, wishes.group), memory.earlier.order
+    lang = language_of((word.text for word in split(text)), memory.earlier.lang or LANGUAGES[0])
+    order = Order(text, intent.tools, before.calls)
+    route = Route(CHAT, intent.confidence, (), intent.ranking)
+    turn = Turn(setup, memory, Question(text, Voice(lang), now), {}, route, Earlier(lang, order=order), said=text)
+
+    if wishes.attached and wishes.group in (None, CHAT):
+        _read_attached(turn, wishes.attached, answers=True)
+    elif not wishes.group and (follows := _following(turn, intent, before)):
+        await asyncio.to_thread(_open, turn, [follows], wishes)
+    elif not wishes.group and before.doubted and intent.acts < _SURE and len(text.split()) <= _REPLY_WORDS:
+        turn.said, turn.earlier = before.text, Earlier(lang, order=replace(before, doubted=False))
+    elif await _should_act(turn, intent, gate=gate):
+        steps = [order] if wishes.group else await asyncio.to_thread(_steps, setup, order)
+        await asyncio.to_thread(_open, turn, steps, wishes)
+    elif not turn.ending and (kinds := await asyncio.to_thread(_kinds, setup, text))[best(kinds)] >= _SURE:
+        turn.ending = talk(best(kinds), setup.toolkit, turn.voice, now) if best(kinds) in ("clock", "help") else None
+    opened = ", ".join(turn.route.tools) or "no tool"
+    turn.note("route", f"{turn.route.intent} ({turn.route.confidence:.0%}), opens {opened}")
+    return turn
+
+
+def _following(turn: Turn, intent: Intent, before: Order) -> Order | None:
+    """The order that the message stands for, if it leans on the one before. Only the user's own words count."""
+    text = turn.said
+    alone = len(text.split()) > 1 and intent.confidence >= _SURE and not intent.follows
+    if order := answered(before, text, stands_alone=alone):
+        return order
+    if before.tools and (intent.follows == PROCEED or (before.doubted and is_assent(text))):
+        return replace(before, question=None, doubted=False)
+    if intent.follows == AGAIN and before.calls:
+        turn.said = f"{before.text}\n{text}"
+        return Order(text, (before.tools[0],), before.calls)
+    return None
+
+
+async def _should_act(turn: Turn, intent: Intent, *, gate: bool) -> bool:
+    if not intent.doubtful:
+        return intent.opens
+    turn.route = replace(turn.route, gate=True)
+    try:
+        if gate and (asker := turn.setup.gate()) and (reply := await asker.ask(turn.said)):
+            turn.count(reply)
+            turn.note("gate", "act" if acts(reply) else "explain")
+            return acts(reply)
+        turn.note("gate", "not asked: the model does not beat the classifier")
+    except SpondaError as error:
+        turn.note("gate", f"failed: {error}")
+    if not turn.setup.toolkit.tools[intent.tools[0]].settings.writes:
+        return intent.opens
+    turn.route = replace(turn.route, intent=intent.group if intent.opens else CHAT)
+    turn.ask(turn.voice.say("ask_act"))
+    turn.earlier = replace(turn.earlier, order=replace(turn.earlier.order, doubted=True))
+    return False
+
+
+def _steps(setup: Setup, order: Order) -> list[Order]:
+    """The two halves of a sentence, if each surely wants another group."""
+    text, router = order.text, setup.intents()
+    for joint in [word for word in split(text)[2:-2] if is_conjunction(word, text)][:2]:
+        halves = text[: joint.start].rstrip(", "), text[joint.end :].strip()
+        if any(halves[0].count(quote) % 2 for quote in '"`'):
+            continue
+        first, second = map(router.read, halves)
+        sure = all(each.opens and each.confidence >= _SURE_OF_A_STEP for each in (first, second))
+        if sure and first.group != second.group and order.tools[0] in (first.tools[0], second.tools[0]):
+            return [Order(halves[0], first.tools, order.calls), Order(halves[1], second.tools)]
+    return [order]
+
+
+def _open(turn: Turn, steps: Sequence[Order], wishes: Wishes) -> None:
+    toolkit, voice = turn.setup.toolkit, turn.voice
+    turn.said = turn.said if "\n" in turn.said or len(steps) > 1 else steps[0].text
+    groups = [toolkit.group_of(step.tools[0]) for step in steps]
+    turn.route = replace(turn.route, intent=groups[-1])
+    for name in (name for name in wishes.closed if name not in toolkit.groups):
+        raise no_such("closed groups", "group", name, toolkit.groups)
+    order, unsure = steps[0], None
+    try:
+        for step in steps:
+            order = replace(step, calls=order.calls)
+            order, drafts = _filled(turn, order)
+            looked_up = [draft.call for draft in drafts if draft.lookup]
+            turn.pending = [*(each for each in turn.pending if each.call not in looked_up), *drafts]
+    except ToolError as error:
+        turn.pending, unsure = [], error
+        order = replace(order, question=error if isinstance(error, Unsure) else None)
+    turn.earlier = replace(turn.earlier, order=order)
+
+    needed = [draft.call.name for draft in turn.pending]
+    if closed := [name for name in (*groups, *map(toolkit.group_of, needed)) if name in wishes.closed]:
+        turn.pending = []
+        return turn.ask(voice.say("closed", group=closed[0]))
+    opened = dict.fromkeys([*(name for group in groups for name in toolkit.groups[group]), *needed])
+    turn.route = replace(turn.route, tools=tuple(opened))
+    if unsure:
+        turn.path = "direct"
+        return (turn.ask if isinstance(unsure, Unsure) else turn.fail)(voice.pick(unsure.text))
+    if len(needed) > MOST_CALLS and "limit" in turn.setup.switched_on:
+        return turn.ask(voice.say("ask_fewer", n=len(needed), limit=MOST_CALLS))
+    if wishes.attached:
+        _read_attached(turn, wishes.attached, answers=False)
+    turn.certain, turn.path = True, "direct"
+    return None
+
+
+def _filled(turn: Turn, order: Order) -> tuple[Order, list[Draft]]:
+    """The calls of the likeliest tool. A read that cannot be filled gives way to the next; a write never does."""
+    toolkit = turn.setup.toolkit
+    name, *others = order.tools
+    try:
+        calls = toolkit.fillers.get(name, lambda *_: [Call(name)])(order.text, order.calls)
+    except ToolError as error:
+        tools = (toolkit.tools[each] for each in order.tools[:2])
+        if not others or any(each.settings.writes for each in tools) or getattr(error, "choices", ()):
+            raise
+        try:
+            return _filled(turn, replace(order, tools=tuple(others)))
+        except ToolError:
+            raise error from None
+    question = _question(turn, order.text, calls)
+    drafts = [Draft(call, question, lookup=call.name != calls[-1].name) for call in calls]
+    return replace(order, tools=order.tools[:1], calls=tuple(each.call for each in drafts if not each.lookup)), drafts
+
+
+def _question(turn: Turn, text: str, calls: Sequence[Call]) -> Question:
+    """What the result steps need: the kind of answer, and the words left once the arguments are taken out."""
+    rest = text
+    for value in (each for call in calls for each in call.arguments.values() if isinstance(each, str) and each[1:]):
+        rest = rest.replace(value, NAME)
+    # A write's result is reported as it is, and the encoder's time is worth saving.
+    kinds = {} if turn.setup.toolkit.tools[calls[-1].name].settings.writes else _kinds(turn.setup, rest)
+    kinds = normalised({kind: share for kind, share in kinds.items() if kind not in (*NO_TOOL, ACTION)})
+    return replace(turn.question, text=text, kinds=kinds, words=tuple(split(rest)))
+
+
+def _kinds(setup: Setup, text: str) -> dict[str, float]:
+    return kinds_classifier().odds(Sample(text), setup.encoder.encode([text])[0])
+
+
+def _read_attached(turn: Turn, text: str, *, answers: bool) -> None:
+    def attached() -> str:
+        return text
+
+    passage = Passage(turn.voice.say("attached"), text, verbatim=False)
+    question = replace(turn.question, words=tuple(split(turn.said)))
+    artifact = Artifact(Call(attached.__name__), text, turn.now)
+    digest = digested(turn, artifact, question, tool(attached, budget=1000), passage=passage)
+    (turn.digests if answers else turn.lookups).append(digest)
