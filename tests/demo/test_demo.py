@@ -42,10 +42,11 @@ def test_a_narrower_follow_up_is_answered_from_the_artifact_with_no_new_request(
     assert f": {sum(row['tipo'] == 'Errore' for row in rows)} eventi." in answer.text
 
 
-def test_a_request_that_fits_several_tools_is_asked_about(plant):
+@pytest.mark.parametrize("reply", ["il valore", "2", "il secondo"])
+def test_a_request_that_fits_several_tools_is_asked_about(plant, reply):
     conversation = plant.conversation()
     assert conversation.ask("com'è messo il cloro al potabilizzatore adesso?").trace.path == "ask"
-    assert [call.name for call in conversation.ask("il valore").trace.calls] == ["get_current_value"]
+    assert [call.name for call in conversation.ask(reply).trace.calls] == ["get_current_value"]
 
 
 def test_conversations_share_nothing(plant):

@@ -26,7 +26,8 @@ def excerpt(text: str, words: Sequence[str], room: int) -> str:
         # A document opens with its subject, and a log ends with its fault.
         return -scores[at] - _NEIGHBOUR * max(scores[max(0, at - 1) : at + 2]), min(at, 2 * (len(pieces) - at))
 
-    kept, seen = [], set()
+    kept: list[int] = []
+    seen = set()
     for at in sorted(range(len(pieces)), key=worth):
         if pieces[at] in seen:
             continue
@@ -35,7 +36,5 @@ def excerpt(text: str, words: Sequence[str], room: int) -> str:
         kept.append(at)
         seen.add(pieces[at])
     kept.sort()
-    return "".join(
-        pieces[at] if at == before + 1 else f"{GAP}\n{pieces[at]}"
-        for before, at in zip([-1, *kept], kept, strict=False)
-    )
+    steps = zip([-1, *kept], kept, strict=False)
+    return "".join(pieces[at] if at == before + 1 else f"{GAP}\n{pieces[at]}" for before, at in steps)

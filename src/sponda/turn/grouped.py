@@ -158,7 +158,7 @@ def _filled(turn: Turn, order: Order) -> tuple[Order, list[Draft]]:
         calls = toolkit.fillers.get(name, lambda *_: [Call(name)])(order.text, order.calls)
     except ToolError as error:
         tools = (toolkit.tools[each] for each in order.tools[:2])
-        if not others or any(each.settings.writes for each in tools) or getattr(error, "choices", ()):
+        if not others or any(each.settings.writes for each in tools) or (isinstance(error, Unsure) and error.choices):
             raise
         try:
             return _filled(turn, replace(order, tools=tuple(others)))

@@ -13,7 +13,6 @@ from sponda.lang.words import (
     is_common,
     is_conjunction,
     language_of,
-    numbered,
     split,
     word_class,
 )
@@ -26,7 +25,7 @@ from sponda.understand.classifier import Sample
 from sponda.understand.entities import narrowed
 from sponda.understand.follow_up import Earlier, carried_mentions, with_references
 from sponda.understand.kinds import ACTION, NAME, NO_TOOL, TIME
-from sponda.understand.mentions import Match, number_of
+from sponda.understand.mentions import Match, place_of
 from sponda.understand.message import Message, read_message
 from sponda.understand.names import Names
 from sponda.understand.periods import read_time
@@ -100,7 +99,7 @@ class Interpreter:
         """The tool that a short reply picks, by its place or in its own words, from those that were offered."""
         if not earlier.tools or message.named or len(message.words) > _REPLY_WORDS:
             return None
-        places = [numbered("ordinals").get(word.text) or number_of(word) for word in message.words]
+        places = map(place_of, message.words)
         if place := next((each for each in places if each and each <= len(earlier.tools)), None):
             return self._toolkit.tools[earlier.tools[place - 1]]
         topics = {name: wordings(self._toolkit.tools[name].topic) for name in earlier.tools}

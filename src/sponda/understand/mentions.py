@@ -64,6 +64,11 @@ def nearest(text: str, entries: Iterable[Entry], limit: int = SUGGESTED) -> tupl
     return tuple(dict.fromkeys(pool[index // 2] for _, _, index in found))[:limit]
 
 
+def place_of(word: Word) -> int:
+    """The place in a list that "second" or "2" picks, or 0."""
+    return numbered("ordinals").get(word.text) or int((number_of(word) or "0")[:9])
+
+
 def number_of(word: Word) -> str | None:
     return plain(word.text) if word.text.isdigit() else str(numbered("cardinals").get(word.text, "")) or None
 

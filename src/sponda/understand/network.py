@@ -58,7 +58,7 @@ def fit(rows: Sequence[Spelling], vectors: Matrix, truth: Indices, labels: int, 
     targets = np.eye(labels, dtype=np.float32) * (1 - _SMOOTHING) + _SMOOTHING / labels
 
     def kept(like: Matrix) -> Matrix:
-        return (random.random(like.shape, dtype=np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)
+        return ((random.random(like.shape, dtype=np.float32) > _DROPOUT) / (1 - _DROPOUT)).astype(np.float32)
 
     for _ in range(_EPOCHS):
         for batch in np.array_split(random.permutation(chosen), max(1, len(chosen) // _BATCH)):

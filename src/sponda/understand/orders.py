@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 from sponda.errors import Unsure
 from sponda.lang import fold
-from sponda.lang.words import numbered, split, word_class
+from sponda.lang.words import split, word_class
 from sponda.tools.tool import Call
-from sponda.understand.mentions import number_of
+from sponda.understand.mentions import place_of
 
 _REPLY_WORDS = 3
 
@@ -53,5 +53,5 @@ def _choice(question: Unsure, reply: str) -> str | None:
     holders = [each for each in choices if {word.text for word in words} <= {word.text for word in split(each)}]
     if words and len(holders) == 1:
         return holders[0]
-    place = len(words) == 1 and (numbered("ordinals").get(words[0].text) or number_of(words[0]))
+    place = place_of(words[0]) if len(words) == 1 else 0
     return choices[place - 1] if place and place <= len(choices) else None
