@@ -7,17 +7,22 @@ import pytest
 from sponda.cli import piped
 
 
-def test_piped_text_is_attached(canned):
-    assert canned("ask", "attached", stdin=b"\xef\xbb\xbfcaf\xe9\n").out == "Attached: 'caf\ufffd\\n'\n"
+def test_piped_text_is_attached(workspace):
+    assert workspace("ask", "attached", stdin=b"\xef\xbb\xbfcaf\xe9\n").out == "Attached: 'caf\ufffd\\n'\n"
 
 
-def test_no_stdin_leaves_it_unread(canned):
-    assert canned("ask", "attached", "--no-stdin", stdin=b"log").out == "Attached: ''\n"
+def test_a_toolkit_without_groups_leaves_it_unread(canned):
+    ran = canned("ask", "attached", stdin=b"stray")
+    assert (ran.status, ran.out, ran.err) == (0, "Attached: ''\n", "")
+
+
+def test_no_stdin_leaves_it_unread(workspace):
+    assert workspace("ask", "attached", "--no-stdin", stdin=b"log").out == "Attached: ''\n"
 
 
 @pytest.mark.parametrize(("byte", "count", "cause"), [(b"\0", 1, "not UTF-8"), (b"x", piped.MOST_BYTES + 1, "10 MB")])
-def test_binary_or_huge_input_is_refused(canned, byte, count, cause):
-    ran = canned("ask", "attached", stdin=byte * count)
+def test_binary_or_huge_input_is_refused(workspace, byte, count, cause):
+    ran = workspace("ask", "attached", stdin=byte * count)
     assert (ran.status, ran.out) == (1, "") and cause in ran.err
 
 

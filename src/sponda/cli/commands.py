@@ -41,7 +41,8 @@ def ask(
     from sponda.cli.session import open_session
 
     with open_session(flags, as_json=as_json) as session:
-        failed = session.answer(text, attached=read_piped(wanted=stdin)).failed
+        attached = read_piped(wanted=stdin) if session.toolkit.groups or stdin else ""
+        failed = session.answer(text, attached=attached).failed
     raise typer.Exit(1 if failed else 0)
 
 
