@@ -24,6 +24,10 @@ _TYPES = {
 _STAND_INS = {suffix: name for name, suffixes in _TYPES.items() for suffix in suffixes.split()}
 _URL = re.compile(r"\b(?:https?://|www\.)\S+")
 _FILE = re.compile(r"(?<![\w./~*-])[\w./~*-]*[\w-]\.(\w{1,5})\b")
+_NO_ROW = re.compile(r'[\s,;|"]*|"?(?:#|sep=).*')
+_ROW = re.compile(r'\s*"?(\w+)"?(?: *([\t,;|])|\s)\s*(\S.*)')
+# Not the csv module, which would take the quotes off a typed request that only starts with a quotation.
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 
 def mask(text: str) -> str:
@@ -49,13 +53,19 @@ def _lines(path: Path) -> Iterator[tuple[int, str, str]]:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise SpondaError(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB.")
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
     except OSError as error:
         raise SpondaError(f"cannot read the examples in {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise SpondaError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     for number, line in enumerate(lines, 1):
-        if line.strip(" \t,;") and not line.startswith("#"):
-            if not (parts := re.fullmatch(r'\s*"?(\w+)"?[\s,;]+(\S.*?)\s*', line)):
-                raise SpondaError(f"{path}: line {number} needs a label, a tab and a request.")
-            yield number, parts[1].lower(), parts[2]
+        if _NO_ROW.fullmatch(line):
+            continue
+        label, separator, text = parts.groups("") if (parts := _ROW.fullmatch(line)) else ("", "", "")
+        text = text.rstrip(f"{separator}\t ").strip()
+        if quoted := _QUOTED.fullmatch(text):
+            text = " ".join(quoted[1].replace('""', '"').split())
+        if not text or "\t" in text:
+            raise SpondaError(f"{path}: line {number} needs a label, a tab and a request, and nothing else.")
+        if label.lower() != "label":
+            yield number, label.lower(), text
