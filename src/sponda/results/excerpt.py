@@ -8,7 +8,7 @@ from sponda.lang import fold
 from sponda.lang.words import stems, word_class
 
 GAP = "[…]"
-_PIECE = re.compile(r"[^\n]{1,400}(?:\s+|$)|[^\n]{1,400}")
+_PIECE = re.compile(r"[^\n]{1,400}(?:\s{1,40}|$)|[^\n]{1,400}")
 _NEIGHBOUR = 0.4  # the share of a piece's score that the pieces beside it get
 
 
@@ -26,15 +26,17 @@ def excerpt(text: str, words: Sequence[str], room: int) -> str:
         # A document opens with its subject, and a log ends with its fault.
         return -scores[at] - _NEIGHBOUR * max(scores[max(0, at - 1) : at + 2]), min(at, 2 * (len(pieces) - at))
 
-    kept: list[int] = []
+    kept: set[int] = set()
     seen = set()
     for at in sorted(range(len(pieces)), key=worth):
         if pieces[at] in seen:
             continue
-        if (room := room - len(pieces[at])) < 0 and kept:
+        # A piece on its own opens one more gap, and a piece between two kept ones closes one.
+        room -= len(pieces[at]) + (len(GAP) + 1) * (1 - len(kept & {at - 1, at + 1}))
+        if room < 0 and kept:
             break
-        kept.append(at)
+        kept.add(at)
         seen.add(pieces[at])
-    kept.sort()
-    steps = zip([-1, *kept], kept, strict=False)
-    return "".join(pieces[at] if at == before + 1 else f"{GAP}\n{pieces[at]}" for before, at in steps)
+    return "".join(
+        piece if at in kept else f"{GAP}\n" for at, piece in enumerate(pieces) if at in kept or at - 1 in kept or not at
+    )
