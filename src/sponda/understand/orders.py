@@ -1,5 +1,6 @@
 """A request to a toolkit with groups, and what a reply makes of the one before."""
 
+import re
 from dataclasses import dataclass, replace
 
 from sponda.errors import Unsure
@@ -26,8 +27,18 @@ class Order:
 
 
 def is_assent(text: str) -> bool:
+    """A plain yes. "Ok, no" and "ok, but how?" are not."""
     words = [word.text for word in split(text)]
-    return bool(words) and words[0] in word_class("assents") and set(words) <= word_class("function") | {words[0]}
+    plain = (word_class("function") | word_class("assents")) - word_class("dissents")
+    return bool(words) and words[0] in word_class("assents") and set(words) <= plain and "?" not in text
+
+
+def _is_value(reply: str) -> bool:
+    """Short, and neither small words alone nor a refusal. Words are parted at spaces: "stop.sh" is a value."""
+    words = [fold(word).strip(",.!?") for word in reply.split()]
+    small = word_class("function") | word_class("assents")
+    first = next((word for word in words if not {each.text for each in split(word)} <= small), "")
+    return bool(first) and len(words) <= _REPLY_WORDS and first not in word_class("dissents") | word_class("negations")
 
 
 def answered(order: Order, reply: str, *, stands_alone: bool) -> Order | None:
@@ -35,12 +46,18 @@ def answered(order: Order, reply: str, *, stands_alone: bool) -> Order | None:
     if not (question := order.question):
         return None
     value = _choice(question, reply)
-    if value is None and not stands_alone and len(reply.split()) <= _REPLY_WORDS:
-        value = reply if any(word.text not in word_class("function") for word in split(reply)) else None
+    if value is None and not stands_alone and _is_value(reply):
+        value = reply
     if value is None:
         return None
-    before, found, after = order.text.partition(question.about) if question.about else (order.text, "", "")
-    return replace(order, text=f"{before}{'' if found else ' '}{value}{after}", question=None)
+    return replace(order, text=_put(value, question.about, order.text), question=None)
+
+
+def _put(value: str, about: str, text: str) -> str:
+    """`value` in place of `about`, where that stands on its own: "let" is not the one in "delete" or "let.txt"."""
+    alone = rf"(?<![\w./-]){re.escape(about)}(?![./-]?\w)"
+    found = about and (re.search(alone, text) or re.search(re.escape(about), text))
+    return f"{text[: found.start()]}{value}{text[found.end() :]}" if found else f"{text} {value}"
 
 
 def _choice(question: Unsure, reply: str) -> str | None:
@@ -53,5 +70,5 @@ def _choice(question: Unsure, reply: str) -> str | None:
     holders = [each for each in choices if {word.text for word in words} <= {word.text for word in split(each)}]
     if words and len(holders) == 1:
         return holders[0]
-    place = place_of(words[0]) if len(words) == 1 else 0
+    place = place_of(words[0]) if len(words) == 1 and words[0].text.isascii() else 0
     return choices[place - 1] if place and place <= len(choices) else None
