@@ -97,5 +97,8 @@ class Gate:
         for done, example in enumerate(self._examples):
             if right + total - done < classifier + _LEAD:
                 break
-            right += acts(await self._model.complete(_request(example.text))) == example.acts
+            reply = await self._model.complete(_request(example.text))
+            # A reply that cannot be read is a wrong one, or such a model would be checked on every request.
+            with suppress(SpondaError):
+                right += acts(reply) == example.acts
         return Verdict(right, classifier, total)
