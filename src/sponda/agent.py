@@ -26,18 +26,10 @@ from sponda.tools.tool import Call
 from sponda.tools.toolkit import Toolkit
 from sponda.turn import Checked, Memory, Setup, Turn, check_call, digest_result, finish, prepare, recall
 from sponda.turn.calls import stored_result
+from sponda.turn.filling import filled, filling_request, missing
 from sponda.turn.finish import honest_start
 from sponda.turn.grouped import Wishes
-from sponda.turn.prompts import (
-    ANSWER,
-    Exchange,
-    call_request,
-    chat_request,
-    filled,
-    filling_request,
-    missing,
-    wording_request,
-)
+from sponda.turn.prompts import ANSWER, Exchange, call_request, chat_request, wording_request
 from sponda.understand.binding import Draft
 from sponda.understand.router import Route
 

@@ -12,7 +12,7 @@ from sponda.models.encoder import shared_encoder
 from sponda.models.protocol import Request
 from sponda.tools.passage import Passage
 from sponda.tools.tool import Call
-from sponda.turn.prompts import filled
+from sponda.turn.filling import filled
 from sponda.understand import gate
 from sponda.understand.intent_training import fingerprint, save, train
 from sponda.understand.intents import IntentRouter
@@ -236,7 +236,6 @@ def test_a_new_request_that_names_a_choice_is_not_the_answer(talk):
     assert made(chat.ask("read #plan_b")) == [("show", "#plan_b")]
 
 
-@pytest.mark.xfail(strict=True, reason="only the step that was asked about is remembered")
 def test_the_other_step_survives_a_question(talk):
     chat = talk()
     assert chat.ask("show me #plan and delete #milk").trace.path == "ask"
@@ -362,7 +361,6 @@ def test_an_edit_that_was_cut_off_or_never_written_is_not_applied(talk, notes, l
     assert notes["#milk"] == "by milk" and not talk.shown
 
 
-@pytest.mark.xfail(strict=True, reason="a fence inside the text is taken for one around it")
 def test_a_text_with_code_blocks_of_its_own_is_kept_whole(talk, notes):
     text = "# Milk\n```sh\nbuy milk\n```\nThen go home."
     talk(text).ask("fix the typos in #milk")

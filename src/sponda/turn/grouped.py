@@ -53,7 +53,8 @@ async def plan_by_intent(setup: Setup, text: str, memory: Memory, now: datetime,
     if wishes.attached and wishes.group in (None, CHAT):
         _read_attached(turn, wishes.attached, answers=True)
     elif not wishes.group and (follows := _following(turn, intent, before)):
-        await asyncio.to_thread(_open, turn, [follows], wishes)
+        steps = [*follows.steps[: follows.place], follows, *follows.steps[follows.place + 1 :]]
+        await asyncio.to_thread(_open, turn, [replace(each, steps=(), place=0) for each in steps], wishes)
     elif not wishes.group and before.doubted and intent.acts < _SURE and len(text.split()) <= _REPLY_WORDS:
         turn.said, turn.earlier = before.text, Earlier(lang, order=replace(before, doubted=False))
     elif await _should_act(turn, intent, gate=gate):
@@ -123,9 +124,10 @@ def _open(turn: Turn, steps: Sequence[Order], wishes: Wishes) -> None:
         raise no_such("closed groups", "group", name, toolkit.groups)
     order, unsure = steps[0], None
     try:
-        for step in steps:
-            order = replace(step, calls=order.calls)
+        for place, step in enumerate(steps):
+            order = replace(step, calls=order.calls, steps=tuple(steps), place=place)
             order, drafts = _filled(turn, order)
+            order = replace(order, steps=(), place=0)
             looked_up = [draft.call for draft in drafts if draft.lookup]
             turn.pending = [*(each for each in turn.pending if each.call not in looked_up), *drafts]
     except ToolError as error:

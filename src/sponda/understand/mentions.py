@@ -70,7 +70,7 @@ def place_of(word: Word) -> int:
 
 
 def number_of(word: Word) -> str | None:
-    return plain(word.text) if word.text.isdigit() else str(numbered("cardinals").get(word.text, "")) or None
+    return plain(word.text) if word.text.isdecimal() else str(numbered("cardinals").get(word.text, "")) or None
 
 
 def numbered_entries(entries: Iterable[Entry], number: str) -> tuple[Entry, ...]:
