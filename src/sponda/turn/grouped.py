@@ -30,7 +30,7 @@ from sponda.understand.router import Route, best, normalised
 
 _SURE = 0.8
 _SURE_OF_A_STEP = 0.9  # how sure each half of a sentence must be to count as a step of its own
-_REPLY_WORDS = 4
+_REPLY_WORDS, _OPENING_WORDS = 4, 6
 
 
 @dataclass(frozen=True)
@@ -46,13 +46,13 @@ async def plan_by_intent(setup: Setup, text: str, memory: Memory, now: datetime,
     router = await asyncio.to_thread(setup.intents)
     intent, before = await asyncio.to_thread(router.read, text, wishes.group), memory.earlier.order
     lang = language_of((word.text for word in split(text)), memory.earlier.lang or LANGUAGES[0])
-    order = Order(text, intent.tools, before.calls)
+    order = Order(text, intent.tools, before.calls, explained=not intent.opens and not wishes.group)
     route = Route(CHAT, intent.confidence, (), intent.ranking)
     turn = Turn(setup, memory, Question(text, Voice(lang), now), {}, route, Earlier(lang, order=order), said=text)
 
     if wishes.attached and wishes.group in (None, CHAT):
         _read_attached(turn, wishes.attached, answers=True)
-    elif not wishes.group and (follows := _following(turn, intent, before)):
+    elif not wishes.group and (follows := await asyncio.to_thread(_following, turn, intent, before)):
         steps = [*follows.steps[: follows.place], follows, *follows.steps[follows.place + 1 :]]
         await asyncio.to_thread(_open, turn, [replace(each, steps=(), place=0) for each in steps], wishes)
     elif not wishes.group and before.doubted and intent.acts < _SURE and len(text.split()) <= _REPLY_WORDS:
@@ -74,11 +74,19 @@ def _following(turn: Turn, intent: Intent, before: Order) -> Order | None:
     if order := answered(before, text, stands_alone=alone):
         return order
     if before.tools and (intent.follows == PROCEED or (before.doubted and is_assent(text))):
-        return replace(before, question=None, doubted=False)
+        tools = before.tools if before.doubted or not before.explained else _as_an_order(turn.setup, before.text)
+        return replace(before, tools=tools, question=None, doubted=False, explained=False)
     if intent.follows == AGAIN and before.calls:
         turn.said = f"{before.text}\n{text}"
         return Order(text, (before.tools[0],), before.calls)
     return None
+
+
+def _as_an_order(setup: Setup, text: str) -> tuple[str, ...]:
+    """A question's own odds say little of which tool it is about. Without its first words, it reads as an order."""
+    words = text.split()
+    endings = (setup.intents().read(" ".join(words[at:])) for at in range(min(_OPENING_WORDS, len(words))))
+    return max(endings, key=lambda each: each.acts).tools
 
 
 async def _should_act(turn: Turn, intent: Intent, *, gate: bool) -> bool:
@@ -125,7 +133,7 @@ def _open(turn: Turn, steps: Sequence[Order], wishes: Wishes) -> None:
     order, unsure = steps[0], None
     try:
         for place, step in enumerate(steps):
-            order = replace(step, calls=order.calls, steps=tuple(steps), place=place)
+            order = replace(step, calls=order.calls, explained=False, steps=tuple(steps), place=place)
             order, drafts = _filled(turn, order)
             order = replace(order, steps=(), place=0)
             looked_up = [draft.call for draft in drafts if draft.lookup]

@@ -73,11 +73,7 @@ def _about_the_text(digest: Digest) -> str:
     text, given = digest.question.text, json.dumps(digest.artifact.call.arguments, ensure_ascii=False)
     joint = next((word for word in split(text)[2:-2] if is_conjunction(word, text)), None)
     named = joint and f'"{text[: joint.start].split()[-1].rstrip(",")}"' in given
-    return (
-        text[joint.end :].strip()
-        if joint and named and len(digest.artifact.call.arguments) == 1 and "," not in given
-        else text
-    )
+    return text[joint.end :].strip() if joint and named and "," not in given else text
 
 
 def wording_request(digest: Digest, instructions: str, *, brief: bool = False) -> Request:

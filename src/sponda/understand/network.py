@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from sponda.lang.words import split
 from sponda.understand.classifier import LONGEST, Matrix, bucket, softmax
 
-BUCKETS, HIDDEN = 2**14, 64
-_EPOCHS, _BATCH, _RATE, _DROPOUT, _SMOOTHING = 8, 32, 0.08, 0.3, 0.05
+BUCKETS, HIDDEN = 2**16, 64
+_EPOCHS, _BATCH, _RATE, _DROPOUT, _SMOOTHING = 6, 32, 0.08, 0.3, 0.05
 
 Indices = NDArray[np.int_]
 Spelling = tuple[Indices, Matrix]

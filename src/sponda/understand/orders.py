@@ -24,6 +24,7 @@ class Order:
     calls: tuple[Call, ...] = ()
     question: Unsure | None = None
     doubted: bool = False
+    explained: bool = False
     steps: tuple["Order", ...] = ()  # all those of the sentence, this one included, while it waits for an answer
     place: int = 0
 
