@@ -3,10 +3,11 @@
 from sponda.models.cache import cache_dir
 from sponda.models.loading import load_model, pull
 from sponda.models.openai_format import ContextOverflow
-from sponda.models.protocol import Message, Model, OnText, Reply, Request, Usage
+from sponda.models.protocol import Capabilities, Message, Model, OnText, Reply, Request, Usage
 from sponda.models.scripted import ScriptedModel
 
 __all__ = [
+    "Capabilities",
     "ContextOverflow",
     "Message",
     "Model",
