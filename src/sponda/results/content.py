@@ -76,8 +76,8 @@ def _unclear(digest: Digest, fact: Fact) -> bool:
 def headline(digest: Digest) -> str:
     """The facts, the one record or the text that answer the question."""
     voice, artifact = digest.question.voice, digest.artifact
-    if digest.passage:
-        return digest.passage.text
+    if passage := digest.passage:
+        return f"{voice.pick(passage.heading)}\n{passage.text}".rstrip() if passage.images else passage.text
     parts = [fact_text(digest, fact) for fact in digest.facts]
     if len(digest.rows) == 1 and not listed(digest):
         parts.append(row_line(digest, digest.rows[0], labelled=True))

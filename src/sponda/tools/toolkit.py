@@ -46,6 +46,7 @@ class Toolkit:
         self.routing = Routing()
         self.fillers: dict[str, Filler] = {}
         self.previews: dict[str, Callable[..., Text]] = {}
+        self.vision_model: Any = None  # for an `Agent` that is given none
         for function in tools:
             self.add(function)
 

@@ -9,7 +9,7 @@ from sponda.guards import Ask, Block, Context, Heal
 from sponda.guards.failure import explain
 from sponda.guards.result import result
 from sponda.results.artifact import Artifact, Digest, Question, frozen
-from sponda.results.content import lookup_lines
+from sponda.results.content import headline, lookup_lines
 from sponda.results.rows import fields_of, known, tabulate
 from sponda.schema import coerce
 from sponda.terms import key_of
@@ -154,7 +154,7 @@ def digested(turn: Turn, artifact: Artifact, question: Question, tool: Tool, **m
 
 def content_of(digest: Digest, *, lookup: bool = True) -> str:
     if digest.passage:
-        return digest.passage.text
+        return headline(digest)
     return lookup_lines(digest) if lookup and digest.rows else section(digest).text
 
 

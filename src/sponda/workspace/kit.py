@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from os import PathLike
 
 from sponda import Toolkit
+from sponda.models import Model
 from sponda.workspace import audio, editing, reading, shell, vision, web
 from sponda.workspace.folder import Folder
 from sponda.workspace.routing import teach
@@ -20,9 +21,11 @@ class Workspace(Toolkit):
         searxng: str | None = None,
         allow_private: bool = False,
         whisper: str = "base",
+        vision_model: Model | str | PathLike[str] | None = None,
         offline: bool = False,
     ) -> None:
         super().__init__()
+        self.vision_model = vision_model
         folder = Folder(root)
         reading.add(self, folder)
         self._journal = editing.add(self, folder)

@@ -1,4 +1,4 @@
-"""The vision group: the text in an image, and the facts that code can measure."""
+"""The vision group: the text in an image, the facts that code can measure, and a copy for a model that can see."""
 
 from collections.abc import Sequence
 

@@ -28,7 +28,7 @@ _SETTINGS = {
 def read_text(pixels: Image.Image) -> str:
     """The lines from top to bottom, with the cells of a row kept on one line."""
     # Blank space costs time, and makes the detector miss a few words on an otherwise empty screen.
-    page = _scaled(_closed_up(_closed_up(_flattened(pixels))))
+    page = _scaled(_closed_up(_closed_up(flattened(pixels))))
     paper = tuple(page.crop((0, 0, 1, 1)).tobytes())
     # A thin strip gets a wider margin, or it would be enlarged enormously.
     least = min(_DETECTOR_SIDE, max(page.size) // 3)
@@ -44,7 +44,7 @@ def _engine() -> RapidOCR:
     return RapidOCR(params=_SETTINGS)
 
 
-def _flattened(pixels: Image.Image) -> Image.Image:
+def flattened(pixels: Image.Image) -> Image.Image:
     """The image on a background against which its opaque parts show."""
     shade = ImageStat.Stat(pixels.convert("L"), pixels.getchannel("A"))
     page = Image.new("RGB", pixels.size, "black" if shade.count[0] and shade.mean[0] > 127 else "white")

@@ -1,7 +1,10 @@
 """Opens an image, and gathers what code can tell about it."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
+from io import BytesIO
+from math import sqrt
 from pathlib import Path
 
 from PIL import Image, ImageOps
@@ -9,9 +12,10 @@ from PIL import Image, ImageOps
 from sponda import ToolError
 from sponda.workspace.messages import say
 from sponda.workspace.vision.colours import main_colours
-from sponda.workspace.vision.ocr import read_text
+from sponda.workspace.vision.ocr import flattened, read_text
 
 MAX_MEGAPIXELS = 80
+SHOWN_PIXELS, SHOWN_SIDE = 1_000_000, 2000
 # Pillow goes by content, not by name, and would hand a PostScript program to Ghostscript.
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 
@@ -42,6 +46,19 @@ def examine(file: Path, name: str) -> Picture:
     except (OSError, EOFError, IndexError, SyntaxError, TypeError, ValueError) as error:
         raise ToolError(say("vision_corrupt", path=name)) from error
     return Picture(name, kind, frames, pixels, main_colours(pixels), read_text(pixels))
+
+
+def for_a_model(pictures: Sequence[Picture]) -> tuple[bytes, ...]:
+    """JPEG files without metadata. They share one allowance of pixels, so that they fit a small context."""
+    return tuple(_jpeg(picture.pixels, SHOWN_PIXELS / len(pictures)) for picture in pictures)
+
+
+def _jpeg(pixels: Image.Image, most: float) -> bytes:
+    scale = min(1, sqrt(most / (pixels.width * pixels.height)), SHOWN_SIDE / max(pixels.size))
+    size = (max(1, int(pixels.width * scale)), max(1, int(pixels.height * scale)))
+    file = BytesIO()
+    flattened(pixels.resize(size)).save(file, "JPEG", quality=90)
+    return file.getvalue()
 
 
 def _in_eight_bits(image: Image.Image) -> Image.Image:

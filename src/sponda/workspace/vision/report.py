@@ -8,7 +8,7 @@ from PIL import ImageChops
 
 from sponda import Passage
 from sponda.workspace.messages import say
-from sponda.workspace.vision.picture import Picture
+from sponda.workspace.vision.picture import Picture, for_a_model
 
 # With fewer words than this a model has little to answer from, and would make up the picture.
 WORDS_FOR_A_MODEL = 25
@@ -27,7 +27,8 @@ def reading(picture: Picture) -> Passage:
 def description(picture: Picture) -> Passage:
     verbatim = len(picture.text.split()) < WORDS_FOR_A_MODEL
     lead = [say("vision_found")] if picture.text and verbatim else []
-    return Passage(_joined([*_facts(picture), *lead]), picture.text, verbatim, say("vision_blind"))
+    heading = _joined([*_facts(picture), *lead])
+    return Passage(heading, picture.text, verbatim, say("vision_blind"), for_a_model([picture]))
 
 
 def comparison(pictures: Sequence[Picture]) -> Passage:
@@ -40,7 +41,7 @@ def comparison(pictures: Sequence[Picture]) -> Passage:
         text = _text_change(first, others[0])
     elif text := "\n\n".join(f"{picture.name}:\n{picture.text}" for picture in pictures if picture.text):
         lines.append(say("vision_found"))
-    return Passage(_joined(lines), text, note=say("vision_blind"))
+    return Passage(_joined(lines), text, note=say("vision_blind"), images=for_a_model(pictures))
 
 
 def _facts(picture: Picture) -> Iterator[Words]:
