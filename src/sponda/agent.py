@@ -2,7 +2,6 @@
 
 import asyncio
 import inspect
-import json
 from collections.abc import Awaitable, Callable, Iterable
 from copy import deepcopy
 from datetime import datetime
@@ -11,25 +10,26 @@ from os import PathLike, fspath
 from typing import Any
 
 from sponda.answers.answer import Answer
-from sponda.answers.grounding import sentences
 from sponda.blocking import wait_for
-from sponda.errors import SpondaError
 from sponda.guards import GUARDS, Block, Guard, failure
 from sponda.guards.limit import MOST_BLOCKS
 from sponda.guards.temporal import pieces
-from sponda.models import ContextOverflow, Message, Model, OnText, Reply, Request, load_model
+from sponda.models import Message, Model, OnText, load_model
 from sponda.models.encoder import shared_encoder
 from sponda.results import STEPS, Digest, Step
 from sponda.results.content import listed
 from sponda.results.rows import merged
+from sponda.tools.passage import Passage
 from sponda.tools.tool import Call
 from sponda.tools.toolkit import Toolkit
 from sponda.turn import Checked, Memory, Setup, Turn, check_call, digest_result, finish, prepare, recall
+from sponda.turn.calling import next_calls
 from sponda.turn.calls import stored_result
 from sponda.turn.filling import filled, filling_request, missing
-from sponda.turn.finish import honest_start
 from sponda.turn.grouped import Wishes
-from sponda.turn.prompts import ANSWER, Exchange, call_request, chat_request, wording_request
+from sponda.turn.prompts import Exchange, chat_request, wording_request
+from sponda.turn.seeing import look
+from sponda.turn.speaker import ModelFailure, Speaker
 from sponda.understand.binding import Draft
 from sponda.understand.router import Route
 
@@ -46,6 +46,7 @@ class Agent:
         toolkit: Toolkit | Iterable[Any],
         model: Model | str | PathLike[str] | None = None,
         *,
+        vision_model: Model | str | PathLike[str] | None = None,
         instructions: str = "",
         guards: Iterable[str | Guard] = GUARDS,
         steps: Iterable[str | Step] = STEPS,
@@ -58,6 +59,8 @@ class Agent:
         if model is None or isinstance(model, str | PathLike):
             model = load_model(model if model is None else fspath(model), offline=offline)
         self._model, self._setup = model, Setup(toolkit, shared_encoder(offline), guards, steps, model)
+        seeing = vision_model or toolkit.vision_model
+        self._vision = load_model(fspath(seeing), offline=offline) if isinstance(seeing, str | PathLike) else seeing
         self._instructions, self._direct, self._approve = instructions, direct, approve
         self._clock: Callable[[], datetime] = (lambda: now) if isinstance(now, datetime) else now or _local_time
 
@@ -84,14 +87,16 @@ class Agent:
         worded: list[str] = []
         try:
             if turn.ending is None and not (turn.route.tools or turn.digests):
-                worded = [await self._write(turn, partial(chat_request, turn, self._instructions), on_text)]
+                worded = [
+                    await Speaker(self._model, turn).write(partial(chat_request, turn, self._instructions), on_text)
+                ]
             elif turn.ending is None:
                 if turn.certain and (self._direct or turn.setup.toolkit.groups):
                     await self._call_directly(turn)
                 elif turn.route.tools:
                     await self._loop(turn)
                 worded = [await self._word(turn, digest) for digest in turn.digests]
-        except _ModelFailure as error:
+        except ModelFailure as error:
             turn.fail(str(error))
         return finish(turn, worded)
 
@@ -112,24 +117,26 @@ class Agent:
         if not missing(tool, draft.call):
             return draft.call
         turn.path, request = "loop", filling_request(turn, draft, self._instructions)
-        reply = await self._complete(turn, request)
+        # Never shrunk: a file rewritten from a part of itself would lose the rest.
+        reply = await Speaker(self._model, turn).complete(lambda _: request)
         if reply.cut_off or not (call := filled(tool, draft.call, request, reply.text)):
-            raise _ModelFailure(turn.voice.say("cut_off" if reply.cut_off else "no_answer"))
+            raise ModelFailure(turn.voice.say("cut_off" if reply.cut_off else "no_answer"))
         return call
 
     async def _loop(self, turn: Turn) -> None:
         turn.path = "loop"
         exchanges: list[Exchange] = []
+        waiting: list[Call] = []
         for _ in range(_MOST_STEPS):
             if turn.ending or turn.failed or turn.blocks >= MOST_BLOCKS or (turn.certain and not turn.pending):
                 return
-            call = _call_in(await self._complete(turn, call_request(turn, exchanges, self._instructions)))
-            if call is None or (call.name == ANSWER and ANSWER not in turn.route.tools):
+            waiting = waiting or await next_calls(turn, Speaker(self._model, turn), exchanges, self._instructions)
+            if not waiting:
                 return
-            checked = check_call(turn, call)
+            checked = check_call(turn, call := waiting.pop(0))
             if isinstance(checked, Checked):
                 exchanges.append((checked.call if not turn.certain else call, await self._run(turn, checked)))
-            elif isinstance(checked, Block) and not turn.pending:
+            elif isinstance(checked, Block) and not (turn.pending or waiting):
                 return
             elif isinstance(checked, Block):
                 exchanges.append((call, checked.reason))
@@ -152,6 +159,8 @@ class Agent:
                 outcome = parts[0] if len(parts) == 1 else merged(parts)
             except Exception as error:
                 outcome = error
+        if isinstance(outcome, Passage) and outcome.images:
+            outcome = await look(turn, outcome, self._vision or self._model, required=self._vision is not None)
         return await asyncio.to_thread(digest_result, turn, checked, outcome)
 
     async def _approved(self, call: Call, preview: str) -> bool:
@@ -166,25 +175,7 @@ class Agent:
         if digest.tool.settings.writes or verbatim or not (figures or digest.artifact.shape == "text"):
             return ""
         turn.path = "loop"
-        return await self._write(turn, partial(wording_request, digest, self._instructions))
-
-    async def _write(self, turn: Turn, request: Callable[..., Request], on_text: OnText | None = None) -> str:
-        """Free text. An empty reply, or a prompt that does not fit, gets one more try with less content."""
-        try:
-            reply = await self._complete(turn, request(), on_text and _whole_sentences(turn, on_text))
-        except _Overflow:
-            reply = Reply("")
-        if not reply.text.strip():
-            reply = await self._complete(turn, request(brief=True))
-        return "".join(sentences(reply.text)[:-1]) or reply.text if reply.cut_off else reply.text
-
-    async def _complete(self, turn: Turn, request: Request, on_text: OnText | None = None) -> Reply:
-        try:
-            reply = await self._model.complete(request, on_text)
-        except SpondaError as error:
-            raise (_Overflow if isinstance(error, ContextOverflow) else _ModelFailure)(str(error)) from error
-        turn.count(reply)
-        return reply
+        return await Speaker(self._model, turn).write(partial(wording_request, digest, self._instructions))
 
 
 class Conversation:
@@ -217,36 +208,5 @@ class Conversation:
         return answer
 
 
-class _ModelFailure(Exception):
-    pass
-
-
-class _Overflow(_ModelFailure):
-    pass
-
-
 def _local_time() -> datetime:
     return datetime.now().replace(microsecond=0)
-
-
-def _call_in(reply: Reply) -> Call | None:
-    try:
-        written = json.loads(reply.text)
-        return None if reply.cut_off else Call(str(written["name"]), dict(written.get("arguments") or {}))
-    except (ValueError, KeyError, TypeError):
-        return None
-
-
-def _whole_sentences(turn: Turn, on_text: OnText) -> OnText:
-    """Passes text on a sentence at a time, since only a whole one can be checked for a claimed action."""
-    text, sent = "", 0
-
-    def receive(piece: str) -> None:
-        nonlocal text, sent
-        text += piece
-        ready = honest_start(turn, "".join(sentences(text)[:-1])).strip()
-        if len(ready) > sent:
-            on_text(ready[sent:])
-            sent = len(ready)
-
-    return receive

@@ -76,5 +76,9 @@ class Turn:
     def ask(self, question: str) -> None:
         self.ending, self.path, self.earlier = question, "ask", replace(self.earlier, asked=True)
 
+    def ask_value(self, label: str) -> None:
+        self.ask(self.voice.say("ask_value", label=label))
+        self.earlier = replace(self.earlier, wants_value=True)
+
     def fail(self, message: str) -> None:
         self.ending, self.failed = message, True

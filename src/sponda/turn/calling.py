@@ -1,0 +1,82 @@
+"""Getting the next calls from the model. Each level is tried only when the one before fails."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from sponda.lang.words import spaced
+from sponda.models.protocol import Reply
+from sponda.schema import Json
+from sponda.tools.tool import Call, Tool
+from sponda.turn.prompts import ANSWER, Exchange, call_request, native_request, offered, open_parameters
+from sponda.turn.speaker import Speaker
+from sponda.turn.state import Turn
+
+LEVELS = {
+    "native": "1, the server's native call",
+    "text": "2, a call written in the text",
+    "syntax": "3, syntax mended",
+    "values": "4, values coerced",
+    "again": "5, asked again under the schema",
+    "stop": "6, no call could be had",
+}
+
+
+async def next_calls(turn: Turn, speaker: Speaker, exchanges: Sequence[Exchange], instructions: str) -> list[Call]:
+    """None when the model has called enough, or cannot write a call. Then `turn` may have ended with a question."""
+    prompt = native_request if (await speaker.capabilities()).tools else call_request
+    reply = await speaker.complete(partial(prompt, turn, exchanges, instructions))
+    calls, complaint = _calls_in(turn, reply, exchanges, constrained=prompt is call_request)
+    if complaint:
+        turn.note("level", f"{LEVELS['again']}: {complaint}")
+        reply = await speaker.complete(partial(call_request, turn, exchanges, instructions, complaint=complaint))
+        calls, complaint = _calls_in(turn, reply, exchanges, constrained=True)
+    if complaint:
+        turn.note("level", f"{LEVELS['stop']}: {complaint}")
+        wanted = open_parameters(turn, turn.setup.toolkit.tools[turn.pending[0].call.name]) if turn.pending else {}
+        if required := wanted.get("required"):
+            turn.ask_value(spaced(required[0]))
+    return calls
+
+
+def _calls_in(turn: Turn, reply: Reply, exchanges: Sequence[Exchange], *, constrained: bool) -> tuple[list[Call], str]:
+    """The calls, or what to tell the model was wrong."""
+    if constrained and (call := _as_asked(reply)):
+        done = call.name == ANSWER and ANSWER not in turn.route.tools
+        return [] if done else [call], ""
+    message = {"role": "assistant", "content": reply.text, "tool_calls": list(reply.calls)}
+    calls, refusals = mended(turn, message, offered(turn), reply.cut_off, [content for _, content in exchanges])
+    if calls or not (refusals or turn.pending):
+        return calls, ""
+    return [], " ".join(refusals) or "The reply held no call."
+
+
+def mended(
+    turn: Turn, message: Mapping[str, Any], tools: Sequence[Tool], cut_off: bool, results: Sequence[str]
+) -> tuple[list[Call], Sequence[str]]:
+    """The calls in an OpenAI-format message, and the refusals. The trace names the level that each call needed."""
+    from sponda.models.repair import repair_reply
+
+    repaired = repair_reply(message, [_lenient(turn, tool) for tool in tools], cut_off=cut_off, results=results)
+    for call, level in zip(repaired.calls, repaired.levels, strict=True):
+        turn.note("level", f"{LEVELS[level]}: {call.name}")
+    return list(repaired.calls), repaired.refusals
+
+
+def _as_asked(reply: Reply) -> Call | None:
+    try:
+        written = json.loads(reply.text)
+        return None if reply.cut_off else Call(str(written["name"]), dict(written["arguments"]))
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return None
+
+
+def _lenient(turn: Turn, tool: Tool) -> Json:
+    """The guards know the user's period, the synonyms and the catalogues, so those values are left to them."""
+    still_open = open_parameters(turn, tool)
+    guarded = {*tool.enums, *turn.setup.toolkit.validators, *filter(turn.setup.toolkit.catalogue_of, tool.properties)}
+    free = still_open["properties"].keys() - guarded
+    properties = {name: schema if name in free else {} for name, schema in tool.properties.items()}
+    parameters = {"type": "object", "properties": properties, "required": still_open["required"]}
+    return {"type": "function", "function": {"name": tool.name, "parameters": parameters}}
