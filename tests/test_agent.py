@@ -105,7 +105,7 @@ class TestTheLoop:
 
     @pytest.mark.parametrize("first", [" ", ContextOverflow("too long")])
     def test_an_empty_reply_gets_one_retry_with_less_content(self, agent, shop, first):
-        assert agent(shop, first, "Within 30 days.").ask(POLICY).text == "Within 30 days."
+        assert agent(shop, first, "Within 30 days.").ask(POLICY).text.startswith("Within 30 days.")
         longer, shorter = (len(request.messages[-1].content) for request in agent.model.requests)
         assert shorter < longer
 

@@ -91,7 +91,8 @@ def wording_request(digest: Digest, instructions: str, share: float = 1) -> Requ
     if digest.artifact.shape == "text":
         text = headline(digest)
         if share < 1:
-            text = excerpt(text, [word.text for word in digest.question.words], int(len(text) * share))
+            room = int(len(text) * share)
+            text = excerpt(text, [word.text for word in digest.question.words], room)[:room]
         (shown, example, answer), form = prompts["reading"], "Text:\n{}\n\nQuestion: {}".format
         asked = Message("user", form(text, _about_the_text(digest)))
         shot = (Message("user", form(shown, example)), Message("assistant", answer))

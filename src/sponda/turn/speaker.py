@@ -30,7 +30,7 @@ class Speaker:
             raise ModelFailure(str(error)) from error
 
     async def complete(self, prompt: Prompt, on_text: OnText | None = None) -> Reply:
-        failure = SpondaError()
+        failure: ContextOverflow | None = None
         for request in _shrinking(prompt):
             try:
                 reply = await self._model.complete(request, on_text)
@@ -40,6 +40,7 @@ class Speaker:
                 raise ModelFailure(str(error)) from error
             else:
                 self._turn.count(reply)
+                self._turn.notices += [self._turn.voice.say("shrunk")] if failure else []
                 return reply
         raise ModelFailure(str(failure)) from failure
 
