@@ -124,6 +124,7 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", type=case_file, help="names or JSON Lines files (default: original tuning)")
     parser.add_argument("--no-direct", action="store_true", help="have the model write every call and the answer")
     parser.add_argument("--model", help="as for sponda")
+    parser.add_argument("--model-url", metavar="URL", help="as for sponda")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="run every Nth case only")
     parser.add_argument("--out", type=Path, metavar="FILE", help="write each case's answer, requests and faults")
     parser.add_argument("--show", action="store_true", help="print each case that fails or is misrouted")
@@ -131,6 +132,7 @@ def main() -> None:
     if options.every < 1:
         parser.error("--every must be 1 or more")
     flags = [*(["--no-direct"] if options.no_direct else []), *(["--model", options.model] if options.model else [])]
+    flags += ["--model-url", options.model_url] if options.model_url else []
     with ExitStack() as stack:
         out = options.out and stack.enter_context(options.out.open("w", encoding="utf-8"))
         for path in options.sets or map(case_file, ("original", "tuning")):
