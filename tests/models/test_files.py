@@ -20,7 +20,7 @@ def test_one_build_is_downloaded_and_named_by_quantisation_and_commit(hub, asked
     file = fetch(f"hf:acme/chat{asked}")
     assert file.path.read_bytes() == content
     assert file.name == f"hf:acme/chat:{quant}@{commit}"
-    assert list(file.path.parent.iterdir()) == [file.path]
+    assert set(file.path.parent.iterdir()) == {file.path, file.projector}
 
 
 def test_an_unknown_quantisation_gets_the_list_of_builds(hub):
@@ -112,3 +112,29 @@ def test_a_local_file_is_named_by_its_content(cache, tmp_path):
     assert first.name.startswith("chat.gguf@")
     path.write_bytes(b"another")
     assert fetch(path).name != first.name
+
+
+def test_a_repository_s_projector_is_downloaded_and_remembered(hub):
+    hub.publish("acme/chat", BUILDS | {"mmproj-BF16.gguf": b"brain", "mmproj-F16.gguf": b"half"})
+    file = fetch("hf:acme/chat")
+    assert file.projector.read_bytes() == b"half"
+    assert fetch("hf:acme/chat", offline=True) == file
+    file.projector.unlink()
+    assert fetch("hf:acme/chat").projector.read_bytes() == b"half"
+
+
+@pytest.mark.parametrize(
+    ("beside", "projector"),
+    [
+        ([], None),
+        (["mmproj-model-f16.gguf"], "mmproj-model-f16.gguf"),
+        (["mmproj-F16.gguf", "eye-2B-Q8_0.gguf"], "mmproj-F16.gguf"),
+        (["mmproj-F16.gguf", "other-2B-Q8_0.gguf"], None),
+        (["mmproj-eye-7B-f16.gguf", "eye-7B-Q4_K_M.gguf"], None),
+        (["mmproj-other-f16.gguf", "other.gguf", "Eye-2B.mmproj-Q8_0.gguf"], "Eye-2B.mmproj-Q8_0.gguf"),
+    ],
+)
+def test_a_projector_beside_a_local_model_is_used_unless_it_may_be_another_s(cache, tmp_path, beside, projector):
+    for name in ("eye-2B-Q4_K_M.gguf", *beside):
+        (tmp_path / name).write_bytes(b"weights")
+    assert fetch(tmp_path / "eye-2B-Q4_K_M.gguf").projector == (projector and tmp_path / projector)

@@ -1,13 +1,15 @@
 """The vision tools, on images drawn here and with the real OCR."""
 
 import asyncio
+import io
 import sys
 
 import numpy as np
 import pytest
 
-from sponda import Call, ToolError, Toolkit
-from sponda.workspace import vision
+from sponda import Agent, Call, ToolError, Toolkit
+from sponda.models import Capabilities, ScriptedModel
+from sponda.workspace import Workspace, vision
 from sponda.workspace.folder import Folder
 
 pytest.importorskip("rapidocr", reason="needs the media extra")
@@ -115,6 +117,25 @@ def test_images_of_one_size_are_compared_pixel_by_pixel(tmp_path, run):
     assert "a.png and copy.bmp have exactly the same pixels" in heading
     assert "a.png and faint.png differ only faintly" in heading
     assert "10% of their pixels, between (10, 20) and (60, 40)" in heading
+
+
+def test_a_model_gets_a_small_upright_copy_without_metadata(tmp_path, run):
+    sideways(tmp_path / "phone.jpg")
+    Image.new("RGBA", (3000, 1500), "red").save(tmp_path / "large.png")
+    passage = run("describe_image", paths=["phone.jpg", "large.png"])
+    phone, large = (Image.open(io.BytesIO(each)) for each in passage.images)
+    assert (phone.format, phone.size, dict(phone.getexif())) == ("JPEG", (640, 240), {})
+    assert large.size == (1000, 500)
+
+
+def test_the_workspace_s_vision_model_compares_images_in_their_order(tmp_path):
+    Image.new("RGB", (64, 32), "red").save(tmp_path / "a.png")
+    Image.new("RGB", (32, 32), "blue").save(tmp_path / "b.png")
+    seeing = ScriptedModel(["One is red and one is blue."], capabilities=Capabilities(vision=True))
+    answer = Agent(Workspace(tmp_path, vision_model=seeing), ScriptedModel()).ask("compare a.png and b.png")
+    assert "One is red and one is blue." in answer.text
+    assert "cannot see" not in answer.text
+    assert [Image.open(io.BytesIO(each)).width for each in seeing.requests[0].messages[-1].images] == [64, 32]
 
 
 def test_pages_that_were_not_read_are_mentioned(tmp_path, run):

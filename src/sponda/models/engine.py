@@ -10,6 +10,9 @@ from typing import Any
 
 from sponda.errors import SpondaError
 
+# Some models attend to a whole image at once, and llama.cpp aborts if its tokens do not fit one batch.
+IMAGE_BATCH_TOKENS = 2048
+
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -18,7 +21,9 @@ def available_cores() -> int:
 class Engine:
     """One loaded GGUF file, served on a loopback port under a random key. `settings` are llama.cpp's own."""
 
-    def __init__(self, path: Path, *, threads: int, settings: Mapping[str, object]) -> None:
+    def __init__(
+        self, path: Path, *, threads: int, settings: Mapping[str, object], projector: Path | None = None
+    ) -> None:
         import xllamacpp
 
         self.key = secrets.token_urlsafe(32)
@@ -34,9 +39,17 @@ class Engine:
         params.ui = params.endpoint_slots = params.warmup = params.fit_params = False
         for name, value in settings.items():
             setattr(params, name, value)
+        if projector:
+            params.mmproj.path = str(projector)
+            params.n_batch = params.n_ubatch = IMAGE_BATCH_TOKENS
         try:
             server = xllamacpp.Server(params)
         except RuntimeError as error:
+            if projector:
+                raise SpondaError(
+                    f"cannot load {path} with the projector {projector.name}: one is damaged, they do not belong "
+                    "together, or memory is short. Move the projector away to run the model without vision."
+                ) from error
             raise SpondaError(f"cannot load {path}: {diagnose(path)}") from error
         self.url: str = server.listening_address
         # The server stops when its last reference goes. That must happen before the interpreter shuts down.

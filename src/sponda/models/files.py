@@ -15,15 +15,22 @@ from sponda.models.spec import HubSpec, gguf_models
 
 CONVERTED_QUANT = "Q4_0"
 PREFERRED_QUANTS = ("Q4_K_M", "Q4_0", "Q8_0")
+_NOT_THE_FAMILY = re.compile(
+    r"(?<![a-z0-9])(mmproj|model|gguf|ud|b?fp?(16|32)|i?q\d(_[a-z0-9]+)*|\d{5}-of-\d{5})(?![a-z0-9])|[\W_]"
+)
 SETTINGS_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
 
 
 @dataclass(frozen=True)
 class ModelFile:
-    """`name` identifies the content: a spec with its quantisation and commit, or a local name with a fingerprint."""
+    """`name` identifies the content: a spec with its quantisation and commit, or a local name with a fingerprint.
+
+    With a `projector` the model can see.
+    """
 
     path: Path
     name: str
+    projector: Path | None = None
 
 
 def fetch_model(spec: HubSpec | Path, *, offline: bool) -> ModelFile:
@@ -36,18 +43,21 @@ def fetch_model(spec: HubSpec | Path, *, offline: bool) -> ModelFile:
     snapshot = hub.look_up(spec)
     models = gguf_models(list(snapshot.sizes))
     path, quant = _download(spec, snapshot, models) if models else _convert(spec, snapshot)
+    seeing = _projector(path.name, list(snapshot.sizes)) if models else None
     exact = HubSpec(spec.repo, quant, snapshot.commit)
+    file = ModelFile(path, str(exact), snapshot.download([seeing]) / seeing if seeing else None)
     for alias in {spec, exact, replace(spec, quant=quant), replace(spec, revision=snapshot.commit)}:
-        _remember(alias, ModelFile(path, str(exact)))
-    return ModelFile(path, str(exact))
+        _remember(alias, file)
+    return file
 
 
 def find_cached(spec: HubSpec) -> ModelFile | None:
     with suppress(OSError, ValueError, KeyError, TypeError):
         record = json.loads(_record_path(spec).read_bytes())
         path = _folder(spec) / record["path"]
-        if path.exists():
-            return ModelFile(path, record["name"])
+        projector = _folder(spec) / record["projector"] if record.get("projector") else None
+        if path.exists() and (not projector or projector.exists()):
+            return ModelFile(path, record["name"], projector)
     return None
 
 
@@ -64,7 +74,7 @@ def _remember(spec: HubSpec, file: ModelFile) -> None:
         return
     # Relative where it can be, so that the cache can be copied to another machine.
     path = file.path.relative_to(_folder(spec)) if file.path.is_relative_to(_folder(spec)) else file.path
-    record = json.dumps({"path": str(path), "name": file.name})
+    record = json.dumps({"path": str(path), "name": file.name, "projector": file.projector and str(file.projector)})
     with suppress(OSError):
         _record_path(spec).unlink()
     write_once(_record_path(spec), lambda target: target.write_text(record))
@@ -87,6 +97,20 @@ def _choose(spec: HubSpec, models: list[str]) -> tuple[str, str | None]:
     raise SpondaError(f"{spec} matches no file. Give the quantisation of one of these: {', '.join(models)}")
 
 
+def _projector(model: str, names: list[str]) -> str | None:
+    """The one named after `model`, or any if `names` hold no other model. Another's would not load."""
+    projectors = [name for name in names if "mmproj" in name and name.endswith(".gguf")]
+    own = [name for name in projectors if _family(name) == _family(model)]
+    alone = all(_family(name) == _family(model) for name in gguf_models(names))
+    fitting = own or (projectors if alone else [])
+    return min(fitting, key=lambda name: (not re.search(r"(?i)(?<!b)f16", name), name), default=None)
+
+
+def _family(name: str) -> str:
+    """What the names of a model's builds have in common."""
+    return _NOT_THE_FAMILY.sub("", Path(name).name.lower())
+
+
 def _convert(spec: HubSpec, snapshot: hub.Snapshot) -> tuple[Path, str]:
     from sponda.models.convert.llama import check_quant, check_supported, convert_llama
 
@@ -106,7 +130,8 @@ def _convert(spec: HubSpec, snapshot: hub.Snapshot) -> tuple[Path, str]:
 
 def _local(path: Path) -> ModelFile:
     if not path.is_dir():
-        return ModelFile(path, f"{path.name}@{_fingerprint([path])}")
+        seeing = _projector(path.name, [file.name for file in path.parent.glob("*.gguf")])
+        return ModelFile(path, f"{path.name}@{_fingerprint([path])}", path.with_name(seeing) if seeing else None)
 
     from sponda.models.convert.llama import convert_llama
 
