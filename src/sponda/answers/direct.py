@@ -24,7 +24,7 @@ def subjects(digest: Digest) -> Iterator[str]:
         elif name not in (*tool.period, *selected):
             yield (
                 digest.shown(name, value)
-                if isinstance(value, str)
+                if isinstance(value, str | list)
                 else f"{label(digest, name)} {digest.shown(name, value)}"
             )
     if period := tool.read_period(call.arguments, digest.question.now):
@@ -34,7 +34,8 @@ def subjects(digest: Digest) -> Iterator[str]:
 
 def heading(digest: Digest) -> str:
     settings, voice = digest.tool.settings, digest.question.voice
-    parts = [*dict.fromkeys(subjects(digest)), *([voice.pick(settings.label)] if settings.label else [])]
+    labelled = settings.label if not digest.toolkit.groups else None
+    parts = [*dict.fromkeys(subjects(digest)), *([voice.pick(labelled)] if labelled else [])]
     text = ", ".join(parts) or spaced(digest.tool.name)
     return text[0].upper() + text[1:] if not digest.artifact.call.arguments else text
 

@@ -1,6 +1,7 @@
 """Step 1 for a toolkit with groups: an intent opens one, and the tool's filler settles what it can of the calls."""
 
 import asyncio
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -45,7 +46,7 @@ class Wishes:
 async def plan_by_intent(setup: Setup, text: str, memory: Memory, now: datetime, wishes: Wishes, *, gate: bool) -> Turn:
     router = await asyncio.to_thread(setup.intents)
     intent, before = await asyncio.to_thread(router.read, text, wishes.group), memory.earlier.order
-    lang = language_of((word.text for word in split(text)), memory.earlier.lang or LANGUAGES[0])
+    lang = language_of(_prose(text), memory.earlier.lang or LANGUAGES[0])
     order = Order(text, intent.tools, before.calls, explained=not intent.opens and not wishes.group)
     route = Route(CHAT, intent.confidence, (), intent.ranking)
     turn = Turn(setup, memory, Question(text, Voice(lang), now), {}, route, Earlier(lang, order=order), said=text)
@@ -65,6 +66,12 @@ async def plan_by_intent(setup: Setup, text: str, memory: Memory, now: datetime,
     opened = ", ".join(turn.route.tools) or "no tool"
     turn.note("route", f"{turn.route.intent} ({turn.route.confidence:.0%}), opens {opened}")
     return turn
+
+
+def _prose(text: str) -> list[str]:
+    """The words that tell a language: not flags, paths or code."""
+    tokens = (token.rstrip(".,;:?!") for token in re.sub(r"`[^`]*`", " ", text).split())
+    return [word.text for token in tokens if re.fullmatch(r"[^\W\d_]+(?:['’]\w*)?", token) for word in split(token)]
 
 
 def _following(turn: Turn, intent: Intent, before: Order) -> Order | None:
