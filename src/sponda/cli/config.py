@@ -16,6 +16,7 @@ from sponda.tools.settings import no_such
 MOST_BYTES = 100_000
 _KINDS = {
     "model": str,
+    "model_url": str,
     "offline": bool,
     "close": list,
     "searxng": str,
@@ -29,6 +30,7 @@ _WANTED = {str: "a text in quotes", bool: "true or false, without quotes", list:
 @dataclass(frozen=True)
 class Config:
     model: str | None = None
+    model_url: str | None = None
     offline: bool = False
     close: tuple[str, ...] = ()
     searxng: str | None = None
@@ -83,7 +85,7 @@ def _setting(path: Path, key: str, value: Any) -> Any:
             return tuple(value)
         case "examples":
             return tuple(_beside(path, each) for each in value)
-        case "model" if not value.startswith("hf:"):
+        case "model" if not value.startswith(("hf:", "ollama:", "openai:")):
             return str(_beside(path, value))
         case "searxng":
             try:

@@ -36,7 +36,7 @@ ModelSpec = Annotated[
         "--model",
         metavar="MODEL",
         envvar="SPONDA_MODEL",
-        help="hf:OWNER/NAME[:QUANT][@REVISION], a GGUF file or a model folder.",
+        help="ollama:NAME, openai:NAME, hf:OWNER/NAME[:QUANT][@REVISION], a GGUF file or a model folder.",
     ),
 ]
 Offline = Annotated[
@@ -77,6 +77,9 @@ class AgentFlags(ToolkitFlags):
     """Those, and which model answers."""
 
     model: ModelSpec = None
+    model_url: Annotated[
+        str | None, Option(metavar="URL", envvar="SPONDA_MODEL_URL", help="The server of an ollama: or openai: model.")
+    ] = None
 
 
 @dataclass(frozen=True)

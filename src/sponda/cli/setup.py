@@ -36,5 +36,7 @@ def build_toolkit(flags: ToolkitFlags, config: Config) -> Toolkit:
 
 def build_agent(toolkit: Toolkit, flags: AgentFlags, config: Config, **settings: Any) -> "Agent":
     from sponda.agent import Agent
+    from sponda.models import load_model
 
-    return Agent(toolkit, config.model, now=flags.now, offline=config.offline, **settings)
+    model = load_model(config.model, offline=config.offline, url=config.model_url) if config.model_url else config.model
+    return Agent(toolkit, model, now=flags.now, offline=config.offline, **settings)

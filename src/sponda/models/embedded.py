@@ -6,11 +6,11 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cache
 
-from sponda.errors import SpondaError
 from sponda.models.engine import Engine, available_cores, check_is_chat_model
 from sponda.models.files import ModelFile
-from sponda.models.openai_format import chat_body, read_error, read_stream
-from sponda.models.protocol import OnText, Reply, Request
+from sponda.models.openai import OpenAIModel
+from sponda.models.protocol import Capabilities, OnText, Reply, Request
+from sponda.models.transport import Transport
 
 CONTEXT_TOKENS = 4096
 PROMPT_CACHE_MIB = 320
@@ -24,31 +24,18 @@ class EmbeddedModel:
     def __init__(self, fetch: Callable[[], ModelFile]) -> None:
         self._fetch = cache(fetch)
         self._lock = threading.Lock()
-        self._loading: Future[tuple[Engine, str]] | None = None
+        self._loading: Future[OpenAIModel] | None = None
 
     async def complete(self, request: Request, on_text: OnText | None = None) -> Reply:
-        import httpx
+        return await (await asyncio.wrap_future(self._load())).complete(request, on_text)
 
-        engine, name = await asyncio.wrap_future(self._load())
-        body = chat_body(request) | {"chat_template_kwargs": {"enable_thinking": False}}
-        headers = {"Authorization": f"Bearer {engine.key}"}
-        try:
-            # A connection for each request: closing it is what stops generation. It is plain HTTP on the
-            # loopback interface, so proxies must not apply and loading certificates would only cost time.
-            async with (
-                httpx.AsyncClient(headers=headers, timeout=None, trust_env=False, verify=False) as client,
-                client.stream("POST", f"{engine.url}/v1/chat/completions", json=body) as response,
-            ):
-                if response.is_error:
-                    raise read_error((await response.aread()).decode(errors="replace"))
-                return await read_stream(response.aiter_lines(), name, on_text)
-        except httpx.HTTPError as error:
-            raise SpondaError(f"the embedded model stopped answering: {error!r}") from error
+    async def capabilities(self) -> Capabilities:
+        return await (await asyncio.wrap_future(self._load())).capabilities()
 
     async def identity(self) -> str:
         return (await asyncio.to_thread(self._fetch)).name
 
-    def _load(self) -> Future[tuple[Engine, str]]:
+    def _load(self) -> Future[OpenAIModel]:
         with self._lock:
             if self._loading is None or (self._loading.done() and self._loading.exception()):
                 self._loading = Future()
@@ -58,7 +45,7 @@ class EmbeddedModel:
                 threading.Thread(target=self._start, args=(self._loading,), daemon=True).start()
             return self._loading
 
-    def _start(self, loading: Future[tuple[Engine, str]]) -> None:
+    def _start(self, loading: Future[OpenAIModel]) -> None:
         try:
             from xllamacpp import llama_load_mode
 
@@ -72,6 +59,9 @@ class EmbeddedModel:
                 # llama.cpp repacks the weights for the CPU; a mapped file would keep them in memory twice.
                 "load_mode": llama_load_mode.LLAMA_LOAD_MODE_NONE,
             }
-            loading.set_result((Engine(file.path, threads=available_cores(), settings=settings), file.name))
+            # Kept, since the engine stops with its last reference.
+            self._engine = engine = Engine(file.path, threads=available_cores(), settings=settings)
+            transport = Transport(engine.url, key=engine.key, start="Start Sponda again", embedded=True)
+            loading.set_result(OpenAIModel("embedded", transport, label=file.name))
         except Exception as error:
             loading.set_exception(error)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sponda.errors import SpondaError
 
+SERVED = ("ollama:", "openai:")
 _NAME = r"\w[\w.-]*"
 _HUB_SPEC = re.compile(
     rf"hf:(?P<repo>{_NAME}/{_NAME})(?::(?P<quant>\w+))?(?:@(?P<revision>{_NAME}(?:/{_NAME})*))?", re.ASCII
@@ -24,8 +25,19 @@ class HubSpec:
         return f"hf:{self.repo}{quant}{revision}"
 
 
-def parse_spec(text: str) -> HubSpec | Path:
-    """A hub repository, a GGUF file that exists, or a folder of safetensors."""
+@dataclass(frozen=True)
+class ServerSpec:
+    api: str
+    name: str
+
+
+def parse_spec(text: str) -> HubSpec | ServerSpec | Path:
+    """A hub repository, a model on a server, a GGUF file that exists, or a folder of safetensors."""
+    if text.startswith(SERVED):
+        api, _, name = text.partition(":")
+        if not name.strip() or not name.isprintable():
+            raise SpondaError(f"model {text!r} is malformed. Write {api}:NAME, with the server's name for the model.")
+        return ServerSpec(api, name.strip())
     if text.startswith("hf:"):
         match = _HUB_SPEC.fullmatch(text)
         if match is None:
@@ -40,7 +52,8 @@ def parse_spec(text: str) -> HubSpec | Path:
     except (OSError, RuntimeError) as error:
         raise SpondaError(f"cannot open model {text!r}: {error}") from error
     raise SpondaError(
-        f"model {text!r}: no such file or folder. Give a GGUF file, a model folder or hf:OWNER/NAME[:QUANT]."
+        f"model {text!r}: no such file or folder. "
+        "Give a GGUF file, a model folder, hf:OWNER/NAME[:QUANT], ollama:NAME or openai:NAME."
     )
 
 

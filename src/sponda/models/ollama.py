@@ -1,0 +1,100 @@
+"""A model on Ollama, through its native API: only there can the context be set and truncation forbidden."""
+
+import os
+import re
+from contextlib import aclosing, suppress
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import urlsplit
+
+from sponda.errors import SpondaError
+from sponda.models.capabilities import fingerprint
+from sponda.models.ollama_format import chat_body, read_stream
+from sponda.models.openai_format import MISSHAPEN
+from sponda.models.protocol import Capabilities, Reply, Request
+from sponda.models.reasoning import Visible
+from sponda.models.served import ServedModel
+from sponda.models.transport import Refused, Transport
+
+PORT = 11434
+CONTEXT_TOKENS = 8192
+
+
+def ollama_url() -> str:
+    """`$OLLAMA_HOST` as Ollama reads it: the scheme, the host and the port may each be left out."""
+    host = os.environ.get("OLLAMA_HOST", "").strip().strip("\"'")
+    with suppress(ValueError):
+        parts = urlsplit(host if "://" in host else f"//{'[::]' if host == '::' else host}")
+        # The server's setting for "every interface" names no host to connect to.
+        name = "127.0.0.1" if parts.hostname in (None, "0.0.0.0", "::") else str(parts.hostname)
+        port = parts.port or {"": PORT, "http": 80, "https": 443}.get(parts.scheme)
+        login = "".join(parts.netloc.rpartition("@")[:2])
+        if port:
+            return f"{parts.scheme or 'http'}://{login}{f'[{name}]' if ':' in name else name}:{port}{parts.path}"
+    raise SpondaError(f"OLLAMA_HOST is not an address. Write HOST:PORT, such as 127.0.0.1:{PORT}.")
+
+
+@dataclass(frozen=True)
+class _Shown:
+    capabilities: Capabilities
+    version: str
+    only_levels: bool  # gpt-oss cannot stop thinking
+
+
+class OllamaModel(ServedModel):
+    def __init__(self, name: str, transport: Transport, *, think: bool = False) -> None:
+        super().__init__(f"ollama:{name}", transport, think=think)
+        self._model = name
+        self._api = re.sub(r"/(v1(/chat/completions)?|api(/chat)?)$", "", transport.path) + "/api"
+        self._shown: _Shown | None = None
+
+    async def identity(self) -> str:
+        return f"{self._name}@{(await self._show()).version}"
+
+    async def capabilities(self) -> Capabilities:
+        return (await self._show()).capabilities
+
+    async def _show(self) -> _Shown:
+        if self._shown is None:
+            try:
+                self._shown = self._read(await self._transport.json(f"{self._api}/show", {"model": self._model}))
+            except Refused as error:
+                if error.status in (404, 405):
+                    raise self._missing(error) from None
+                raise
+            except MISSHAPEN:
+                raise self._transport.unreadable() from None
+        return self._shown
+
+    def _read(self, shown: dict[str, Any]) -> _Shown:
+        able, facts = shown.get("capabilities") or ["completion"], shown.get("model_info") or {}
+        if "completion" not in able:
+            raise SpondaError(f"{self._name} is not a chat model. Name one from `ollama list`.")
+        trained = [size for key, size in facts.items() if re.fullmatch(r"[^.]+\.context_length", key)]
+        own = re.search(r"^num_ctx\s+(\d+)", shown.get("parameters") or "", re.MULTILINE)
+        wanted = own[1] if own else os.environ.get("OLLAMA_CONTEXT_LENGTH", "")
+        # One length for every request, since a change reloads the model.
+        context = min([(int(wanted) if wanted.isdecimal() else 0) or CONTEXT_TOKENS, *trained])
+        capabilities = Capabilities("tools" in able, True, True, "vision" in able, "thinking" in able, context)
+        version = fingerprint(*map(shown.get, ("modified_at", "template", "parameters", "model_info")))
+        return _Shown(capabilities, version, facts.get("general.architecture") in ("gptoss", "gpt-oss"))
+
+    def _missing(self, error: Refused) -> SpondaError:
+        url = self._transport.url
+        if "model" in error.said:
+            return SpondaError(f"Ollama at {url} has no model {self._model!r}. Run: ollama pull {self._model}")
+        return SpondaError(f"{url} is not an Ollama server. Check --model-url and OLLAMA_HOST, or use openai:NAME.")
+
+    async def _generate(self, request: Request, visible: Visible) -> Reply:
+        shown = await self._show()
+        think: bool | str = self._think and shown.capabilities.thinking
+        if shown.only_levels:
+            think = "medium" if think else "low"
+        body = chat_body(request, shown.capabilities.context) | {"model": self._model, "think": think}
+        try:
+            async with aclosing(self._transport.lines(f"{self._api}/chat", body)) as lines:
+                return replace(await read_stream(lines, self._transport, visible), model=self._name)
+        except Refused as error:
+            if error.status == 404:
+                raise self._missing(error) from None
+            raise

@@ -1,0 +1,62 @@
+"""A model on a server with OpenAI's API: llama-server, vLLM, LM Studio and their like."""
+
+from contextlib import aclosing
+from dataclasses import replace
+
+from sponda.models.capabilities import findings
+from sponda.models.openai_format import MISSHAPEN, chat_body, read_stream
+from sponda.models.openai_servers import Description, describe
+from sponda.models.protocol import Capabilities, Reply, Request
+from sponda.models.reasoning import Visible
+from sponda.models.served import ServedModel
+from sponda.models.transport import Refused, Transport
+
+# Fields that a request can do without, and that a strict server refuses by name.
+_OPTIONAL = ("chat_template_kwargs", "stream_options", "seed", "top_logprobs", "logprobs")
+
+
+class OpenAIModel(ServedModel):
+    """`name` is the server's name for the model, and `label` ours."""
+
+    def __init__(self, name: str, transport: Transport, *, label: str = "", think: bool = False) -> None:
+        super().__init__(label or f"openai:{name}", transport, think=think)
+        self._model = name
+        self._description: Description | None = None
+        self._capabilities: Capabilities | None = None
+        self._refused: frozenset[str] = frozenset()
+
+    async def identity(self) -> str:
+        server = await self._describe()
+        return f"{self._name}@{server.version} at {self._transport.origin}{server.base}"
+
+    async def capabilities(self) -> Capabilities:
+        if self._capabilities is None:
+            server = await self._describe()
+            found = await findings(await self.identity(), server.told, self._generate)
+            self._unopened, self._prefills_json = found.pop("unopened"), server.kind == "llama.cpp"
+            self._capabilities = Capabilities(**found, context=server.context)
+        return self._capabilities
+
+    async def _describe(self) -> Description:
+        if self._description is None:
+            try:
+                self._description = await describe(self._transport, self._model)
+            except MISSHAPEN:
+                raise self._transport.unreadable() from None
+        return self._description
+
+    async def _generate(self, request: Request, visible: Visible) -> Reply:
+        server = await self._describe()
+        body = chat_body(request) | {"model": self._model, "chat_template_kwargs": {"enable_thinking": self._think}}
+        if server.kind == "vllm" and request.messages and request.messages[-1].role == "assistant":
+            body |= {"continue_final_message": True, "add_generation_prompt": False}
+        while True:
+            body = {name: value for name, value in body.items() if name not in self._refused}
+            try:
+                async with aclosing(self._transport.lines(f"{server.base}/chat/completions", body)) as lines:
+                    return replace(await read_stream(lines, self._transport, visible), model=self._name)
+            except Refused as error:
+                named = {name for name in _OPTIONAL if name in body and name.removeprefix("top_") in error.said}
+                if error.status not in (400, 422) or not named:
+                    raise
+                self._refused |= named
