@@ -6,12 +6,24 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sponda.agent import Agent
     from sponda.errors import SpondaError, ToolError, Unsure
+    from sponda.models.repair import repair_reply
     from sponda.tools.passage import Passage
     from sponda.tools.tool import Call, tool
     from sponda.tools.toolkit import Toolkit
     from sponda.understand.periods import find_periods
 
-__all__ = ["Agent", "Call", "Passage", "SpondaError", "ToolError", "Toolkit", "Unsure", "find_periods", "tool"]
+__all__ = [
+    "Agent",
+    "Call",
+    "Passage",
+    "SpondaError",
+    "ToolError",
+    "Toolkit",
+    "Unsure",
+    "find_periods",
+    "repair_reply",
+    "tool",
+]
 
 # Each name loads on first use, so that `sponda --help` pays for none of them.
 _HOMES = {
@@ -23,6 +35,7 @@ _HOMES = {
     "Unsure": "errors",
     "Toolkit": "tools.toolkit",
     "find_periods": "understand.periods",
+    "repair_reply": "models.repair",
     "tool": "tools.tool",
 }
 
