@@ -17,7 +17,7 @@ def _own_folders(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
-    for name in ("SPONDA_DEBUG", "SPONDA_CONFIG", "SPONDA_MODEL", "SPONDA_OFFLINE"):
+    for name in ("SPONDA_DEBUG", "SPONDA_CONFIG", "SPONDA_MODEL", "SPONDA_VISION_MODEL", "SPONDA_OFFLINE"):
         monkeypatch.delenv(name, raising=False)
 
 

@@ -87,3 +87,10 @@ def test_an_error_names_the_file_and_the_place(workspace, config, content, cause
     ran = workspace("ask", "hello")
     assert ran.status == 1 and ran.err.count("\n") == 1
     assert str(config) in ran.err and cause in ran.err
+
+
+def test_the_vision_model_comes_from_the_flag_or_else_from_beside_the_file(workspace, canned_module, config):
+    config.write_text('vision_model = "absent.gguf"')
+    assert str(config.parent / "absent.gguf") in workspace("ask", "hello").err
+    assert workspace("ask", "hello", "--vision-model", "hf:acme/eye").status == 0
+    assert hasattr(canned_module.Agent.given["vision_model"], "complete")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from sponda.cli.options import AgentFlags, AsJson, ModelSpec, Offline, TalkFlags, ToolkitFlags, with_flags
+from sponda.cli.options import AgentFlags, AsJson, ModelSpec, Offline, TalkFlags, ToolkitFlags, VisionSpec, with_flags
 
 app = typer.Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 
@@ -91,12 +91,22 @@ def train(flags: AgentFlags) -> None:
 
 
 @app.command()
-def pull(model: ModelSpec = None, offline: Offline = None) -> None:
+@with_flags
+def doctor(flags: AgentFlags, as_json: AsJson = False) -> None:
+    """Check the installation and the model, and say how to fix each problem."""
+    from sponda.cli.doctor import examine
+
+    raise typer.Exit(0 if examine(flags, as_json=as_json) else 1)
+
+
+@app.command()
+def pull(model: ModelSpec = None, vision_model: VisionSpec = None, offline: Offline = None) -> None:
     """Download and convert the models ahead of use."""
     from sponda import models
     from sponda.cli.config import load_config
     from sponda.cli.printable import one_line
 
-    config = load_config().under(AgentFlags(model=model, offline=offline))
-    for path in models.pull(config.model, offline=config.offline):
+    config = load_config().under(AgentFlags(model=model, vision_model=vision_model, offline=offline))
+    specs = [config.model, *filter(None, [config.vision_model])]
+    for path in dict.fromkeys(path for spec in specs for path in models.pull(spec, offline=config.offline)):
         print(one_line(str(path)))

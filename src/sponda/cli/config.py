@@ -17,6 +17,7 @@ MOST_BYTES = 100_000
 _KINDS = {
     "model": str,
     "model_url": str,
+    "vision_model": str,
     "offline": bool,
     "close": list,
     "searxng": str,
@@ -31,6 +32,7 @@ _WANTED = {str: "a text in quotes", bool: "true or false, without quotes", list:
 class Config:
     model: str | None = None
     model_url: str | None = None
+    vision_model: str | None = None
     offline: bool = False
     close: tuple[str, ...] = ()
     searxng: str | None = None
@@ -85,7 +87,7 @@ def _setting(path: Path, key: str, value: Any) -> Any:
             return tuple(value)
         case "examples":
             return tuple(_beside(path, each) for each in value)
-        case "model" if not value.startswith(("hf:", "ollama:", "openai:")):
+        case "model" | "vision_model" if not value.startswith(("hf:", "ollama:", "openai:")):
             return str(_beside(path, value))
         case "searxng":
             try:

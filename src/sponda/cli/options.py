@@ -39,6 +39,9 @@ ModelSpec = Annotated[
         help="ollama:NAME, openai:NAME, hf:OWNER/NAME[:QUANT][@REVISION], a GGUF file or a model folder.",
     ),
 ]
+VisionSpec = Annotated[
+    str | None, Option(metavar="MODEL", envvar="SPONDA_VISION_MODEL", help="The model that describes images.")
+]
 Offline = Annotated[
     bool | None, Option("--offline/--online", envvar="SPONDA_OFFLINE", help="Whether to keep off the model hub.")
 ]
@@ -80,6 +83,7 @@ class AgentFlags(ToolkitFlags):
     model_url: Annotated[
         str | None, Option(metavar="URL", envvar="SPONDA_MODEL_URL", help="The server of an ollama: or openai: model.")
     ] = None
+    vision_model: VisionSpec = None
 
 
 @dataclass(frozen=True)

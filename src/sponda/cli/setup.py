@@ -10,6 +10,7 @@ from sponda.tools.toolkit import Toolkit
 
 if TYPE_CHECKING:
     from sponda.agent import Agent
+    from sponda.models import Model
 
 WORKSPACE = "workspace"
 
@@ -34,9 +35,16 @@ def build_toolkit(flags: ToolkitFlags, config: Config) -> Toolkit:
     )
 
 
-def build_agent(toolkit: Toolkit, flags: AgentFlags, config: Config, **settings: Any) -> "Agent":
-    from sponda.agent import Agent
+def open_model(spec: str | None, config: Config) -> "Model":
     from sponda.models import load_model
 
-    model = load_model(config.model, offline=config.offline, url=config.model_url) if config.model_url else config.model
+    return load_model(spec, offline=config.offline, url=config.model_url)
+
+
+def build_agent(toolkit: Toolkit, flags: AgentFlags, config: Config, **settings: Any) -> "Agent":
+    from sponda.agent import Agent
+
+    model = open_model(config.model, config) if config.model_url else config.model
+    if config.vision_model:
+        settings["vision_model"] = open_model(config.vision_model, config)
     return Agent(toolkit, model, now=flags.now, offline=config.offline, **settings)

@@ -32,6 +32,10 @@ class EmbeddedModel:
     async def capabilities(self) -> Capabilities:
         return await (await asyncio.wrap_future(self._load())).capabilities()
 
+    async def has_projector(self) -> bool:
+        """Tells a model that cannot see without loading it."""
+        return (await asyncio.to_thread(self._fetch)).projector is not None
+
     async def identity(self) -> str:
         return (await asyncio.to_thread(self._fetch)).name
 
@@ -60,7 +64,8 @@ class EmbeddedModel:
                 "load_mode": llama_load_mode.LLAMA_LOAD_MODE_NONE,
             }
             # Kept, since the engine stops with its last reference.
-            self._engine = engine = Engine(file.path, threads=available_cores(), settings=settings)
+            engine = Engine(file.path, threads=available_cores(), settings=settings, projector=file.projector)
+            self._engine = engine
             transport = Transport(engine.url, key=engine.key, start="Start Sponda again", embedded=True)
             loading.set_result(OpenAIModel("embedded", transport, label=file.name))
         except Exception as error:

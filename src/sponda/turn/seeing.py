@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sponda.answers.grounding import claims_action, sentences
 from sponda.errors import SpondaError
+from sponda.models.embedded import EmbeddedModel
 from sponda.models.protocol import Message, Model, Request, capabilities_of
 from sponda.results.excerpt import excerpt
 from sponda.tools.passage import Passage
@@ -37,6 +38,8 @@ async def look(turn: Turn, passage: Passage, model: Model, *, required: bool) ->
 async def _sees(turn: Turn, model: Model) -> bool:
     """A passage stands without the model, so one that cannot be reached does not fail it."""
     try:
+        if isinstance(model, EmbeddedModel):
+            return await model.has_projector()
         return (await capabilities_of(model)).vision
     except SpondaError as error:
         turn.note("vision", f"cannot tell whether the model sees: {error}")
