@@ -41,6 +41,7 @@ class ToolSettings(Settings):
     codes: dict[str, dict[str, Text]] = {}
 
     rows: str | None = None
+    returns: tuple[str, ...] = ()
     order: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
     duration: tuple[str] | tuple[str, str] | None = None

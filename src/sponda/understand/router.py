@@ -4,18 +4,23 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from sponda.lang.voice import wordings
 from sponda.lang.words import content_words, spaced
 from sponda.models.encoder import Encoder
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
-from sponda.understand.classifier import Matrix, Sample, train
+from sponda.understand.classifier import Matrix, Sample, softmax, train
 from sponda.understand.kinds import ACTION, NO_TOOL, kinds_classifier
 from sponda.understand.mentions import Match
 from sponda.understand.message import Message
+from sponda.understand.tool_index import ToolIndex, details
 
 # How much less likely a tool becomes for each way in which its parameters do not fit the message.
 _LACKS_ENTITY, _LACKS_PERIOD, _SPARE_ENTITY, _SPARE_PERIOD, _WRONG_MOOD = 0.25, 0.8, 0.2, 0.1, 0.2
+_TAUGHT, _WORTH_TRAINING = 8, 0.25  # the examples that a tool needs, and the share of those that is worth training on
+_SHARPNESS, _SPELLING, _SPELT_ALIKE = 12.0, 2.0, 0.6  # resemblance as log odds, and what spelling adds to meaning
 _EVIDENCE = {Match.PART: 1.0, Match.WHOLE: 3.0, Match.UNKNOWN: 1.0}  # in log odds, that a tool is wanted
 
 
@@ -32,7 +37,7 @@ class Route:
 
 @dataclass(frozen=True)
 class Odds:
-    """What the classifiers make of one text. `likeness` is its cosine to the nearest thing said of any tool."""
+    """What the classifiers make of one text. `likeness` says how near it is to what is said of any tool."""
 
     tools: Mapping[str, float]
     kinds: Mapping[str, float]
@@ -56,6 +61,7 @@ def vocabulary(toolkit: Toolkit) -> frozenset[str]:
     """Every word that the toolkit uses of its tools and fields."""
     texts = [text for about in toolkit.fields.values() for text in (*about.synonyms, *wordings(about.label or {}))]
     for tool in toolkit.tools.values():
+        texts += details(tool, toolkit)
         texts += [*descriptions(tool), tool.description, *tool.settings.examples, *map(spaced, tool.properties)]
         texts += [phrase for name in tool.selectors for phrases in tool.terms(name).values() for phrase in phrases]
     return frozenset(word for text in texts for word in content_words(text) if not word.isdigit())
@@ -73,24 +79,38 @@ def _with_kind(sample: Sample, kinds: Mapping[str, float]) -> Sample:
 class Router:
     def __init__(self, toolkit: Toolkit, encoder: Encoder, read: Callable[[str], Message]) -> None:
         self._toolkit, self._encoder = toolkit, encoder
-        labelled = [
-            (sample, tool.name)
-            for tool in toolkit.tools.values()
-            for sample in (*map(Sample, descriptions(tool)), *(read(text).sample for text in tool.settings.examples))
-        ]
-        samples = [sample for sample, _ in labelled]
-        self._vectors = encoder.encode_stored([sample.text for sample in samples])
-        samples = [_with_kind(each, _kinds(each, vector)) for each, vector in zip(samples, self._vectors, strict=True)]
-        self._classifier = train(samples, self._vectors, [name for _, name in labelled])[0] if samples else None
+        tools = toolkit.tools.values()
+        # With a few examples for each tool, a classifier does better than resemblance. In between, both count.
+        self._taught = sum(min(len(tool.settings.examples), _TAUGHT) for tool in tools) / (_TAUGHT * len(tools) or 1)
+        self._index = ToolIndex(toolkit, encoder) if tools and self._taught < 1 else None
+        self._classifier = None
+        if self._taught >= _WORTH_TRAINING:
+            labelled = [
+                (sample, tool.name)
+                for tool in tools
+                for sample in (
+                    *map(Sample, descriptions(tool)),
+                    *(read(each).sample for each in tool.settings.examples),
+                )
+            ]
+            self._vectors = encoder.encode_stored([sample.text for sample, _ in labelled])
+            pairs = zip(labelled, self._vectors, strict=True)
+            samples = [_with_kind(sample, _kinds(sample, vector)) for (sample, _), vector in pairs]
+            self._classifier = train(samples, self._vectors, [name for _, name in labelled])[0]
 
     def odds(self, sample: Sample) -> Odds:
         (vector,) = self._encoder.encode([sample.text])
-        kinds = _kinds(sample, vector)
-        if not self._classifier:
-            return Odds({}, kinds, 0)
-        return Odds(
-            self._classifier.odds(_with_kind(sample, kinds), vector), kinds, float((self._vectors @ vector).max())
-        )
+        kinds, names = _kinds(sample, vector), list(self._toolkit.tools)
+        scores, likeness = np.zeros(len(names), dtype=np.float32), 0.0
+        if self._index:
+            found = self._index.resemblance(sample.text, vector)
+            scores += _SHARPNESS * (1 - self._taught) * (found.meaning + _SPELLING * found.spelling)
+            likeness = float((found.meaning + _SPELT_ALIKE * found.spelling).max())
+        if self._classifier:
+            learned = self._classifier.odds(_with_kind(sample, kinds), vector)
+            scores += self._taught * np.log([learned[name] + 1e-30 for name in names])
+            likeness = max(likeness, float((self._vectors @ vector).max()))
+        return Odds(dict(zip(names, softmax(scores).tolist(), strict=True)) if names else {}, kinds, likeness)
 
     def fitted(
         self, odds: Odds, message: Message, supplied: Collection[str] = (), dated: bool = False
