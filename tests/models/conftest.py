@@ -169,3 +169,76 @@ def run_python():
     return lambda code, *args: subprocess.run(
         [sys.executable, "-c", code, *args], capture_output=True, text=True, timeout=120, check=False
     )
+
+
+class ModelServer(ThreadingHTTPServer):
+    """Answers a path from `routes`, and a chat from `script` first. `requests` holds each (path, body).
+
+    An answer is an object, a list of chunks to stream, (status, body, headers), or a function of the request's body.
+    """
+
+    def __init__(self, routes):
+        super().__init__(("127.0.0.1", 0), ModelHandler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.routes, self.script, self.requests, self.ports, self.keys = routes, [], [], set(), set()
+        self.hung_up = threading.Event()
+
+    @property
+    def chats(self):
+        return [body for path, body in self.requests if "/chat" in path]
+
+
+class ModelHandler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        server = self.server
+        body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
+        server.requests.append((self.path, body))
+        server.ports.add(self.client_address[1])
+        server.keys.add(self.headers["Authorization"])
+        scripted = server.script and "/chat" in self.path
+        answer = server.script.pop(0) if scripted else server.routes.get(self.path, (404, "404 page not found", {}))
+        answer = answer(body) if callable(answer) else answer
+        status, content, headers = answer if isinstance(answer, tuple) else (200, answer, {})
+        self.send_response(status)
+        for name, value in (headers | {"Transfer-Encoding": "chunked"}).items():
+            self.send_header(name, value)
+        self.end_headers()
+        try:
+            for chunk in [content] if isinstance(content, dict | str) else content:
+                if chunk is None:  # the connection drops
+                    self.close_connection = True
+                    return
+                data = (chunk if isinstance(chunk, str) else json.dumps(chunk, ensure_ascii=False) + "\n").encode()
+                self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
+            self.wfile.write(b"0\r\n\r\n")
+        except OSError:
+            self.close_connection = True
+            server.hung_up.set()
+
+    do_POST = do_GET
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def serve(cache, monkeypatch):
+    """Starts a stand-in for a model server. None of the user's keys or settings apply, and retries do not wait."""
+    names = "SPONDA_API_KEY OPENAI_API_KEY SPONDA_MODEL_URL SPONDA_THINK OLLAMA_HOST OLLAMA_CONTEXT_LENGTH"
+    for name in names.split():
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("sponda.models.transport.PAUSES", (0, 0, 0))
+    servers = []
+
+    def start(routes):
+        servers.append(ModelServer(routes))
+        threading.Thread(target=servers[-1].serve_forever, args=(0.01,), daemon=True).start()
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()

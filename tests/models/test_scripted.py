@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from sponda.errors import SpondaError
-from sponda.models import Message, Reply, Request, ScriptedModel, Usage
+from sponda.models import Capabilities, Message, Reply, Request, ScriptedModel, Usage
 
 REQUEST = Request((Message("user", "how many starts"),))
 
@@ -36,3 +36,9 @@ def test_an_exception_is_raised_in_its_turn():
 def test_a_request_beyond_the_script_fails_the_test():
     with pytest.raises(AssertionError, match=r"run out.*how many starts"):
         ask(ScriptedModel())
+
+
+def test_it_gives_a_whole_reply_and_the_capabilities_it_was_told():
+    reply, able = Reply("", calls=({"function": {"name": "count"}},)), Capabilities(tools=True)
+    model = ScriptedModel([reply], capabilities=able)
+    assert (ask(model), asyncio.run(model.capabilities())) == (reply, able)

@@ -26,7 +26,9 @@ async def describe(transport: Transport, name: str) -> Description:
     if listed.get("owned_by") == "vllm":
         version = fingerprint(listed.get("root"))
         return Description(base, "vllm", version, listed.get("max_model_len"))
-    props = await transport.optional(f"{root}/props")
+    # llama-server lists its models to anyone, so a wrong key first shows here.
+    read = transport.json if any(each.get("owned_by") == "llamacpp" for each in models) else transport.optional
+    props = await read(f"{root}/props")
     # A llama-server with one model answers to any name. As a router of several, it has no template of its own.
     if "default_generation_settings" in props and props.get("role") != "router":
         return await _llama_server(transport, base, props)

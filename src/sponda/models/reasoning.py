@@ -10,6 +10,7 @@ _CLOSERS = {
     "[THINK]": "[/THINK]",
     "<|channel>thought": "<channel|>",
     "<|channel|>analysis": "<|end|>",
+    "<|start|>assistant<|channel|>final": "<|message|>",
 }
 _UNOPENED = "</think>"  # some templates write the opening tag themselves
 _TAGS = (*_CLOSERS, _UNOPENED)
@@ -27,6 +28,7 @@ class Visible:
         self.thought = self.unopened = False
         self._on_text, self._holding = on_text, unopened
         self._pieces: list[str] = []
+        self._space: list[str] = []
         self._pending = self._closer = self._first = ""
 
     def add(self, piece: str) -> None:
@@ -63,7 +65,7 @@ class Visible:
 
     def _meet(self, tag: str) -> None:
         quoted = bool(self._pieces) and self._pieces[-1].endswith("`")
-        if quoted or self._is_json():
+        if quoted or (self._is_json() and not (self._holding and tag == _UNOPENED)):
             self._show(tag)
             return
         if tag != _UNOPENED:
@@ -75,10 +77,14 @@ class Visible:
         self._holding = self._holding and bool(self._pieces)
 
     def _show(self, text: str) -> None:
-        if self.thought and not self._first:
-            text = text.lstrip()
+        if not self._first:
+            # Leading space waits, since it belongs to the reasoning if a tag follows.
+            self._space.append(text)
+            if not text.strip():
+                return
+            text = text.lstrip() if self.thought else "".join(self._space)
+            self._first = text.lstrip()[0]
         if text:
-            self._first = self._first or text.lstrip()[:1]
             self._pieces.append(text)
             if self._on_text and not self._holding:
                 self._on_text(text)

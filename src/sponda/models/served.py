@@ -15,7 +15,7 @@ THINKING_TOKENS = 2048
 _SMALLEST_CUT = 512  # no server cuts a prompt to fewer tokens
 _OVERFLOW = re.compile(
     r"maximum (context|model) length|context holds|context.{0,12}overflow|n_keep.{0,20}n_ctx|prompt is too long"
-    r"|(exceed|greater than|longer than).{0,40}context|context.{0,20}exceeded",
+    r"|(exceed|greater than|longer than).{0,40}context|context (size|length|window).{0,12}exceeded",
     re.IGNORECASE,
 )
 _MALFORMED_CALL = re.compile(
