@@ -85,8 +85,8 @@ def _is_meant(lead: str, rest: str, marked: bool, fenced: bool, previous: bool |
         return False
     if not _LETTER.search(lead + rest):
         return previous is not False and not left.strip().startswith(("#", "//"))
-    quoted = left.count("`") % 2 or left.endswith(('"', "'", "“", "«", "‘", "("))
-    inside_sentence = right.lstrip(" ,;)*")[:1].islower() and (left.strip() or not marked)
+    quoted = left.count("`") % 2 or left.endswith(('"', "'", "“", "«", "‘", "(")) or "<!--" in left
+    inside_sentence = right.lstrip(" ,;)*")[:1].islower() and (left.strip() or right.startswith(" ") or not marked)
     if not fenced and (quoted or inside_sentence or left.rstrip().endswith("=")):
         return False
     lead, rest = fold(lead).strip(), fold(rest)
@@ -106,7 +106,9 @@ def _is_meant(lead: str, rest: str, marked: bool, fenced: bool, previous: bool |
         return False
     announced = previous or _words("announced").match(sentence) or _words("intents").search(sentence)
     if marked:
-        return bool(announced) or not left.rstrip()[-1:].isalnum()
+        # Prose that leads into a call and then goes on is about it.
+        framed = lead and not lead.endswith((".", "!", "?", "…")) and _LETTER.search(rest)
+        return bool(announced) or not (framed or left.rstrip()[-1:].isalnum())
     if not lead:
         return bool(_acting().search(rest) or _words("announced").match(rest.strip()))
     return bool(announced)

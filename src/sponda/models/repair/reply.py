@@ -15,7 +15,7 @@ from sponda.models.repair.scanning import scan
 from sponda.schema.validation import MAX_LISTED
 from sponda.tools.tool import Call
 
-MAX_CHARACTERS = 500_000
+MAX_CHARACTERS = 200_000
 MAX_CALLS = 64
 
 
@@ -38,7 +38,7 @@ def repair_reply(
 ) -> Repaired:
     """The calls in an assistant `message` that fit `tools`, both in OpenAI's format, and its text without them.
 
-    `cut_off` says that the reply hit the token limit. A call that is written in one of the earlier `results` is dropped.
+    `cut_off` says that the reply hit the token limit. A call written in one of the earlier `results` is dropped.
     """
     if not isinstance(message, Mapping):
         raise SpondaError(f"The message is a {type(message).__name__}. Pass a dict with `content` or `tool_calls`.")
@@ -116,7 +116,7 @@ def _mend(attempt: Attempt, offered: Offered) -> tuple[Call, Level]:
 
 def _echoed(calls: list[Call], results: Iterable[str], offered: Offered) -> set[str]:
     names = {call.name for call in calls}
-    echoed = set()
+    echoed: set[str] = set()
     for result in results if calls else ():
         for attempt in written_in(result, offered):
             if offered.find(attempt.name) in names:

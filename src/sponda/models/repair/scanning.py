@@ -19,7 +19,7 @@ _START = re.compile(
     | (?P<thinking><{_THINK}>|\[THINK\]|◁think▷|<\|START_THINKING\|>|<\|channel>thought
         | <\|channel\|>analysis(?!\ to=)|\Aanalysis(?=(?-i:[A-Z])))
     | (?P<thought></{_THINK}>|\[/THINK\]|◁/think▷)
-    | (?P<result><(?:tool_response|tool_result|tool_output)>|\[TOOL_RESULTS\]|```tool_outputs?|<start_function_response>)
+    | (?P<result><tool_(?:response|result|output)>|\[TOOL_RESULTS\]|```tool_outputs?|<start_function_response>)
     | (?P<head>(?:<function=|<(?:function|invoke)\ name=)["']?(?P<tag>{_NAME})["']?>?
         | (?:<\|channel\|>\w++\ |(?:assistant)?commentary\ |\b)to=(?P<recipient>{_NAME})
             (?:\s|<\|(?:channel|constrain)\|>|commentary|analysis|json|code){{0,12}}+(?:<\|message\|>|(?=\{{))
@@ -178,7 +178,7 @@ class _Scanner:
         return self._call(start, end, *attempts) if attempts else self._prose(start, end)
 
     def _python(self, match: re.Match[str]) -> int:
-        name, listed = match["function"], self.listed or bool(match["list"])
+        name, listed = match["function"].removesuffix(".call"), self.listed or bool(match["list"])
         if not (self.marked or self.offered.find(name) or (listed and "_" in name)):
             return self._prose(*match.span())
         end, whole = extent(self.text, match.end())
