@@ -85,7 +85,9 @@ def _is_meant(lead: str, rest: str, marked: bool, fenced: bool, previous: bool |
         return False
     if not _LETTER.search(lead + rest):
         return previous is not False and not left.strip().startswith(("#", "//"))
-    quoted = left.count("`") % 2 or left.endswith(('"', "'", "“", "«", "‘", "(")) or "<!--" in left
+    quoted = (
+        left.count("`") % 2 or left.endswith(('"', "'", "“", "«", "‘", "(")) or lead.rfind("<!--") > lead.rfind("-->")
+    )
     inside_sentence = right.lstrip(" ,;)*")[:1].islower() and (left.strip() or right.startswith(" ") or not marked)
     if not fenced and (quoted or inside_sentence or left.rstrip().endswith("=")):
         return False
