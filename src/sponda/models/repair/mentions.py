@@ -81,13 +81,11 @@ def _blocks(pieces: list[Piece]) -> tuple[list[_Block], str]:
 
 def _is_meant(lead: str, rest: str, marked: bool, fenced: bool, previous: bool | None) -> bool:
     left, right = lead.rpartition("\n")[2], rest.partition("\n")[0]
-    if left.lstrip().startswith(">"):
+    if left.lstrip().startswith(">") or lead.rfind("<!--") > lead.rfind("-->"):
         return False
     if not _LETTER.search(lead + rest):
         return previous is not False and not left.strip().startswith(("#", "//"))
-    quoted = (
-        left.count("`") % 2 or left.endswith(('"', "'", "“", "«", "‘", "(")) or lead.rfind("<!--") > lead.rfind("-->")
-    )
+    quoted = left.count("`") % 2 or left.endswith(('"', "'", "“", "«", "‘", "("))
     inside_sentence = right.lstrip(" ,;)*")[:1].islower() and (left.strip() or right.startswith(" ") or not marked)
     if not fenced and (quoted or inside_sentence or left.rstrip().endswith("=")):
         return False
