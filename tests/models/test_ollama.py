@@ -137,3 +137,9 @@ def test_another_kind_of_server_is_told_from_a_missing_model(serve):
 def test_ollama_host_is_read_as_ollama_reads_it(monkeypatch, host, url):
     monkeypatch.setenv("OLLAMA_HOST", host)
     assert ollama_url() == url
+
+
+@pytest.mark.parametrize(("text", "cut_off"), [('"yes"\n\n', False), ('"ye', True), ("12", True)])
+def test_white_space_after_whole_json_is_no_cut_off(server, model, text, cut_off):
+    server.script.append([said(content=text), DONE | {"done_reason": "length"}])
+    assert ask(model, schema={}).cut_off is cut_off

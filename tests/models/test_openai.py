@@ -205,3 +205,7 @@ def test_a_failure_is_named_and_the_model_goes_on_working(vllm, model, answer, m
     with pytest.raises(SpondaError, match=message):
         ask(model)
     assert ask(model).text == "OK"
+
+
+def test_a_server_need_not_list_its_models(serve):
+    assert ask(load_model("openai:qwen", url=serve({CHAT: able}).url)).text == "OK"

@@ -3,6 +3,7 @@
 from contextlib import aclosing
 from dataclasses import replace
 
+from sponda.errors import SpondaError
 from sponda.models.capabilities import findings
 from sponda.models.openai_format import MISSHAPEN, chat_body, read_stream
 from sponda.models.openai_servers import Description, describe
@@ -56,6 +57,9 @@ class OpenAIModel(ServedModel):
                 async with aclosing(self._transport.lines(f"{server.base}/chat/completions", body)) as lines:
                     return replace(await read_stream(lines, self._transport, visible), model=self._name)
             except Refused as error:
+                if error.status in (404, 405) and "model" not in error.said:
+                    url = self._transport.url
+                    raise SpondaError(f"{url} is not an OpenAI-compatible API. Check --model-url.") from None
                 named = {name for name in _OPTIONAL if name in body and name.removeprefix("top_") in error.said}
                 if error.status not in (400, 422) or not named:
                     raise

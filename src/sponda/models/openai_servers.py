@@ -42,7 +42,7 @@ async def describe(transport: Transport, name: str) -> Description:
 
 
 async def _list_models(transport: Transport) -> tuple[str, list[dict[str, Any]]]:
-    """The address may be given with or without `/v1`."""
+    """The address may be given with or without `/v1`, and a server need not list its models."""
     given = transport.path.removesuffix("/chat/completions")
     root = given.removesuffix("/v1")
     for base in (f"{root}/v1", root):
@@ -54,9 +54,7 @@ async def _list_models(transport: Transport) -> tuple[str, list[dict[str, Any]]]
         else:
             if "data" in listing:
                 return base, listing["data"] or []
-    raise SpondaError(
-        f"{transport.url} is not an OpenAI-compatible API: it lists no models, with or without /v1. Check --model-url."
-    )
+    return f"{root}/v1", []
 
 
 async def _llama_server(transport: Transport, base: str, props: dict[str, Any]) -> Description:

@@ -61,6 +61,9 @@ class ServedModel(ABC):
             raise
         if _SMALLEST_CUT <= (read := reply.usage.prompt_tokens) < words:
             raise ContextOverflow(f"the prompt has {words} tokens or more, and the server cut it to {read}")
+        # Ollama lets white space follow the JSON, up to the token limit.
+        if reply.cut_off and request.schema is not None and _is_whole_json(reply.text):
+            reply = replace(reply, cut_off=False)
         may_be_empty = reply.cut_off or request.tools or request.stop or _has_prefill(request)
         if not (reply.text.strip() or reply.calls or may_be_empty):
             raise SpondaError(f"{self._name} gave an empty reply. Try again, or check the model's chat template.")
@@ -91,6 +94,14 @@ class ServedModel(ABC):
         if request.schema is not None and (not able.schema or (_has_prefill(request) and not self._prefills_json)):
             request = _with_schema_in_prompt(request)
         return replace(request, logprobs=request.logprobs and able.logprobs and not request.tools)
+
+
+def _is_whole_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return not text[-1].isdigit()
 
 
 def _has_prefill(request: Request) -> bool:
