@@ -1,8 +1,7 @@
 """Checks the groups that the user forces or closes."""
 
 from sponda.cli.config import Config, config_path
-from sponda.cli.options import TalkFlags
-from sponda.cli.setup import WORKSPACE
+from sponda.cli.options import WORKSPACE, TalkFlags
 from sponda.errors import SpondaError
 from sponda.tools.settings import no_such
 from sponda.tools.toolkit import Toolkit
@@ -22,5 +21,5 @@ def closed_at_start(flags: TalkFlags, config: Config, toolkit: Toolkit) -> set[s
     if flags.use is not None and known_group("--use", flags.use, toolkit, CHAT) in closed:
         raise SpondaError(f"--use and --close both name {flags.use}. Drop one.")
     # The file serves every toolkit, and only the workspace's groups are sure to exist.
-    filed = (name for name in config.close if flags.toolkit == WORKSPACE or name in toolkit.groups)
+    filed = (name for name in config.close if flags.toolkit_name == WORKSPACE or name in toolkit.groups)
     return closed | {known_group(f"{config_path()}: close", name, toolkit) for name in filed if name != flags.use}

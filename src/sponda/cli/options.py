@@ -11,6 +11,8 @@ from urllib.parse import urlsplit
 
 from typer import BadParameter, Option
 
+WORKSPACE = "workspace"
+
 
 def _moment(text: str) -> datetime:
     try:
@@ -53,13 +55,30 @@ class ToolkitFlags:
     """Which tools there are. None, here and below, leaves the choice to the config file."""
 
     toolkit: Annotated[
-        str,
+        str | None,
         Option(
             "--toolkit",
             metavar="TOOLKIT",
-            help="The tools: workspace (this folder), demo, MODULE:NAME or FILE.py:NAME.",
+            help="The tools: workspace (this folder, the default), demo, FILE.toml, MODULE:NAME or FILE.py:NAME.",
         ),
-    ] = "workspace"
+    ] = None
+    openapi: Annotated[
+        list[str] | None, Option(metavar="DOC", help="Tools from an OpenAPI file or URL. Can be repeated.")
+    ] = None
+    mcp: Annotated[
+        list[str] | None,
+        Option(metavar="SERVER", help="Tools from an MCP command, URL or mcpServers file. Can be repeated."),
+    ] = None
+    tools: Annotated[
+        list[str] | None, Option(metavar="FILE", help="Tools in OpenAI format, to route among. Can be repeated.")
+    ] = None
+    reads: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="A tool of --mcp or --openapi that only reads. Takes *. Can be repeated."),
+    ] = None
+    trust_hints: Annotated[
+        bool, Option("--trust-hints", help="Believe an MCP server that marks a tool as read-only.")
+    ] = False
     base_url: Annotated[str | None, Option(parser=http_address, metavar="URL", help="Where the toolkit's API is.")] = (
         None
     )
@@ -73,6 +92,17 @@ class ToolkitFlags:
         bool | None, Option(help="Whether the workspace may fetch from private and loopback addresses.")
     ] = None
     offline: Offline = None
+
+    @property
+    def sources(self) -> list[tuple[str, str]]:
+        """Each `--openapi`, `--mcp` and `--tools`, with its value."""
+        return [(kind, value) for kind in ("openapi", "mcp", "tools") for value in getattr(self, kind) or ()]
+
+    @property
+    def toolkit_name(self) -> str:
+        """Tells this set of tools from any other."""
+        named = [*filter(None, [self.toolkit]), *(f"--{kind} {value}" for kind, value in self.sources)]
+        return " ".join(named) or WORKSPACE
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ class Session:
         self._runner, self._write, self._group = runner, write, flags.use
         self._status = StatusLine(wanted=not write)
         self.explain, self.lang = flags.explain, "en"
-        config, saved = load_config().under(flags), SavedConversation(Path.cwd(), flags.toolkit)
+        config, saved = load_config().under(flags), SavedConversation(Path.cwd(), flags.toolkit_name)
         # A program that drives Sponda must not replace the conversation that its user had in this folder.
         self._saved = saved if flags.resume or not write else None
         self.resumed = saved.load() if flags.resume else ()

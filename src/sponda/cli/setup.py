@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from sponda.cli.config import Config
-from sponda.cli.options import AgentFlags, ToolkitFlags
-from sponda.cli.toolkits import load_toolkit
+from sponda.cli.options import WORKSPACE, AgentFlags, ToolkitFlags
+from sponda.cli.toolkits import load_sources, load_toolkit
 from sponda.errors import SpondaError
 from sponda.tools.toolkit import Toolkit
 
@@ -12,16 +12,18 @@ if TYPE_CHECKING:
     from sponda.agent import Agent
     from sponda.models import Model
 
-WORKSPACE = "workspace"
-
 
 def build_toolkit(flags: ToolkitFlags, config: Config) -> Toolkit:
-    if flags.toolkit != WORKSPACE:
+    if (flags.reads and not flags.sources) or (flags.trust_hints and not flags.mcp):
+        raise SpondaError("--reads needs --mcp or --openapi, and --trust-hints --mcp. In a file, set writes = false.")
+    if flags.toolkit == WORKSPACE and flags.sources:
+        raise SpondaError(f"--{flags.sources[0][0]} cannot add tools to the workspace. Leave out --toolkit.")
+    if (name := flags.toolkit_name) != WORKSPACE:
         if flags.examples or flags.allow_private is not None:
-            raise SpondaError(f"--examples and --allow-private apply to the workspace, not to {flags.toolkit}.")
-        return load_toolkit(flags.toolkit, base_url=flags.base_url, now=flags.now)
+            raise SpondaError("--examples and --allow-private apply to the workspace, not to other tools.")
+        return load_sources(flags) if flags.sources else load_toolkit(name, base_url=flags.base_url, now=flags.now)
     if flags.base_url is not None:
-        raise SpondaError("--base-url cannot apply to the workspace. Name the API's tools with --toolkit.")
+        raise SpondaError("--base-url cannot apply to the workspace. Name the API's tools with --toolkit or --openapi.")
 
     from sponda.workspace import Workspace
 

@@ -13,6 +13,7 @@ from sponda.tools.settings import CatalogueSettings, FieldSettings, no_such, upd
 from sponda.tools.tool import Call, Tool, tool
 
 Source = str | PathLike[str] | Sequence[str | Mapping[str, Any]]
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 Filler = Callable[[str, Sequence[Call]], Sequence[Call]]
@@ -50,7 +51,14 @@ class Toolkit:
         for function in tools:
             self.add(function)
 
-    def add(self, function: F, /, **settings: Any) -> F:
+    @staticmethod
+    def load(path: str | PathLike[str], *, base_url: str | None = None) -> "Toolkit":
+        """Read a toolkit file. `base_url` takes the place of its source's."""
+        from sponda.tools.file.loading import load_file
+
+        return load_file(Path(path), base_url=base_url)
+
+    def add(self, function: T, /, **settings: Any) -> T:
         """Add a function, a LangChain tool or a `Tool`. Works as a decorator too."""
         made = tool(function, **settings)
         if made.name in self.tools:

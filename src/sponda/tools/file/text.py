@@ -1,0 +1,86 @@
+"""Reading TOML and JSON as editors save them."""
+
+import codecs
+import json
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from sponda.errors import SpondaError
+from sponda.schema import Json
+
+MOST_MEGABYTES = 50
+MOST_DEPTH = 64
+
+_TOML_LINE = re.compile(r"at line (\d+)")
+_TOML_SLIPS = {
+    "[“”‘’]": 'Use straight quotes (").',
+    "[\u00a0\u200b\ufeff]": "Retype its spaces: one is a special character.",
+    r'"[A-Za-z.]+:?\\': "Write a path with / or between single quotes.",
+    r"=\s*(True|False|TRUE|FALSE)\b": "Write true and false in lower case.",
+    r"=\s*(?!true|false)\d*[^\W\d]": "Put text between quotes.",
+}
+
+
+def beside(folder: Path, name: str) -> Path:
+    return folder / (Path(name).expanduser() if name.startswith(("~/", "~\\")) else name)
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, or UTF-16 with its mark, with any kind of line end."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_MEGABYTES * 1_000_000 + 1)
+        if len(content) > MOST_MEGABYTES * 1_000_000:
+            raise SpondaError(f"{path}: larger than {MOST_MEGABYTES} MB. Remove what is not needed.")
+        text = content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
+    except OSError as error:
+        raise SpondaError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+    except ValueError:
+        raise SpondaError(f"{path}: not UTF-8 text. Save it as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path) -> Json:
+    text = read_text(path)
+    try:
+        content: Json = shallow(tomllib.loads(text), str(path))
+    except RecursionError:
+        raise _too_deep(str(path)) from None
+    except ValueError as error:
+        # The line is not quoted, since it might hold a password.
+        found = _TOML_LINE.search(str(error))
+        line = text.split("\n")[int(found[1]) - 1 if found else -1]
+        fix = next((fix for slip, fix in _TOML_SLIPS.items() if re.search(slip, line)), "")
+        raise SpondaError(f"{path}: not valid TOML: {error}. {fix}".strip()) from None
+    return content
+
+
+def read_json_values(path: Path) -> list[Any]:
+    """The JSON values in a file: one, or one a line."""
+    text, decoder, values, end = read_text(path), json.JSONDecoder(), [], 0
+    visible = re.compile(r"[^\s\ufeff]")
+    try:
+        while start := visible.search(text, end):
+            value, end = decoder.raw_decode(text, start.start())
+            values.append(shallow(value, str(path)))
+    except RecursionError:
+        raise _too_deep(str(path)) from None
+    except ValueError as error:
+        raise SpondaError(f"{path}: not valid JSON: {error}.") from None
+    return values
+
+
+def shallow(value: Any, place: str) -> Any:
+    """`value`, unless it nests too deeply for the code that walks it."""
+    level = [value]
+    for _ in range(MOST_DEPTH):
+        nested = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
+        if not (level := [inner for each in nested for inner in each]):
+            return value
+    raise _too_deep(place)
+
+
+def _too_deep(place: str) -> SpondaError:
+    return SpondaError(f"{place}: nested more than {MOST_DEPTH} levels deep. Flatten it.")
