@@ -1,6 +1,8 @@
 """Plumbing shared by the practice APIs: routes, their OpenAPI document, a request log and a loopback server.
 
 A server puts this folder on `sys.path`, declares its routes and calls `serve(openapi3(info, routes), routes)`.
+Ruff takes `mock` for the old name of `unittest.mock`: end the import with `noqa: UP026`.
+
 `GET /_requests` returns and clears the log, `[{"operation", "args"}]`, refused calls included. Arguments are logged
 as `Param.read` understood them, so dates are ISO whatever the API's own format. The scorer takes a logged name that
 starts with "list" and has no date for a free catalogue look-up: give such names to catalogues only.

@@ -8,10 +8,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from unittest.mock import DAY, Json, Param, Refusal, Route, days, openapi3, serve
-
 import fleet
 from fleet import DRIVERS, FLEET, VEHICLES, based_at
+from mock import DAY, Json, Param, Refusal, Route, days, openapi3, serve  # noqa: UP026
 
 MAX_PAGE = 50
 REPORTED: list[Json] = []
@@ -38,7 +37,7 @@ def period(args: Json, now: datetime, limit: int = 366) -> list[date]:
 
 
 def page(rows: list[Json], args: Json) -> Json:
-    number, size = args.get("page", 1), min(args.get("pageSize", MAX_PAGE), MAX_PAGE)
+    number, size = args["page"], min(args["pageSize"], MAX_PAGE)
     meta = {"page": number, "pageSize": size, "totalItems": len(rows), "totalPages": -(-len(rows) // size)}
     return {"data": rows[(number - 1) * size : number * size], "meta": meta}
 
@@ -154,7 +153,7 @@ ROUTES = (
         "/vehicles/{vehicleId}/inspections",
         "Last and next inspections (PMI = routine service, MOT = annual test, TACHO = tachograph calibration)",
         inspections,
-        (VEHICLE,),
+        (VEHICLE, *PAGE),
     ),
     Route(
         "searchTrips", "/trips", "Delivery trips of a vehicle. Max range 31 days.", trips, (VEHICLE, STATUS, *PERIOD)
@@ -177,7 +176,7 @@ ROUTES = (
         "/depots/{depotId}/rota",
         "Driver shifts for a day",
         rota,
-        (DEPOT, Param("date", "", DATE, date.fromisoformat)),
+        (DEPOT, Param("date", "", DATE, date.fromisoformat), *PAGE),
     ),
     Route(
         "reportDefect", "/defects", "Report a defect", report_defect, (VEHICLE, SEVERITY, Param("description")), "post"
