@@ -1,10 +1,12 @@
 """Finding which of several known terms a message uses: by spelling first, then by meaning."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
 
+from sponda.lang.glossary import equivalent_stems
 from sponda.lang.words import Word, content_words, is_common, split, stems, word_class
 from sponda.models.encoder import Encoder
 
@@ -41,7 +43,15 @@ def likeness(word: str, term: str) -> float:
     return MISSPELT if OSA.distance(word, term, score_cutoff=allowed) <= allowed else 0
 
 
-def _places(words: Sequence[Word], phrase: str) -> Iterable[frozenset[int]]:
+def is_equivalent(word: str, term: str) -> bool:
+    """Whether a folded word of the user's is `term`, or a translation or synonym of it."""
+    if likeness(word, term):
+        return True
+    listed = equivalent_stems(word) & stems(term) or equivalent_stems(term) & stems(word)
+    return bool(listed) and word not in word_class("function")
+
+
+def _places(words: Sequence[Word], phrase: str, alike: Callable[[str, str], float]) -> Iterable[frozenset[int]]:
     if phrase.endswith("*"):
         prefix = content_words(phrase)[0]
         yield from (frozenset([index]) for index, word in enumerate(words) if word.text.startswith(prefix))
@@ -54,16 +64,24 @@ def _places(words: Sequence[Word], phrase: str) -> Iterable[frozenset[int]]:
         starts = (index for index in range(len(words)) if tuple(texts[index : index + len(parts)]) == parts)
         yield from (frozenset(range(start, start + len(parts))) for start in starts)
         return
-    found = [[index for index, word in enumerate(words) if likeness(word.text, part)] for part in parts]
+    found = [[index for index, word in enumerate(words) if alike(word.text, part)] for part in parts]
     for first in found[0] if found and all(found) else ():
         chosen = {min(indexes, key=lambda index: abs(index - first)) for indexes in found}
         if len(chosen) == len(parts) and max(chosen) - min(chosen) <= _REACH * (len(parts) - 1):
             yield frozenset(chosen)
 
 
-def by_spelling(words: Sequence[Word], terms: Terms) -> list[Hit]:
-    """The keys that `words` name, in order of mention. A longer phrase takes its words from a shorter one."""
-    places = [(key, place) for key, phrases in terms.items() for phrase in phrases for place in _places(words, phrase)]
+def by_spelling(words: Sequence[Word], terms: Terms, *, loosely: bool = False) -> list[Hit]:
+    """The keys that `words` name, in order of mention. A longer phrase takes its words from a shorter one.
+
+    `loosely` lets a translation or a synonym name a key too, where the same words name no other.
+    """
+    phrases = [(key, phrase) for key, group in terms.items() for phrase in group]
+    places = [(key, place) for key, phrase in phrases for place in _places(words, phrase, likeness)]
+    if loosely:
+        loose = {(key, place) for key, phrase in phrases for place in _places(words, phrase, is_equivalent)}
+        claims = Counter(place for _, place in loose)
+        places += sorted((each for each in loose.difference(places) if claims[each[1]] == 1), key=lambda each: each[0])
     kept: dict[str, set[int]] = {}
     for key, place in sorted(places, key=lambda item: min(item[1])):
         if not any(place < other for _, other in places):

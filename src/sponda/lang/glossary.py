@@ -1,40 +1,68 @@
 """Everyday and trade words across languages, so that a question in one finds what is named in another.
 
 A line of `<lang>/glossary/*.txt` is a word, `=`, and its English equivalents, separated by commas.
+A line of `thesaurus.txt` holds the words, of any language, that people use for one thing.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
 from sponda.lang import FOLDER
 from sponda.lang.words import content_words, stems
 
 
-@cache
-def _pairs() -> dict[str, set[str]]:
-    """Each single word, with the words of its equivalents."""
-    pairs: dict[str, set[str]] = defaultdict(set)
-    for path in sorted(FOLDER.glob("*/glossary/*.txt")):
-        for line in path.read_text(encoding="utf-8").splitlines():
-            word, _, others = line.partition("=")
-            for own, other in ((content_words(word), content_words(each)) for each in others.split(",")):
-                for said, meant in ((own, other), (other, own)):
-                    if len(said) == 1:
-                        pairs[said[0]].update(meant)
-    return pairs
+class _Links:
+    """From a word, in any of its forms, to the words that are listed with it."""
+
+    def __init__(self, links: Iterable[tuple[str, Iterable[str]]]) -> None:
+        self._others: dict[str, set[str]] = defaultdict(set)
+        self._by_stem: dict[str, set[str]] = defaultdict(set)
+        for word, others in links:
+            self._others[word].update(others)
+        for word in self._others:
+            for stem in stems(word):
+                self._by_stem[stem].add(word)
+
+    def of(self, word: str) -> frozenset[str]:
+        forms = (each for stem in stems(word) for each in self._by_stem.get(stem, ()))
+        listed = [word] if word in self._others else forms
+        return frozenset(other for each in listed for other in self._others[each]) - {word}
+
+
+def _lines(pattern: str) -> list[str]:
+    return [line for path in sorted(FOLDER.glob(pattern)) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def _translated(line: str) -> Iterator[tuple[str, Iterable[str]]]:
+    word, _, others = line.partition("=")
+    own = content_words(word)
+    for other in map(content_words, others.split(",")):
+        yield from ((said[0], meant) for said, meant in ((own, other), (other, own)) if len(said) == 1)
 
 
 @cache
-def _by_stem() -> dict[str, set[str]]:
-    words: dict[str, set[str]] = defaultdict(set)
-    for word in _pairs():
-        for stem in stems(word):
-            words[stem].add(word)
-    return words
+def _glossary() -> _Links:
+    return _Links(link for line in _lines("*/glossary/*.txt") for link in _translated(line))
+
+
+@cache
+def _thesaurus() -> _Links:
+    return _Links((word, words) for words in map(content_words, _lines("thesaurus.txt")) for word in words)
 
 
 @lru_cache(maxsize=65536)
 def translations(word: str) -> frozenset[str]:
-    """What a folded word, in any of its forms, is in the other languages."""
-    listed = [word] if word in _pairs() else [each for stem in stems(word) for each in _by_stem().get(stem, ())]
-    return frozenset(other for each in listed for other in _pairs()[each]) - {word}
+    """What a folded word is in the other languages."""
+    return _glossary().of(word)
+
+
+@lru_cache(maxsize=65536)
+def equivalents(word: str) -> frozenset[str]:
+    """A folded word's translations and synonyms."""
+    return translations(word) | _thesaurus().of(word)
+
+
+@lru_cache(maxsize=65536)
+def equivalent_stems(word: str) -> frozenset[str]:
+    return frozenset(stem for other in equivalents(word) for stem in stems(other))

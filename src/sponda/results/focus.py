@@ -50,17 +50,16 @@ class Material:
         best = max(odds, key=odds.__getitem__, default="summary")
         return best if odds.get(best, 0) >= (_BEYOND if best == "other" else _SURE) else "summary"
 
-    def mentioned(self, terms: Terms, *, meaning: bool = False) -> list[str]:
+    def mentioned(self, terms: Terms, *, loosely: bool = True, meaning: bool = False) -> list[str]:
         question = self.digest.question
-        hits = by_spelling(question.words, terms)
+        free = [word for word in question.words if word not in question.spent]
+        hits = by_spelling(question.words, terms, loosely=loosely)
         if meaning and not hits:
-            hits = by_meaning(
-                [word for word in question.words if word not in question.spent], terms, self.digest.encoder
-            )
+            hits = by_meaning(free, terms, self.digest.encoder)
         return [hit.key for hit in hits]
 
     def facts_mentioned(self, *names: str) -> list[str]:
-        return self.mentioned({name: fact_names()[name] for name in names})
+        return self.mentioned({name: fact_names()[name] for name in names}, loosely=False)
 
     def fields_mentioned(self, names: Sequence[str], *, meaning: bool = True) -> list[str]:
         """The fields named by their label, a synonym, or a word of their name that no other field has."""

@@ -36,4 +36,4 @@ def _wants_header(digest: Digest, main: str) -> bool:
 def _named(digest: Digest, names: Iterable[str]) -> bool:
     abouts = ((name, digest.toolkit.about(name)) for name in names)
     terms = {name: (spaced(name), *wordings(about.label or {}), *about.synonyms) for name, about in abouts}
-    return bool(by_spelling(digest.question.words, terms))
+    return bool(by_spelling(digest.question.words, terms, loosely=True))

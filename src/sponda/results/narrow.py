@@ -7,6 +7,7 @@ from sponda.lang.words import content_words, is_common
 from sponda.results.artifact import Digest, Filter, Row
 from sponda.results.humanise import catalogue_fields
 from sponda.results.rows import fields_of, known, text_fields, time_field
+from sponda.results.statistics import MOST_CATEGORIES
 from sponda.terms import by_spelling, key_of
 
 _MOST_VALUES = 200  # a field with more different values than this is free text
@@ -30,10 +31,11 @@ def _named_values(digest: Digest) -> Iterator[Filter]:
         values = set(known(rows, name))
         if not 1 < len(values) <= _MOST_VALUES:
             continue
+        few = len(values) <= MOST_CATEGORIES and all(len(content_words(value)) == 1 for value in values)
         rare = {
             value: [word for word in content_words(value) if len(word) > 4 and not is_common(word)] for value in values
         }
-        for hit in by_spelling(words, {value: (value, *rare[value]) for value in sorted(values)}):
+        for hit in by_spelling(words, {value: (value, *rare[value]) for value in sorted(values)}, loosely=few):
             yield Filter(name, hit.key, hit.negated)
             words = [word for word in words if word not in hit.words]
 

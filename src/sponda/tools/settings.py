@@ -42,6 +42,7 @@ class ToolSettings(Settings):
 
     rows: str | None = None
     returns: tuple[str, ...] = ()
+    shapes: tuple[Literal["on_off", "measurements", "records", "record"], ...] = ()
     order: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
     duration: tuple[str] | tuple[str, str] | None = None

@@ -199,7 +199,8 @@ class Scan:
             return Match.WHOLE
         if lone and any(name.words[0] in said for name in group.names):
             return Match.PLURAL if group.meanings[0].inflected else Match.HEAD
-        if lone and (group.meanings[0].inflected or all(is_common(self._words[at].text) for at in group.places)):
+        everyday = all(is_common(self._words[at].text) for at in group.places)
+        if lone and (group.meanings[0].inflected or group.meanings[0].translated or everyday):
             return Match.STRAY
         return Match.PART
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from sponda.lang.glossary import translations
 from sponda.lang.voice import wordings
 from sponda.lang.words import content_words, split, stems, word_class
 from sponda.terms import likeness
@@ -42,6 +43,7 @@ class Meaning:
     words: frozenset[str]
     length: int
     inflected: bool
+    translated: bool = False
 
 
 class Names:
@@ -54,6 +56,7 @@ class Names:
         self._phrases: dict[Parts, set[str]] = defaultdict(set)
         for catalogue in catalogues.values():
             self._add(catalogue)
+        self._translated = self._translate()
         self._by_stem: dict[str, set[str]] = defaultdict(set)
         self._by_initial: dict[str, set[str]] = defaultdict(set)
         for word in {word for phrase in self._phrases for word in phrase}:
@@ -83,7 +86,19 @@ class Names:
                 for phrase in phrases:
                     self._phrases[content_words(phrase)].add(words[0])
         for label in (catalogue.name, *wordings(catalogue.settings.label or {})):
-            self.by_label[" ".join(content_words(label))] = catalogue
+            said = " ".join(content_words(label))
+            self.by_label = dict.fromkeys(translations(said), catalogue) | self.by_label | {said: catalogue}
+
+    def _translate(self) -> set[str]:
+        """Let the words of names be said in another language, unless the toolkit has its own synonyms for them."""
+        taught = {word for phrase, words in self._phrases.items() for word in words if phrase != (word,)}
+        found: dict[Parts, set[str]] = defaultdict(set)
+        for word in self.with_word.keys() - taught:
+            for other in translations(word) - word_class("function"):
+                if (other,) not in self._phrases and not stems(other) & stems(word):
+                    found[other,].add(word)
+        self._phrases |= found
+        return {other for (other,) in found}
 
     def meaning(self, words: Sequence[str], known: Collection[str]) -> Meaning | None:
         """What the first of `words`, or the first two, stand for. A word in `known` is not taken for a typo."""
@@ -91,7 +106,8 @@ class Names:
         seconds = self._spellings(words[1], known)[0] if firsts and len(words) > 1 else ()
         for phrases in ([(first, second) for first in firsts for second in seconds], [(first,) for first in firsts]):
             if found := frozenset(word for phrase in phrases for word in self._phrases.get(phrase, ())):
-                return Meaning(found, len(phrases[0]), inflected and len(phrases[0]) == 1)
+                lone = len(phrases[0]) == 1
+                return Meaning(found, len(phrases[0]), inflected and lone, lone and firsts <= self._translated)
         return None
 
     def _spellings(self, word: str, known: Collection[str]) -> tuple[set[str], bool]:

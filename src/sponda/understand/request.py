@@ -33,7 +33,7 @@ def selections(tool: Tool, words: Sequence[Word], encoder: Encoder) -> Iterator[
     """The enum values, and the declared values of result fields, that `words` name."""
     for name in tool.selectors:
         terms = tool.terms(name)
-        hits = by_spelling(words, terms)
+        hits = by_spelling(words, terms, loosely=name not in tool.settings.synonyms)
         if not hits and name in tool.enums and name not in tool.settings.synonyms:
             hits = by_meaning(words, terms, encoder)
         default = str(tool.properties.get(name, {}).get("default"))

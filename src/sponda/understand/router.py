@@ -19,8 +19,24 @@ from sponda.understand.tool_index import ToolIndex, details
 
 # How much less likely a tool becomes for each way in which its parameters do not fit the message.
 _LACKS_ENTITY, _LACKS_PERIOD, _SPARE_ENTITY, _SPARE_PERIOD, _WRONG_MOOD = 0.25, 0.8, 0.2, 0.1, 0.2
+_UNKNOWN_SHAPE = 0.5
 _TAUGHT, _WORTH_TRAINING = 8, 0.25  # the examples that a tool needs, and the share of those that is worth training on
 _SHARPNESS, _SPELLING, _SPELT_ALIKE = 12.0, 2.0, 0.6  # resemblance as log odds, and what spelling adds to meaning
+# How readily a result of each shape gives each kind of answer. A kind that is not listed suits every shape.
+_SUITS = {
+    "count": {"on_off": 1, "measurements": 0.3, "records": 1, "record": 0.15},
+    "duration": {"on_off": 1, "measurements": 0.15, "records": 0.2, "record": 0.1},
+    **{
+        kind: {"on_off": 0.05, "measurements": 1, "records": 0.3, "record": 0.2}
+        for kind in ("mean", "minimum", "maximum")
+    },
+    "total": {"on_off": 0.4, "measurements": 1, "records": 0.5, "record": 0.2},
+    "latest": {"on_off": 0.1, "measurements": 0.3, "records": 0.5, "record": 1},
+    "field": {"on_off": 0.1, "measurements": 0.3, "records": 0.5, "record": 1},
+    "list": {"on_off": 0.2, "measurements": 0.3, "records": 1, "record": 0.2},
+    "next": {"on_off": 0.05, "measurements": 0.05, "records": 1, "record": 0.3},
+    "ranking": {"on_off": 0.2, "measurements": 0.6, "records": 1, "record": 0.1},
+}
 _EVIDENCE = {Match.PART: 1.0, Match.WHOLE: 3.0, Match.UNKNOWN: 1.0}  # in log odds, that a tool is wanted
 
 
@@ -119,8 +135,9 @@ class Router:
         tools = self._toolkit.tools
         mood = {True: _WRONG_MOOD + odds.kinds[ACTION], False: 1 + _WRONG_MOOD - odds.kinds[ACTION]}
         return normalised({
-            name: share * mood[tools[name].settings.writes] * self._fit(tools[name], message, supplied, dated)
-            for name, share in odds.tools.items()
+            name: odds.tools[name] * mood[tool.settings.writes] * _suits(tool, odds.kinds) ** (1 - self._taught)
+            * self._fit(tool, message, supplied, dated) ** (2 - self._taught)
+            for name, tool in tools.items()
         })  # fmt: skip
 
     def _fit(self, tool: Tool, message: Message, supplied: Collection[str], dated: bool) -> float:
@@ -135,6 +152,12 @@ class Router:
         if not (message.times or dated) and len(tool.period) == 2 and tool.period[0] in tool.required:
             fit *= _SPARE_PERIOD if message.present else _LACKS_PERIOD
         return fit
+
+
+def _suits(tool: Tool, kinds: Mapping[str, float]) -> float:
+    if not (shapes := tool.settings.shapes):
+        return _UNKNOWN_SHAPE
+    return sum(share * max(_SUITS.get(kind, {}).get(shape, 1) for shape in shapes) for kind, share in kinds.items())
 
 
 def no_tool_odds(odds: Odds, message: Message, follows: bool) -> float:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sponda.lang.glossary import translations
+from sponda.lang.glossary import equivalents
 from sponda.lang.voice import wordings
-from sponda.lang.words import content_words, spaced
+from sponda.lang.words import content_words, fact_names, spaced
 from sponda.models.encoder import Encoder
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
@@ -51,6 +51,8 @@ def details(tool: Tool, toolkit: Toolkit) -> Iterator[str]:
             yield from (spaced(name), str(schema.get("description", "")))
     for name in (*tool.selectors, *tool.settings.codes):
         yield from (spaced(phrase) for phrases in tool.terms(name).values() for phrase in phrases)
+    if "on_off" in tool.settings.shapes:
+        yield from (word for fact in ("starts", "stops", "time_on") for word in fact_names()[fact])
     for name in tool.settings.returns:
         about = toolkit.about(name)
         yield from (spaced(name), about.unit, *about.synonyms, *wordings(about.label or {}))
@@ -94,7 +96,7 @@ class ToolIndex:
         """A word that no tool uses gives way to those of its translations that one does."""
         weights: dict[str, float] = {}
         for word in content_words(text[:LONGEST]):
-            others = [each for each in translations(word) if self._uses(each)]
+            others = [each for each in equivalents(word) if self._uses(each)]
             weights |= dict.fromkeys(_runs(others), _TRANSLATED if self._uses(word) else 1) | weights
             if self._uses(word) or not others:
                 weights |= dict.fromkeys(_runs([word]), 1)
