@@ -1,0 +1,81 @@
+"""Following a document's references, and finding those that lead nowhere."""
+
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import unquote
+
+from sponda.errors import SpondaError
+from sponda.schema import Json, inline
+
+FILES = "x-sponda-files"  # where a loaded document keeps the files that it refers to
+REFUSED = "x-sponda-refused"  # beside a reference that was not followed: the reason
+
+_DATA = {"example", "examples", "default", "enum", "const"}
+
+
+def mapping(value: Any) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+class References:
+    def __init__(self, document: Json) -> None:
+        self.document = document
+        self._sound: set[str] = set()
+
+    def resolve(self, node: Any) -> Json:
+        """What `node` refers to, or `node` itself. Keys beside a reference take precedence."""
+        found, seen = mapping(node), set()
+        while isinstance(reference := found.get("$ref"), str):
+            if reference in seen:
+                raise SpondaError(f"the reference {reference} leads only to itself. Point it at a definition.")
+            seen.add(reference)
+            found = mapping(self._target(found)) | {key: value for key, value in found.items() if key != "$ref"}
+        return found
+
+    def schema(self, schema: Any) -> Json:
+        self.check(schema)
+        return inline(mapping(schema), self.document)
+
+    def check(self, schema: Any) -> None:
+        """Raise if any reference that can be reached from `schema` is broken."""
+        waiting, seen = [schema], set()
+        while waiting:
+            for node in _referring(waiting.pop()):
+                if (reference := node["$ref"]) not in seen and reference not in self._sound:
+                    seen.add(reference)
+                    waiting.append(self._target(node))
+        self._sound |= seen
+
+    def _target(self, node: Json) -> Any:
+        reference = node["$ref"]
+        anchor, *steps = unquote(reference).split("/")
+        if not anchor.startswith("#"):
+            reason = node.get(REFUSED, "it is in another file.")
+            raise SpondaError(f"the reference {reference} was not followed: {reason}")
+        found: Any = self.document if anchor == "#" else None
+        try:
+            for step in steps:
+                found = found[int(step) if isinstance(found, list) else step.replace("~1", "/").replace("~0", "~")]
+        except (LookupError, TypeError, ValueError):
+            found = None
+        if found is None:
+            raise SpondaError(f"the reference {reference} leads nowhere. Define it, or correct its name.")
+        return found
+
+
+def _referring(schema: Any) -> Iterator[Json]:
+    waiting = [schema]
+    while waiting:
+        node = waiting.pop()
+        waiting += listed(node)
+        for key, value in mapping(node).items():
+            if key == "$ref" and isinstance(value, str):
+                yield node
+            elif key == "properties":
+                waiting += mapping(value).values()
+            elif key not in _DATA and not key.startswith("x-"):
+                waiting.append(value)

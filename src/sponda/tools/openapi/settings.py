@@ -1,0 +1,48 @@
+"""What a toolkit can declare about an API. Credentials are only ever named."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, ConfigDict, Field
+
+from sponda.tools.settings import Settings
+
+
+def _variable(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+        raise ValueError("give the name of an environment variable, not the credential itself")
+    return name
+
+
+Variable = Annotated[str, AfterValidator(_variable)]
+
+
+class Paging(Settings):
+    """What is left out is guessed. `next`, `total` and `rows` are dotted paths in the response."""
+
+    style: Literal["page", "offset", "cursor", "link", "none"] | None = None
+    parameter: str | None = None
+    size_parameter: str | None = None
+    size: int | None = Field(default=None, ge=1)
+    first: int | None = Field(default=None, ge=0)
+    next: str | None = None
+    total: str | None = None
+    rows: str | None = None
+
+
+class OpenApiSource(Settings):
+    model_config = ConfigDict(populate_by_name=True, hide_input_in_errors=True)
+
+    openapi: str
+    # Pydantic's models have a method named `copy`.
+    local_copy: str | None = Field(default=None, alias="copy")
+    base_url: str | None = None
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    variables: dict[str, str] = {}
+    bearer_env: Variable | None = None
+    api_key_env: Variable | None = None
+    basic_env: Variable | None = None
+    follow: tuple[str, ...] = ()
+    paging: dict[str, Paging] = {}
+    most_pages: int = Field(default=100, ge=1)

@@ -1,0 +1,95 @@
+"""A tool for each operation that a source includes."""
+
+from collections.abc import Awaitable, Callable
+from fnmatch import fnmatchcase
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from sponda.errors import SpondaError
+from sponda.schema import Json
+from sponda.tools.openapi.addresses import base_url, server_variables, shown
+from sponda.tools.openapi.connection import Connection, new_client
+from sponda.tools.openapi.credentials import advice, credentials
+from sponda.tools.openapi.document import load_document
+from sponda.tools.openapi.operation import Notify, Operation, read_operations, to_stderr
+from sponda.tools.openapi.page import body_of
+from sponda.tools.openapi.pager import Pager
+from sponda.tools.openapi.paging import settle
+from sponda.tools.openapi.references import listed, mapping
+from sponda.tools.openapi.request import build_request
+from sponda.tools.openapi.settings import OpenApiSource
+from sponda.tools.settings import ToolSettings, no_such
+from sponda.tools.tool import Tool
+
+Hook = Callable[[], Awaitable[None]]
+
+
+def openapi_tools(
+    source: OpenApiSource,
+    *,
+    folder: Path | None = None,
+    notify: Notify = to_stderr,
+    before_request: Hook | None = None,
+) -> list[Tool]:
+    """Reads the document and nothing else: the API's address and credentials are needed only by a call.
+
+    `before_request` is awaited before each HTTP request, pages and redirects included.
+    """
+    copy = source.local_copy
+    location = copy if copy and ((folder or Path()) / copy).is_file() else source.openapi
+    place = shown(location)
+    document = load_document(location, folder=folder, follow=source.follow)
+    _check_variables(document, source)
+    if source.base_url:
+        base_url(document, source)
+    found = read_operations(document, lambda notice: notify(f"{place}: {notice}"), partial(_chosen, source))
+    if not found:
+        raise SpondaError(f"{place}: no operation can be used. Check its `paths`, and `include` and `exclude`.")
+    return [_tool(each, document, source, before_request) for each in found]
+
+
+def _check_variables(document: Json, source: OpenApiSource) -> None:
+    for name, declared in server_variables(document).items():
+        allowed = [str(each) for each in listed(mapping(declared).get("enum"))]
+        if allowed and source.variables.get(name, allowed[0]) not in allowed:
+            raise no_such(f"variables.{name}", "value", source.variables[name], allowed)
+    for name in source.variables:
+        # A path or an operation may have servers of its own.
+        if name not in server_variables(document) and f"{{{name}}}" not in str(document):
+            raise no_such("variables", "server variable", name, server_variables(document))
+
+
+def _chosen(source: OpenApiSource, names: list[str]) -> list[str]:
+    for name in source.paging.keys() - set(names):
+        raise no_such("paging", "operation", name, names)
+    # A misspelt exclusion would silently offer what it was meant to hide.
+    for setting, patterns in (("include", source.include), ("exclude", source.exclude)):
+        for pattern in patterns:
+            if not any(fnmatchcase(name, pattern) for name in names) and (setting == "include" or "*" not in pattern):
+                raise no_such(setting, "operation", pattern, names)
+    included = (name for name in names if any(fnmatchcase(name, each) for each in source.include or ("*",)))
+    return [name for name in included if not any(fnmatchcase(name, each) for each in source.exclude)]
+
+
+def _tool(operation: Operation, document: Json, source: OpenApiSource, before_request: Hook | None) -> Tool:
+    declared = source.paging.get(operation.name)
+    paging = settle(declared, operation.paging, operation.inputs, f"paging.{operation.name}")
+    is_paged = paging.style != "none" and (declared is not None or operation.method == "GET")
+
+    async def run(arguments: Json) -> Any:
+        base = base_url(document, source, operation.servers)
+        try:
+            home = base_url(document, source)
+        except SpondaError:
+            home = base  # the document has servers only on its operations
+        keys = credentials(operation.security, source)
+        async with new_client() as client:
+            connection = Connection(client, home, keys, advice(operation.security, source), before_request)
+            if is_paged:
+                return await Pager(operation, paging, base, connection, source.most_pages, arguments).read()
+            return body_of(await connection.send(build_request(operation, base, arguments)))
+
+    parameters = operation.parameters_without((paging.parameter, paging.size_parameter))
+    settings = ToolSettings(writes=operation.method not in ("GET", "HEAD"), returns=operation.returns)
+    return Tool(operation.name, operation.description, parameters, run, settings)
