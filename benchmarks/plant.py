@@ -2,11 +2,13 @@
 
 A row has `id`, `lang`, `kind`, `now`, `turns` and `expect`. The answer to the last turn is judged, and its time and
 tokens are counted. `fresh` is held out: it runs only when named, and nothing is tuned on it.
+The judge is that of `sponda eval`, given the requests that the API received.
 """
 
 import argparse
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -16,11 +18,33 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 from urllib.request import ProxyHandler, build_opener
 
-from plant_judging import Json, faults, is_lookup
+from sponda.evaluate import judging
+from sponda.evaluate.case import Case
+from sponda.tools.tool import Call
+
+Json = dict[str, Any]
 
 SETS = Path(__file__).with_suffix("")
+PUMP = re.compile(r"(?:pompa|pump) ", re.IGNORECASE)
+
+
+def is_lookup(request: Json) -> bool:
+    """A listing that takes no date, as a catalogue needs: always allowed."""
+    dated = any(judging.ISO_DATE.match(str(value)) for value in request["args"].values())
+    return request["operation"].startswith("list") and not dated
+
+
+def faults(row: Json, answer: str, requests: Sequence[Json]) -> list[str]:
+    case = Case(now=row["now"], turns=row["turns"], expect=row["expect"])
+    calls = [Call(request["operation"], request["args"]) for request in requests]
+    called = not all(map(is_lookup, requests))
+    found = judging.faults(
+        case, answer, calls, called=called, now=case.now, is_name=lambda name: bool(PUMP.match(name))
+    )
+    return ["no answer", *found] if answer.startswith("Error:") else found
 
 
 def started(*arguments: str) -> "subprocess.Popen[str]":

@@ -1,5 +1,8 @@
 """The commands and their flags. Each imports what it runs, so that `--help` loads no library."""
 
+import re
+from fractions import Fraction
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -97,6 +100,35 @@ def doctor(flags: AgentFlags, as_json: AsJson = False) -> None:
     from sponda.cli.doctor import examine
 
     raise typer.Exit(0 if examine(flags, as_json=as_json) else 1)
+
+
+def _share(text: str) -> Fraction:
+    """80%, 80 and 0.8 are the same."""
+    if re.fullmatch(r"\d{0,3}[.,]?\d{1,9} ?%?", text):
+        number = Fraction(text.rstrip(" %").replace(",", "."))
+        if number <= 100:
+            return number / 100 if text.endswith("%") or number > 1 else number
+    raise typer.BadParameter(f"{text!r} is not a share of the cases, such as 80% or 0.8.")
+
+
+@app.command("eval")
+@with_flags
+def evaluate(
+    flags: AgentFlags,
+    cases: Annotated[Path, typer.Argument(metavar="CASES", help="Cases as JSON Lines or CSV, or a saved run.")],
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the run here.")] = None,
+    compare: Annotated[Path | None, typer.Option(metavar="FILE", help="Compare with this saved run.")] = None,
+    threshold: Annotated[
+        Fraction | None, typer.Option(parser=_share, metavar="SHARE", help="Exit with 1 if fewer are right, as in 80%.")
+    ] = None,
+    no_direct: Annotated[bool, typer.Option("--no-direct", help="Have the model write every call and answer.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Score the tools and the model on cases. No write is approved."""
+    from sponda.cli.evaluating import evaluate
+
+    met = evaluate(flags, cases, out=out, earlier=compare, threshold=threshold, direct=not no_direct, as_json=as_json)
+    raise typer.Exit(0 if met else 1)
 
 
 @app.command()

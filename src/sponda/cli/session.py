@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from datetime import datetime
 from pathlib import Path
 
 from sponda.answers.answer import Answer
@@ -27,7 +28,8 @@ class Session:
     def __init__(self, flags: TalkFlags, runner: asyncio.Runner, write: Write | None) -> None:
         self._runner, self._write, self._group = runner, write, flags.use
         self._status = StatusLine(wanted=not write)
-        self.explain, self.lang = flags.explain, "en"
+        self.explain, self.lang, self._now = flags.explain, "en", flags.now
+        self.last: tuple[list[str], Answer, datetime] | None = None  # the messages, their answer and its clock
         config, saved = load_config().under(flags), SavedConversation(Path.cwd(), flags.toolkit_name)
         # A program that drives Sponda must not replace the conversation that its user had in this folder.
         self._saved = saved if flags.resume or not write else None
@@ -42,14 +44,14 @@ class Session:
         self._conversation = self._agent.conversation(history=self.resumed)
 
     def restart(self) -> None:
-        self._conversation = self._agent.conversation()
+        self._conversation, self.last = self._agent.conversation(), None
 
     def answer(self, message: str, *, group: str | None = None, attached: str = "") -> Answer:
         """Run one turn and show it. Ctrl-C cancels the turn and raises `KeyboardInterrupt`."""
         if (group := group or self._group) in self.closed:
             raise SpondaError(f"the group {group} is closed. /open {group} opens it.")
         self._conversation.closed = set(self.closed)
-        display = Display()
+        display, now, self.last = Display(), self._now or datetime.now().replace(microsecond=0), None
 
         def on_text(piece: str) -> None:
             self._status.hide()
@@ -67,6 +69,7 @@ class Session:
         finally:
             display.end()
         self.lang = answer.lang
+        self.last = [each.content for each in self._conversation.history if each.role == "user"], answer, now
         self._save()
         if self.explain:
             show_trace(answer.trace)

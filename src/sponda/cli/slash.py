@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from sponda.cli.groups import CHAT, known_group
 from sponda.cli.listing import list_tools
@@ -42,7 +43,8 @@ def run_command(session: Session, line: str) -> str | None:
 def completions(session: Session) -> dict[str, list[str]]:
     """Each command, with the words that may follow it."""
     groups = list(session.toolkit.groups)
-    return {name: groups if each.arguments else [] for name, each in _COMMANDS.items()} | {"/use": [*groups, CHAT]}
+    following = {name: groups if "GROUP" in each.arguments else [] for name, each in _COMMANDS.items()}
+    return following | {"/use": [*groups, CHAT]}
 
 
 def _usage(name: str) -> str:
@@ -82,6 +84,17 @@ def _undo(session: Session) -> None:
     print(printable(Voice(session.lang).pick(outcome)))
 
 
+def _save(session: Session, file: str) -> str:
+    from sponda.evaluate.case_file import append_case
+    from sponda.evaluate.saving import case_of
+
+    if not session.last:
+        raise SpondaError("there is no answer to save. Ask a question first.")
+    case = case_of(*session.last)
+    append_case(Path(file.strip("\"'")).expanduser(), case)
+    return f"Added to {file}, expecting {case.expect.model_dump_json(exclude_defaults=True)}. Edit it if that is wrong."
+
+
 def _explain(session: Session) -> str:
     session.explain = not session.explain
     return f"Decisions are {'shown' if session.explain else 'hidden'}."
@@ -100,6 +113,7 @@ _COMMANDS = {
     "/close": _Command(_close, "keep a group of tools from opening", ("GROUP",)),
     "/open": _Command(_open, "let a closed group open again", ("GROUP",)),
     "/undo": _Command(_undo, "take back the last edit of a file"),
+    "/save": _Command(_save, "add the last turn to a file of cases for sponda eval", ("FILE",)),
     "/explain": _Command(_explain, "show or hide each answer's decisions"),
     "/help": _Command(_help, "show this list"),
     QUIT: _Command(lambda session: None, "leave (or Ctrl-D)"),

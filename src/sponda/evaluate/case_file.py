@@ -1,0 +1,71 @@
+"""Case files: JSON Lines, or CSV as a spreadsheet saves it."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from sponda.catalogues.csv_file import read_table
+from sponda.errors import SpondaError
+from sponda.evaluate.case import Case
+from sponda.evaluate.files import json_rows, read_text
+from sponda.evaluate.typed import key_for, to_case
+
+VERSION = 1
+MOST_CASES = 100_000
+_TABLES = (".csv", ".tsv")
+
+
+def read_cases(path: Path, notify: Callable[[str], None] = lambda notice: None) -> list[Case]:
+    """`notify` is told of the keys and columns that were ignored."""
+    cases: list[Case] = []
+    ignored: dict[str, None] = {}
+    for place, default_id, row in _rows(path, read_text(path)):
+        if len(cases) == MOST_CASES:
+            raise SpondaError(f"{path}: more than {MOST_CASES:,} cases. Split the file.")
+        cases.append(to_case(row, f"{path}: {place}", default_id))
+        ignored.update((name, None) for name in row if not key_for(name))
+    if not cases:
+        raise SpondaError(f'{path}: there are no cases. Add a line such as {{"question": "...", "answer": 4}}.')
+    if ignored:
+        notify(f"{path}: not part of a case, so ignored: {', '.join(ignored)[:200]}.")
+    return cases
+
+
+def append_case(path: Path, case: Case) -> None:
+    """Adds a line to a JSON Lines file, which is made if need be. A file that holds anything else is left alone."""
+    text = read_text(path) if path.exists() else ""
+    if _is_table(path, text):
+        raise SpondaError(f"{path}: a case can be added only to a JSON Lines file. Name one, such as cases.jsonl.")
+    for number, row in json_rows(path, text):
+        if "question" not in map(key_for, row):
+            raise SpondaError(f"{path}: line {number} is not a case, so nothing was added. Name another file.")
+    line = json.dumps({"version": VERSION, **case.model_dump(mode="json", exclude_defaults=True)}, ensure_ascii=False)
+    try:
+        with path.open("a", encoding="utf-8") as file:
+            file.write(f"{line}\n" if not text or text.endswith("\n") else f"\n{line}\n")
+    except OSError as error:
+        raise SpondaError(f"{path}: cannot be written ({error.strerror}). Check the path.") from None
+
+
+def _is_table(path: Path, text: str) -> bool:
+    if path.suffix.lower() in (*_TABLES, ".jsonl"):
+        return path.suffix.lower() in _TABLES
+    return bool(text.strip()) and not re.search(r"^[ \t]*\[?\{", text, re.MULTILINE)
+
+
+def _rows(path: Path, text: str) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """Each row, after its place in words and the id that it gets if it has none."""
+    if not _is_table(path, text):
+        yield from ((f"line {number}", f"line {number}", row) for number, row in json_rows(path, text))
+        return
+    rows = read_table(str(path), text) if text.strip() else []
+    column = next((name for row in rows[:1] for name in row if key_for(name) == "question"), None)
+    if rows and column is None:
+        raise SpondaError(
+            f"{path}: no column named question; the header has: {', '.join(rows[0])[:200]}. "
+            "Put a header such as question, tool, answer above the rows."
+        )
+    for number, row in enumerate(rows, 1):
+        yield f"case {number} ({row[column or ''][:40]!r})", f"case {number}", row

@@ -1,0 +1,39 @@
+"""Reading the text and the JSON lines of case files and run files."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from sponda.errors import SpondaError
+
+MOST_MEGABYTES = 200
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MOST_MEGABYTES * 1_000_000:
+            raise SpondaError(f"{path}: larger than {MOST_MEGABYTES} MB. Split it.")
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise SpondaError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise SpondaError(f'{path}: not UTF-8 text. Save it as UTF-8, or from a spreadsheet as "CSV UTF-8".')
+    return text
+
+
+def json_rows(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each object with its line's number. Empty lines and comments are passed over."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if not (line := line.strip().lstrip("\ufeff")) or line.startswith(("#", "//")):
+            continue
+        try:
+            row = json.loads(line.removesuffix(","))
+        except (ValueError, RecursionError) as error:
+            cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
+            raise SpondaError(f"{path}: line {number} is not valid JSON ({cause}). Put one object a line.") from None
+        if not isinstance(row, dict):
+            raise SpondaError(f"{path}: line {number} is not a JSON object. Put one object a line.")
+        yield number, row
