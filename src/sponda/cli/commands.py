@@ -7,7 +7,18 @@ from typing import Annotated
 
 import typer
 
-from sponda.cli.options import AgentFlags, AsJson, ModelSpec, Offline, TalkFlags, ToolkitFlags, VisionSpec, with_flags
+from sponda.cli.options import (
+    AgentFlags,
+    AsJson,
+    ModelSpec,
+    Now,
+    Offline,
+    TalkFlags,
+    ToolkitFlags,
+    VisionSpec,
+    http_address,
+    with_flags,
+)
 
 app = typer.Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 
@@ -100,6 +111,28 @@ def doctor(flags: AgentFlags, as_json: AsJson = False) -> None:
     from sponda.cli.doctor import examine
 
     raise typer.Exit(0 if examine(flags, as_json=as_json) else 1)
+
+
+@app.command()
+def explore(
+    out: Annotated[Path, typer.Option(metavar="FILE.toml", help="The toolkit to write, or to update.")],
+    openapi: Annotated[str | None, typer.Option(metavar="DOC", help="The API's OpenAPI file or URL.")] = None,
+    base_url: Annotated[str | None, typer.Option(parser=http_address, metavar="URL", help="Where the API is.")] = None,
+    include: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only these operations. Takes *. Can be repeated.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Not these operations. Takes *. Can be repeated.")
+    ] = None,
+    budget: Annotated[int, typer.Option(min=1, metavar="N", help="The most requests to make.")] = 290,
+    rate: Annotated[float, typer.Option(min=0.01, metavar="N", help="The most requests in a second.")] = 5,
+    now: Now = None,
+) -> None:
+    """Learn an API by calling its reading operations, and write a toolkit for it."""
+    from sponda.cli.exploring import explore
+
+    source = {"openapi": openapi, "base_url": base_url, "include": include, "exclude": exclude}
+    raise typer.Exit(0 if explore(out, source, budget=budget, rate=rate, now=now) else 1)
 
 
 def _share(text: str) -> Fraction:

@@ -47,6 +47,7 @@ VisionSpec = Annotated[
 Offline = Annotated[
     bool | None, Option("--offline/--online", envvar="SPONDA_OFFLINE", help="Whether to keep off the model hub.")
 ]
+Now = Annotated[datetime | None, Option(parser=_moment, metavar="TIME", help="Fix the clock at this ISO time.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON on stdout, and everything else on stderr.")]
 
 
@@ -82,9 +83,7 @@ class ToolkitFlags:
     base_url: Annotated[str | None, Option(parser=http_address, metavar="URL", help="Where the toolkit's API is.")] = (
         None
     )
-    now: Annotated[datetime | None, Option(parser=_moment, metavar="TIME", help="Fix the clock at this ISO time.")] = (
-        None
-    )
+    now: Now = None
     examples: Annotated[
         list[Path] | None, Option(metavar="FILE", help="More example requests for the workspace. Can be repeated.")
     ] = None

@@ -1,0 +1,1 @@
+"""Learning an API by calling it, and writing what was learnt as a toolkit file."""

@@ -1,0 +1,58 @@
+"""The order in which an API is examined."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from sponda.explore.catalogues import complete, describe, find_listings
+from sponda.explore.codes import examine_codes
+from sponda.explore.dates import period_of
+from sponda.explore.fields import describe_fields
+from sponda.explore.findings import Finding
+from sponda.explore.links import confirm_required, link_others, sample_more
+from sponda.explore.periods import examine_period
+from sponda.explore.sampling import sample
+from sponda.explore.shapes import examine_shape, paging_of
+from sponda.explore.survey import Probe, Survey
+from sponda.explore.words import has, parts
+
+
+def examine(survey: Survey, source: str, writes: Mapping[str, bool]) -> Iterator[Finding]:
+    """What matters most comes first, in case the budget runs out. `writes` holds what the toolkit already declares."""
+    probes = list(survey.probes.values())
+    for probe in probes:
+        _settle_writes(probe, writes.get(probe.name))
+        probe.period = period_of(probe)
+    sample(survey)
+    for probe in sorted(survey.sampled, key=lambda each: len(each.tool.required)):
+        complete(survey, probe)
+    for probe in survey.sampled:
+        confirm_required(survey, probe)
+    for probe in probes:
+        examine_period(survey, probe)
+    for probe in survey.sampled:
+        sample_more(survey, probe)
+    for probe in probes:
+        link_others(survey, probe)
+    listings = find_listings(survey)
+    for probe in probes:
+        examine_shape(survey, probe)
+        examine_codes(survey, probe, listings)
+        yield from paging_of(probe, source)
+    for listing in listings:
+        yield from describe(survey, listing, listings)
+    for probe in probes:
+        yield from probe.findings
+    yield from describe_fields(survey, listings)
+
+
+def _settle_writes(probe: Probe, declared: bool | None) -> None:
+    verb = "".join(parts(probe.name)[:1])
+    action = "".join(parts(probe.operation.path.rpartition("/")[2]))
+    if probe.reads and (has(verb, "changes") or has(action, "changes")):
+        probe.note(("writes",), True, "a GET, but its name says that it changes something", doubt=True)
+        declared = declared is not False
+    elif not probe.reads and probe.operation.method == "POST" and has(verb, "verbs"):
+        probe.note((), None, "a POST, so taken for a write. If it only reads, add writes = false", doubt=True)
+    if declared is not None:
+        settings = probe.tool.settings.model_copy(update={"writes": declared})
+        probe.tool, probe.whole = replace(probe.tool, settings=settings), replace(probe.whole, settings=settings)

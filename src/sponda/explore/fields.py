@@ -1,0 +1,188 @@
+"""The fields of all results: other names for one concept, units, dates, missing values, and digits that are text."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from sponda.explore.catalogues import Listing
+from sponda.explore.findings import Finding, remark
+from sponda.explore.survey import Column, Survey
+from sponda.explore.values import ISO, formats_of, is_number
+from sponda.explore.words import api_words, has, leaf, only, parts, subjects, units
+from sponda.lang import fold
+from sponda.lang.words import spaced
+from sponda.results.clean import MISSING
+
+_READ_UNAIDED = re.compile(r"%d[/.-]%m[/.-]%Y(?:[ T]%H:%M(?::%S)?)?")
+_SENTINEL = re.compile(r"-9{2,}(?:\.0+|\.9+)?")
+_SHORT_UNITS = ("%", "°c", "°f", "km", "kg", "kw", "m3", "m2", "m³", "m²", "mm", "cm")  # that are never words
+_TOKEN = re.compile(r"°[cf]|km/h|%|[a-z]+[23²³]?")
+
+
+def is_quantity(column: Column) -> bool:
+    return column.numeric and not _is_label(column)
+
+
+def _is_label(column: Column) -> bool:
+    """Whether the digits in a field name something, and count nothing."""
+    name, words = leaf(column.name), parts(leaf(column.name))
+    if not all(text.lstrip("+").isdigit() for text in column.distinct) or _unit_in_name(name) or not words:
+        return False
+    # `num_guests` counts guests, while `room_number` and `id_room` name a room.
+    counts = has(words[0], "counts") and len(words) > 1 and not column.is_key and not isinstance(column.values[0], str)
+    coded = has(name, "identifiers", "not_quantities") or (only(name, "categories") and not has(name, "levels"))
+    return (coded and not counts) or any(len(text) > 1 and text.startswith("0") for text in column.distinct)
+
+
+def describe_fields(survey: Survey, listings: list[Listing]) -> Iterator[Finding]:
+    """What needs no setting is said once, of all the fields that it holds for."""
+    found = list(_each_field(survey, listings))
+    said: dict[tuple[str, bool], list[str]] = defaultdict(list)
+    for each in (each for each in found if each.value is None):
+        said[each.evidence, each.doubt].append(each.path[1])
+    for (text, doubt), names in said.items():
+        yield remark(("fields",), f"{text}: {', '.join(dict.fromkeys(names))}", doubt=doubt)
+    yield from (each for each in found if each.value is not None)
+
+
+def _each_field(survey: Survey, listings: list[Listing]) -> Iterator[Finding]:
+    named: dict[str, list[Column]] = defaultdict(list)
+    for column in survey.columns:
+        if column.in_rows or not has(column.name, "paging"):
+            named[column.name].append(column)
+    renamed = dict(_aliases(named, listings))
+    for name in dict.fromkeys(renamed.values()):
+        aliases = [alias for alias, target in renamed.items() if target == name]
+        yield Finding(("fields", name, "aliases"), aliases, "the same values under another name")
+    for name, columns in named.items():
+        at, filled = ("fields", renamed.get(name, name)), [each for each in columns if each.values]
+        yield from _missing(at, columns)
+        if filled and all(each.formats for each in filled):
+            yield from _dates(at, filled)
+        elif numeric := [each for each in filled if each.numeric or _mostly_numbers(each)]:
+            coded = all(any(listing.holds(each) for listing in listings) for each in numeric)
+            if coded or all(map(_is_label, numeric)):
+                yield Finding((*at, "text"), True, "digits that are no quantity")
+            else:
+                yield from _quantity(at, numeric, renamed)
+
+
+def _aliases(named: dict[str, list[Column]], listings: list[Listing]) -> Iterator[tuple[str, str]]:
+    """Only names that mean one thing wherever they occur, and never meet in one result."""
+    measures = (name for name in named if only(name, "unit_fields") and not has(name, "currencies"))
+    groups = [sorted(measures, key=lambda name: -len(named[name]))]
+    for listing in listings:
+        held = [name for name, each in named.items() if all(listing.holds(one) for one in each if one.values)]
+        parameters = {name for _, name in listing.takers}
+        held = [name for name in held if any(each.values and each.in_rows for each in named[name])]
+        held = [name for name in held if name != listing.code.name or (listing.code.numeric and name in parameters)]
+        # Numbers are recognised as codes only under a parameter's name.
+        held.sort(key=lambda name: (listing.code.numeric and name not in parameters, not subjects(name), len(name)))
+        groups.append(held)
+    for names in groups:
+        for name in names[1:]:
+            if not {each.probe for each in named[name]} & {each.probe for each in named[names[0]]}:
+                yield name, names[0]
+
+
+def _odd_ones(column: Column) -> list[str]:
+    """The few texts in a column of numbers or dates."""
+    odd = [text for text in column.distinct if not re.search(r"[1-9]", text) and not is_number(text)]
+    rest = [value for text, value in column.distinct.items() if text not in odd]
+    typed = len(rest) > len(odd) and (all(map(is_number, rest)) or formats_of(column.name, rest))
+    return odd if typed and len(odd) <= 2 else []
+
+
+def _mostly_numbers(column: Column) -> bool:
+    odd = _odd_ones(column)
+    return bool(odd) and all(is_number(text) for text in column.distinct if text not in odd)
+
+
+def _missing(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
+    texts = {value for each in columns for row in each.rows if isinstance(value := row.get(each.name), str)}
+    if usual := sorted(text for text in texts if text.strip().lower() in MISSING):
+        yield remark(at, f"missing is written {', '.join(map(repr, usual))}")
+    odd = {text for each in columns for text in _odd_ones(each)}
+    odd |= {text for each in columns for text in each.distinct if _SENTINEL.fullmatch(text)}
+    odd |= {
+        text for text in texts if fold(text) in api_words("missing") and text.lower() not in MISSING and "." in text
+    }
+    if odd:
+        yield remark(
+            at, f"{', '.join(map(repr, sorted(odd)))} seems to mean missing, but is read as a value", doubt=True
+        )
+
+
+def _dates(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
+    shared = [form for form in columns[0].formats if all(form in each.formats for each in columns)]
+    asked = {each.probe.date_format[:5] for each in columns}
+    if not shared:
+        yield remark(at, "dates in more than one format")
+    elif ISO not in shared:
+        form = next((each for each in shared if each[:5] in asked), shared[0])
+        if _READ_UNAIDED.fullmatch(form) and len(shared) == 1:
+            yield remark(at, f"dates as {form}")
+        else:
+            yield Finding((*at, "date_format"), form, " or ".join(shared[:2]) + " fits the values", len(shared) > 1)
+
+
+def _unit_in_name(name: str) -> tuple[str, bool] | None:
+    words = _TOKEN.findall(fold(spaced(name)))
+    if not words or "per" in words:
+        return None
+    whole = (word for word in words if len(word) > 1 and word in units())
+    word = words[-1] if words[-1] in units() and (len(words) > 1 or len(words[-1]) > 1) else next(whole, "")
+    return units().get(word)
+
+
+def _unit_in_text(text: str) -> tuple[str, bool] | None:
+    words = _TOKEN.findall(fold(text.replace("€", " eur ")))
+    found = {units()[word] for word in words if word in units() and (len(word) > 2 or word in _SHORT_UNITS)}
+    return found.pop() if len(found) == 1 and "per" not in words and "/" not in text.replace("km/h", "") else None
+
+
+def _quantity(at: tuple[str, ...], columns: list[Column], renamed: dict[str, str]) -> Iterator[Finding]:
+    name = leaf(columns[0].name)
+    if any(isinstance(value, str) for each in columns for value in each.values[:1]):
+        yield remark(at, "numbers sent as strings")
+    described = (_unit_in_text(str(each.schema.get("description", ""))) for each in columns)
+    alone = [each.probe for each in columns if sum(map(is_quantity, each.probe.columns.values())) == 1]
+    told = {_unit_in_text(probe.tool.summary) for probe in alone} if len(alone) == len(columns) else set()
+    beside = [
+        other
+        for each in columns
+        for other in each.probe.columns.values()
+        if has(leaf(other.name), "unit_fields") and other.values and not other.numeric and _goes_with(each, other)
+    ]
+    additive = has(name, "amounts") or None
+    if unit := _unit_in_name(name) or next(filter(None, described), None):
+        yield Finding((*at, "unit"), unit[0], "from the name" if _unit_in_name(name) else "from the description")
+    elif beside:
+        holder = Counter(renamed.get(each.name, each.name) for each in beside).most_common(1)[0][0]
+        yield Finding((*at, "unit_field"), holder, "stands beside it")
+        kinds = {units().get(fold(text), ("", False))[1] for each in beside for text in each.distinct}
+        additive = additive or (kinds.pop() if len(kinds) == 1 else None)
+    elif len(told) == 1 and (unit := told.pop()):
+        yield Finding((*at, "unit"), unit[0], "from the operation's description", doubt=True)
+    additive = False if has(name, "levels") or _only_grows(columns) else unit[1] if unit else additive
+    if additive is not None:
+        yield Finding((*at, "additive"), additive)
+
+
+def _goes_with(number: Column, unit: Column) -> bool:
+    if has(unit.name, "currencies"):
+        return has(number.name, "prices") or any(not text.isdigit() for text in number.distinct)
+    about = [word for word in parts(unit.name) if not has(word, "unit_fields") and word not in parts(number.name)]
+    return not about
+
+
+def _only_grows(columns: list[Column]) -> bool:
+    """A counter, such as an odometer."""
+    runs = [
+        [value for row in reply.rows if isinstance(value := row.get(each.name), int | float)]
+        for each in columns
+        if any(other.formats for other in each.probe.columns.values())
+        for _, reply in each.probe.samples
+    ]
+    long = [run for run in runs if len(set(run)) > 5]
+    return bool(long) and all(run == sorted(run) for run in long)

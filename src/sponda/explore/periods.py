@@ -1,0 +1,134 @@
+"""Trying an operation's period: whether its end is included, how long it may be, and whether it may lie ahead."""
+
+from collections.abc import Callable
+from datetime import datetime, time, timedelta
+
+from sponda.explore.caller import Reply
+from sponda.explore.dates import DAY, date_parameters, limit_named, stated_formats, stated_window, takes_days, written
+from sponda.explore.survey import Probe, Survey
+from sponda.explore.values import ISO_DAY, ISO_MOMENT, read_moment
+from sponda.explore.words import has, parts
+from sponda.lang.words import word_class
+
+_HOUR, _YEAR = timedelta(hours=1), 366
+
+
+def examine_period(survey: Survey, probe: Probe) -> None:
+    dated = date_parameters(probe)
+    if not probe.period:
+        if dated:
+            probe.note(("period",), [], f"{', '.join(dated)}: neither a start and an end, nor one day", doubt=True)
+        return
+    accepted, stated = bool(probe.date_format), stated_formats(probe, probe.period[0])
+    if not (accepted or stated):
+        probe.note((), None, f"{' and '.join(probe.period)} may take dates, in a format not found", doubt=True)
+        return
+    probe.date_format = form = probe.date_format or stated[0]
+    lone_edge = len(probe.period) == 1 and has(probe.period[0], "starts", "ends") and probe.reads
+    evidence = "only one end of a period" if lone_edge else "accepted in a call" if accepted else "from the document"
+    probe.note(("period",), list(probe.period), evidence, doubt=lone_edge)
+    if form != {"date": ISO_DAY, "date-time": ISO_MOMENT}.get(str(probe.schema(probe.period[0]).get("format"))):
+        guessed = form not in stated and not probe.rows
+        zoned = "; local times will be sent as UTC" if form.endswith("Z") else ""
+        evidence = "accepted in a call" if accepted else "from the document"
+        probe.note(("date_format",), form, evidence + zoned, doubt=guessed or bool(zoned))
+    if len(probe.period) == 2:
+        _window(survey, probe, included=_end(survey, probe))
+    if probe.days:
+        _future(survey, probe)
+
+
+def _moments(probe: Probe, reply: Reply) -> list[datetime]:
+    """When each row happened, by the field that best keeps to the period asked for."""
+    if not probe.days or not (columns := [each for each in probe.columns.values() if each.in_rows and each.moments]):
+        return []
+    start, end = probe.days
+    column = max(columns, key=lambda each: sum(start <= at <= end + DAY for at in each.moments))
+    return [at for row in reply.rows if (at := read_moment(row.get(column.name), column.formats[0]))]
+
+
+def _tried_end(survey: Survey, probe: Probe) -> bool | None:
+    if not probe.days:
+        return None
+    inside = sorted(at for at in _moments(probe, survey.ask(probe, {})) if probe.days[0] < at < probe.days[1])
+    if not inside:
+        return None
+    moment = inside[len(inside) // 2]
+    if not takes_days(probe):
+        if read_moment(moment.strftime(probe.date_format), probe.date_format) != moment:
+            return None
+        upto, beyond = (survey.ask(probe, written(probe, moment - _HOUR, end)) for end in (moment, moment + _HOUR))
+        return moment in _moments(probe, upto) if upto.ok and moment in _moments(probe, beyond) else None
+    day = datetime.combine(moment.date(), time())
+    alone, longer = (survey.ask(probe, written(probe, day, end)) for end in (day, day + DAY))
+    few, many = (sum(at.date() == day.date() for at in _moments(probe, each)) for each in (alone, longer))
+    return (few >= many or alone.partial) if many and (alone.ok or alone.refused) else None
+
+
+def _end(survey: Survey, probe: Probe) -> bool:
+    if (included := _tried_end(survey, probe)) is not None:
+        probe.note(("end_included",), included, f"rows at the end of the period are {'in' if included else 'left out'}")
+        return included
+    about = probe.about(probe.period[1])
+    if has(about, "included", "excluded"):
+        included = (
+            has(about, "included") and not has(about, "excluded") and not word_class("negations") & set(parts(about))
+        )
+        probe.note(("end_included",), included, "from the description")
+        return included
+    if probe.reads:
+        probe.note((), None, "could not tell whether the end of the period is included", doubt=True)
+    return takes_days(probe)
+
+
+def _window(survey: Survey, probe: Probe, *, included: bool) -> None:
+    stated, days = stated_window(probe), probe.days
+    if not days:
+        if stated:
+            probe.note(("window",), _spelt(stated), "from the description, not tried", doubt=True)
+        return
+
+    def ask(length: timedelta) -> Reply:
+        gap = DAY if included and takes_days(probe) else timedelta()
+        return survey.ask(probe, written(probe, days[1] - length + gap, days[1]))
+
+    if not stated and not (year := ask(_YEAR * DAY)).refused:
+        probe.note((), None, "a period of a year is accepted" if year.ok else "no long period tried", doubt=not year.ok)
+        return
+    hint = stated or limit_named(year.error)
+    if hint and ask(hint).ok:
+        step = DAY if takes_days(probe) or not hint % DAY else _HOUR
+        if ask(hint + step).refused:
+            probe.note(("window",), _spelt(hint), f"{_spelt(hint)} is accepted, {_spelt(hint + step)} is refused")
+            return
+        if stated:
+            probe.note(("window",), _spelt(hint), "from the description; a longer one was not refused", doubt=True)
+            return
+    longest = _longest(lambda count: ask(count * DAY).ok, hint.days if hint and ask(hint).refused else _YEAR)
+    if longest and ask((longest + 1) * DAY).refused:
+        probe.note(("window",), f"{longest}d", f"{longest}d is accepted, {longest + 1}d is refused")
+    else:
+        probe.note(("window",) if hint else (), hint and _spelt(hint), "the longest period is unconfirmed", doubt=True)
+
+
+def _longest(accepted: Callable[[int], bool], refused: int) -> int:
+    good = 0
+    while refused - good > 1:
+        middle = (good + refused) // 2
+        good, refused = (middle, refused) if accepted(middle) else (good, middle)
+    return good
+
+
+def _spelt(length: timedelta) -> str:
+    return f"{length // _HOUR}h" if length % DAY else f"{length.days}d"
+
+
+def _future(survey: Survey, probe: Probe) -> None:
+    assert probe.days
+    start = datetime.combine(survey.now.date(), time()) + 2 * DAY
+    reply = survey.ask(probe, written(probe, start, start + min(probe.days[1] - probe.days[0], 6 * DAY)))
+    moments = _moments(probe, reply)
+    if reply.rows and (not moments or max(moments) >= start) and reply.rows != survey.ask(probe, {}).rows:
+        only_ahead = probe.days[0] > survey.now
+        evidence = f"{'only ' if only_ahead else ''}days ahead have rows{'' if only_ahead else ' too'}"
+        probe.note(("prefer",), "future" if only_ahead else "nearest", evidence)

@@ -1,0 +1,140 @@
+"""One run of `sponda explore`, from the document to the files."""
+
+import json
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sponda.errors import SpondaError
+from sponda.explore.caller import Caller
+from sponda.explore.examining import examine
+from sponda.explore.findings import Finding
+from sponda.explore.record import Record, read_record, record_path
+from sponda.explore.survey import Probe, Survey
+from sponda.explore.writing import Changes, fresh, merged, settings_of
+from sponda.schema import Json
+from sponda.tools.file.loading import load_file
+from sponda.tools.file.places import tables, validated
+from sponda.tools.file.text import read_text, read_toml
+from sponda.tools.openapi import OpenApiSource, load_document, openapi_tools, operations
+from sponda.tools.openapi.addresses import is_url, shown
+
+_MOST_PAGES = 30  # of one listing
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`problem` says why the file that was written does not load, as when an edit names a tool that is gone."""
+
+    survey: Survey
+    findings: list[Finding]
+    changes: Changes | None = None
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """`given` holds keys of the toolkit's source, which take the place of those in `out` if it exists."""
+
+    out: Path
+    given: Json
+    caller: Caller
+    now: datetime = field(default_factory=datetime.now)
+    notify: Callable[[str], None] = print
+
+    def run(self) -> Outcome:
+        if self.out.suffix != ".toml" or not self.out.parent.is_dir():
+            raise SpondaError(f"{self.out}: --out must be a .toml file in a folder that exists.")
+        text = read_text(self.out) if self.out.exists() else ""
+        existing, earlier = read_toml(self.out) if text.strip() else {}, read_record(self.out)
+        name, keys = self._source(existing)
+        source = validated(OpenApiSource, f"sources.{name}", keys)
+        document = load_document(source.openapi, folder=self.out.parent, follow=source.follow)
+        copy = json.dumps(document, indent=1, ensure_ascii=False, default=str) + "\n"
+        survey = self._survey(source, document, copy)
+
+        declared = tables("tools", existing.get("tools", {}))
+        writes = {tool: each["writes"] for tool, _, each in declared if isinstance(each.get("writes"), bool)}
+        found = list(examine(survey, name, writes))
+
+        own = self._located() | {"openapi": shown(source.openapi)}
+        if is_url(source.openapi):
+            own["copy"] = source.local_copy or self._free_name()
+            _save(self.out.parent / own["copy"], copy)
+        declaration = [Finding(("sources", name, key), own[key]) for key in dict.fromkeys(["openapi", *own])]
+        return self._write(survey, text if existing else "", declaration, found, earlier)
+
+    def _located(self) -> Json:
+        """The given keys as the file holds them: a path starts at its folder, and an address has no secret."""
+        keys = dict(self.given)
+        if "openapi" in keys and not is_url(keys["openapi"]):
+            keys["openapi"] = Path(os.path.relpath(Path(keys["openapi"]).expanduser(), self.out.parent)).as_posix()
+        return keys | ({"base_url": shown(keys["base_url"])} if "base_url" in keys else {})
+
+    def _source(self, existing: Json) -> tuple[str, Json]:
+        given = self._located()
+        sources = {name: keys for name, _, keys in tables("sources", existing.get("sources", {})) if "openapi" in keys}
+        if existing and len(sources) != 1:
+            raise SpondaError(f"{self.out}: explore updates a toolkit with one OpenAPI source. Give another --out.")
+        if not existing and "openapi" not in given:
+            raise SpondaError(f"{self.out} does not exist yet. Name the API's document with --openapi.")
+        name, keys = next(iter(sources.items()), ("api", {}))
+        return name, keys | given
+
+    def _free_name(self) -> str:
+        names = (f"{self.out.stem}.openapi{f'-{count}' * (count > 1)}.json" for count in range(1, 1000))
+        return next(name for name in names if not (self.out.parent / name).exists())
+
+    def _survey(self, source: OpenApiSource, document: Json, copy: str) -> Survey:
+        with TemporaryDirectory() as folder:
+            (path := Path(folder) / "openapi.json").write_text(copy, encoding="utf-8")
+            one_page, whole = (
+                openapi_tools(
+                    source.model_copy(update={"local_copy": str(path), "most_pages": pages}),
+                    notify=lambda _: None,
+                    before_request=self.caller.before_request,
+                )
+                for pages in (1, min(source.most_pages, _MOST_PAGES))
+            )
+        described = {each.name: each for each in operations(document, self.notify)}
+        probes = {one.name: Probe(described[one.name], one, every) for one, every in zip(one_page, whole, strict=True)}
+        about = document["info"].get("description", "") if isinstance(document.get("info"), dict) else ""
+        return Survey(probes, self.caller, self.now.replace(tzinfo=None), str(about))
+
+    def _write(
+        self, survey: Survey, text: str, declaration: list[Finding], found: list[Finding], earlier: Record | None
+    ) -> Outcome:
+        settings = {path: each.value for path, each in settings_of(found).items()}
+        record = Record(operations={name: list(each.tool.properties) for name, each in survey.probes.items()})
+        changes = None
+        if text:
+            before = dict(earlier.settings) if earlier else {}
+            unseen = {name for name, each in survey.probes.items() if each.reads and not each.rows}
+            # What could not be seen this time is not known to have changed.
+            blind = bool(self.caller.stopped) or any(path[1] in unseen and path[2] == "returns" for path in before)
+            text, changes = merged(text, declaration, found, before, only_add=blind)
+            changes.api[:0] = record.since(earlier) if earlier else []
+            settings = settings | before if blind else settings
+        else:
+            text = fresh([*declaration, *found])
+        record.settings = list(settings.items())
+        _save(self.out, text)
+        _save(record_path(self.out), record.model_dump_json() + "\n")
+        try:
+            load_file(self.out, notify=lambda _: None)
+        except SpondaError as error:
+            return Outcome(survey, found, changes, str(error))
+        return Outcome(survey, found, changes)
+
+
+def _save(path: Path, text: str) -> None:
+    """All of the text or none of it."""
+    draft = path.resolve().with_name(f".{path.name}.part")
+    try:
+        draft.write_text(text, encoding="utf-8", errors="replace")
+        draft.replace(path.resolve())
+    except OSError as error:
+        raise SpondaError(f"{path}: cannot be written ({error.strerror}). Give another --out.") from None

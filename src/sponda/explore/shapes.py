@@ -1,0 +1,80 @@
+"""The shape of each result: where its rows are, what they hold, and how they are paged."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+from sponda.explore.fields import is_quantity
+from sponda.explore.findings import Finding
+from sponda.explore.naming import noun_of
+from sponda.explore.survey import Probe, Survey
+from sponda.explore.values import read_moment
+from sponda.explore.words import has, leaf, only
+
+_MOST_FIELDS = 60
+
+
+def examine_shape(survey: Survey, probe: Probe) -> None:
+    if not probe.rows:
+        if probe.reads:
+            probe.note((), None, _why_unseen(survey, probe), doubt=True)
+        return
+    sent = probe.sent
+    news = [
+        name
+        for name, column in probe.columns.items()
+        if not column.in_rows and not has(name, "paging") and not (column.values and column.distinct.keys() <= sent)
+    ]
+    # One record with a list inside is left to be read by what the question names.
+    record = probe.operation.path.endswith("}") and len(news) > 2
+    if probe.main and not record:
+        probe.note(("rows",), probe.main)
+    fields = [name for name, column in probe.columns.items() if column.in_rows or (record and name in news)]
+    named = [] if not probe.main or only(leaf(probe.main), "envelopes") else [leaf(probe.main)]
+    probe.note(("returns",), list(dict.fromkeys([*named, *fields]))[:_MOST_FIELDS])
+    shapes = ["record"] if record else _shapes(probe)
+    probe.note(("shapes",), shapes)
+    if shapes == ["records"] and (noun := noun_of(survey, probe)):
+        probe.note(("noun",), noun)
+
+
+def paging_of(probe: Probe, source: str) -> Iterator[Finding]:
+    more = any(reply.partial for _, reply in probe.samples)
+    if paging := probe.operation.paging:
+        keys = paging.model_dump(include={"style", "parameter", "size_parameter"}, exclude_none=True)
+        evidence = "a first page said that there are more" if more else "from the names of the parameters"
+        yield Finding(("sources", source, "paging", probe.name), keys, evidence)
+    elif more:
+        probe.note((), None, "results come in pages, which the document does not describe", doubt=True)
+
+
+def _why_unseen(survey: Survey, probe: Probe) -> str:
+    if probe.samples:
+        return "answered, but never with a row"
+    if probe.failure and probe.failure.status:
+        return f"not explored: answered {probe.failure.status}"
+    if survey.caller.stopped or probe.failure:
+        return f"not explored: {survey.caller.stopped or 'no answer that could be read'}"
+    return f"not explored: no value found for {', '.join(probe.tool.required)}"
+
+
+def _shapes(probe: Probe) -> list[str]:
+    reply = max((reply for _, reply in probe.samples), key=lambda each: len(each.rows))
+    if len(reply.rows) == 1 and len(probe.period) < 2 and (isinstance(reply.data, Mapping) or probe.tool.required):
+        return ["record"]
+    columns = [each for each in probe.columns.values() if each.in_rows and each.values]
+    when = next((each for each in columns if each.formats), None)
+    numbers = [each for each in columns if is_quantity(each)]
+    others = [each for each in columns if each not in numbers and not each.formats]
+    if not when or not numbers or any(len({str(row.get(each.name)) for row in reply.rows}) > 1 for each in others):
+        return ["records"]
+    moments = sorted(filter(None, (read_moment(row.get(when.name), when.formats[0]) for row in reply.rows)))
+    gaps = Counter(later - earlier for earlier, later in pairwise(moments))
+    if len(numbers) > 1 and gaps and max(gaps.values()) < gaps.total() / 2:
+        return ["records"]
+    switches = [
+        {str(row.get(each.name)) for row in sample.rows} & each.distinct.keys() == {"0", "1"}
+        for _, sample in probe.samples
+        for each in numbers
+    ]
+    return ["on_off"] * any(switches) + ["measurements"] * (not all(switches))
