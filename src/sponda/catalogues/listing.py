@@ -9,6 +9,7 @@ from sponda.catalogues.csv_file import read_csv
 from sponda.errors import SpondaError
 from sponda.results.rows import VALUE, tabulate
 from sponda.tools.catalogue import Catalogue, Catalogues, Entry
+from sponda.tools.partial import Partial
 from sponda.tools.settings import CatalogueSettings, no_such
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
@@ -40,6 +41,8 @@ async def _from_tool(tool: Tool, parent: Catalogue | None) -> _Rows:
     async def rows(arguments: dict[str, Any], above: Entry | None) -> _Rows:
         async with gate, asyncio.timeout(tool.settings.timeout):
             data = await tool.run(arguments)
+        if isinstance(data, Partial):
+            raise SpondaError(f"{tool.name} has more pages than were read, so it is no catalogue. Raise most_pages")
         if not isinstance(data, Mapping | list):
             raise SpondaError(f"{tool.name} returned no list to make a catalogue of")
         return [(row, above) for row in tabulate(data, tool.settings.rows)[1]]

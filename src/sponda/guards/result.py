@@ -11,4 +11,8 @@ from sponda.results.layout import laid_out
 def result(digest: Digest, steps: Iterable[Step]) -> Digest:
     """With no steps, every row is shown as it came."""
     artifact = laid_out(digest)
+    if artifact.partial:
+        key = "partial_of" if artifact.total else "partial"
+        note = digest.question.voice.say(key, n=len(artifact.rows), total=artifact.total)
+        digest = replace(digest, notes=(*digest.notes, note))
     return reduce(lambda so_far, step: step(so_far), steps, replace(digest, artifact=artifact, rows=artifact.rows))

@@ -43,6 +43,8 @@ class Artifact:
     rows: tuple[Row, ...] = ()
     shape: Shape = "records"
     facts: tuple[Fact, ...] = ()
+    partial: bool = False  # the source holds more rows than these
+    total: int | None = None  # how many, where it says
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,7 @@ def fact_text(digest: Digest, fact: Fact) -> str:
     unit = fact.unit or (unit_of(digest, fact.field) if fact.enriched else "")
     value = f"{voice.value(fact.value)} {unit}".strip()
     if fact.name == "count":
+        value = voice.say("at_least", value=value) if digest.artifact.partial else value
         return f"{value} {digest.tool.settings.noun.get(voice.lang, voice.messages['rows'])[fact.value != 1]}"
     if fact.name == "category" and not fact.enriched:
         return f"{digest.shown(fact.field, fact.detail)}: {value}"

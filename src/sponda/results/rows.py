@@ -7,6 +7,7 @@ from typing import Any
 
 from sponda.errors import SpondaError
 from sponda.results.artifact import Row
+from sponda.tools.partial import Partial
 
 VALUE = "value"  # the field of a row that was a bare value
 
@@ -47,6 +48,8 @@ def tabulate(data: Any, main: str | None = None) -> tuple[Row, list[Row]]:
 
 def merged(parts: Sequence[Any]) -> Any:
     """The results of one call that was split in time, as one."""
+    if any(isinstance(part, Partial) for part in parts):
+        return Partial(merged([part.data if isinstance(part, Partial) else part for part in parts]))
     parts = [part for part in parts if part not in (None, {})]
     return _joined(parts) if any(map(_holds_list, parts)) else parts
 

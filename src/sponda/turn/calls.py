@@ -1,6 +1,7 @@
 """Steps 2 and 3: a call passes the guards, and its result the steps."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
 from sponda.answers.direct import section
@@ -13,6 +14,7 @@ from sponda.results.content import headline, lookup_lines
 from sponda.results.rows import fields_of, known, tabulate
 from sponda.schema import coerce
 from sponda.terms import key_of
+from sponda.tools.partial import Partial
 from sponda.tools.passage import Passage
 from sponda.tools.tool import Call, Tool
 from sponda.turn.state import Turn
@@ -97,7 +99,8 @@ def stored_result(turn: Turn, checked: Checked) -> Artifact | None:
     """An artifact of this turn or the last, if it holds all that this call would return."""
     call, tool = checked.call, checked.tool
     reusable = (each for each in turn.digests if turn.certain and not each.passage)
-    for artifact in () if tool.settings.writes else (*turn.reusable, *(each.artifact for each in reusable)):
+    whole = (each for each in (*turn.reusable, *(each.artifact for each in reusable)) if not each.partial)
+    for artifact in () if tool.settings.writes else whole:
         old = artifact.call.arguments
         added = call.arguments.keys() - old.keys()
         same = artifact.call.name == call.name and all(call.arguments.get(name) == value for name, value in old.items())
@@ -128,11 +131,9 @@ def digest_result(turn: Turn, checked: Checked, outcome: Any) -> str:
     if isinstance(outcome, Exception):
         return _failure(turn, checked, outcome)
     passage = outcome if isinstance(outcome, Passage) else None
-    data = outcome.data if stored else passage.text if passage else frozen(outcome)
-    header, rows = tabulate(None if passage else data)
-    artifact = Artifact(
-        outcome.call if stored else call, data, outcome.fetched if stored else turn.now, header, tuple(rows)
-    )
+    artifact = outcome if stored else _artifact(call, outcome, turn.now)
+    header, rows = tabulate(None if passage else artifact.data)
+    artifact = replace(artifact, header=header, rows=tuple(rows), shape="records", facts=())
     question = (
         checked.draft.question
         if checked.draft
@@ -145,6 +146,12 @@ def digest_result(turn: Turn, checked: Checked, outcome: Any) -> str:
     lookup = not checked.draft or checked.draft.lookup
     (turn.lookups if lookup else turn.digests).append(digest)
     return content_of(digest, lookup=lookup)
+
+
+def _artifact(call: Call, outcome: Any, now: datetime) -> Artifact:
+    if isinstance(outcome, Partial):
+        return Artifact(call, frozen(outcome.data), now, partial=True, total=outcome.total)
+    return Artifact(call, outcome.text if isinstance(outcome, Passage) else frozen(outcome), now)
 
 
 def digested(turn: Turn, artifact: Artifact, question: Question, tool: Tool, **more: Any) -> Digest:
