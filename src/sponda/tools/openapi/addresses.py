@@ -1,7 +1,7 @@
 """Where an API is, and whether an address is still there."""
 
 import re
-from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urljoin
 
@@ -44,18 +44,17 @@ def web_address(text: str, place: str) -> httpx.URL:
 
 def base_url(document: Json, source: OpenApiSource, servers: Any = None) -> httpx.URL:
     """The address before an operation's path. `servers` are the operation's own, if it has any."""
+    server = _server(document, source, servers)
     if source.base_url:
         given = web_address(source.base_url, "base_url")
         if given.userinfo:
             raise SpondaError("base_url: it holds a password. Put user:password in the variable that basic_env names.")
-        if given.raw_path != b"/" or source.base_url.endswith("/"):
-            return given
-        # A bare host stands in for the document's host, and keeps its base path.
-        path = re.sub(r"^([^/]*:)?//[^/]*", "", _server(document, source, servers))
-        return given.join("/" + path.lstrip("/"))
-    server = _server(document, source, servers)
+        # Where the document has only a base path, a bare host completes it.
+        is_bare = given.raw_path == b"/" and re.fullmatch(r"/[\w.~-][\w./~-]*", server)
+        return given.join(server) if is_bare else given
     if is_url(source.openapi):
-        server = urljoin(shown(source.openapi), server)
+        with suppress(ValueError):
+            server = urljoin(shown(source.openapi), server)
     if not is_url(server):
         raise SpondaError(f"{shown(source.openapi)} does not say where the API is. Give --base-url, or base_url.")
     if unset := PLACEHOLDER.search(server):
@@ -81,5 +80,5 @@ def _server(document: Json, source: OpenApiSource, servers: Any) -> str:
     server = _first(servers or document.get("servers"))
     declared = mapping(server.get("variables")).items()
     defaults = {name: each["default"] for name, each in declared if "default" in mapping(each)}
-    values: Mapping[str, Any] = defaults | source.variables
+    values = defaults | source.variables
     return PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), str(server.get("url") or "/"))

@@ -59,10 +59,9 @@ class Connection:
                 return self._checked(response)
             url = request.url.join(response.headers["location"])
             writes = request.method not in _READS
-            if url.scheme not in ("http", "https") or (writes and not is_own(url, request.url)):
-                break
-            # After these a write would turn into a read, whose success says nothing of the write.
-            if writes and response.status_code == 301:
+            # After 301 and 302 a write would turn into a read, whose success says nothing of the write.
+            may_go = not writes or (is_own(url, request.url) and response.status_code > 302)
+            if url.scheme not in ("http", "https") or not may_go:
                 break
             request = redirected(request, url, same_body=writes and response.status_code in (307, 308))
         return self._checked(response)

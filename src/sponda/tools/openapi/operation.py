@@ -57,7 +57,10 @@ class Operation:
     @cached_property
     def response(self) -> Json | None:
         # Inlined only when asked for: in a large document it would be most of the time spent.
-        return None if self._response is None else self._refs.schema(self._response)
+        try:
+            return None if self._response is None else self._refs.schema(self._response)
+        except SpondaError:
+            return None
 
     def parameters_without(self, hidden: tuple[str | None, ...]) -> Json:
         shown = {name: each for name, each in self.inputs.items() if name not in hidden}
@@ -82,9 +85,8 @@ def read_operations(document: Json, notify: Notify, choose: Callable[[list[str]]
         method, path, item = named[name]
         try:
             found.append(_operation(name, method, path, item, refs, notify))
-        except (SpondaError, RecursionError) as error:
-            cause = error if isinstance(error, SpondaError) else "its schemas are nested too deeply."
-            notify(f"Skipped {name} ({method.upper()} {path}): {cause}")
+        except SpondaError as error:
+            notify(f"Skipped {name} ({method.upper()} {path}): {error}")
     return found
 
 

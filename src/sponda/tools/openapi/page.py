@@ -6,21 +6,20 @@ from typing import Any
 import httpx
 
 from sponda.errors import SpondaError
+from sponda.tools.openapi.addresses import is_url
+from sponda.tools.openapi.body import body_of
 from sponda.tools.openapi.paging import named
 from sponda.tools.openapi.settings import Paging
-from sponda.tools.plain import plain
 
 _DEEPEST = 4
 _MOST_FIELDS = 500
 _TOTAL_HEADERS = ("x-total-count", "x-total", "total-count", "x-wp-total")
+_ABOUT_ONE_PAGE = ("next", "maybe_next", "more", "last", "page", "pages", "offset", "size", "cursor")
 _ABSENT = object()
 
 
-def body_of(response: httpx.Response) -> Any:
-    if response.content.strip():
-        return plain(response)
-    # A write that answers with nothing has still been done, which is not the same as finding nothing.
-    return None if response.request.method == "GET" else {"status": response.status_code}
+def is_link(value: Any) -> bool:
+    return isinstance(value, str) and (is_url(value) or "?" in value or value.startswith("/"))
 
 
 def _leaves(value: Any, path: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
@@ -62,6 +61,12 @@ class Page:
 
         return max((path for path in lists if path not in asides), key=likelihood, default=None)
 
+    @property
+    def is_listing(self) -> bool:
+        """Whether this is plainly a list. On a record that has a list in it, `next` may be the next record."""
+        has_usual_rows = bool(named("rows", [self.rows_at or ""]))
+        return bool(self.paging.style) or has_usual_rows or "next" in self.response.links
+
     def _values(self, role: str, declared: str | None = None) -> list[Any]:
         return [
             self.fields[path] for path in ([declared] if declared else named(role, self.fields)) if path in self.fields
@@ -70,21 +75,31 @@ class Page:
     def number(self, role: str, declared: str | None = None) -> int | None:
         return next((each for each in map(_whole, self._values(role, declared)) if each is not None), None)
 
-    @property
-    def total(self) -> int | None:
-        """How many rows there are in all. Ask the first page."""
+    def total(self, *, is_paged: bool) -> int | None:
+        """How many rows there are in all. Ask the first page. With no sign of paging, `total` may be a sum."""
         if self.paging.total:
             return self.number("total", self.paging.total)
         stated = [*(_whole(self.response.headers.get(name)) for name in _TOTAL_HEADERS), self.number("total")]
-        # `count` as often counts only this page.
-        if (count := self.number("count")) and count > len(self.rows):
-            stated.append(count)
+        if is_paged:
+            # `count` as often counts only this page.
+            count = self.number("count") or 0
+            stated += [self.number("maybe_total"), count if count > len(self.rows) else None]
         return next((each for each in stated if each is not None and each >= len(self.rows)), None)
+
+    def _nexts(self) -> list[Any]:
+        values = self._values("next", self.paging.next)
+        if self.paging.next:
+            return values
+        # With no parameter to give it to, a bare `next` that is not a link may be a date or a name.
+        values += [each for each in self._values("maybe_next") if self.paging.parameter or not each or is_link(each)]
+        if not values and self.paging.style == "cursor":
+            return [each for each in self._values("cursor") if each]
+        return values
 
     @property
     def onward(self) -> list[Any]:
         """The cursors and links that lead to the next page."""
-        values = self._values("next", self.paging.next)
+        values = self._nexts()
         for links in (each for each in self._values("asides") if isinstance(each, list)):
             values += [each.get("href") for each in links if isinstance(each, dict) and each.get("rel") == "next"]
         values.append(self.response.links.get("next", {}).get("url"))
@@ -98,7 +113,7 @@ class Page:
                 return flag == meaning
         if self.onward:
             return True
-        if values := self._values("next", self.paging.next):
+        if values := self._nexts():
             return any(each is True for each in values)
         return None
 
@@ -106,9 +121,7 @@ class Page:
 def joined(pages: Sequence[Page], rows: list[Any]) -> Any:
     """The first page's body with all the rows, less the fields that are true of only one page."""
     first = pages[0]
-    dropped = {*named("next", first.fields), *named("more", first.fields), *named("last", first.fields)}
-    dropped |= {first.paging.next or "", *named("page", first.fields), *named("offset", first.fields)}
-    dropped |= {*named("size", first.fields), *named("pages", first.fields), *named("cursor", first.fields)}
+    dropped = {first.paging.next, *(path for role in _ABOUT_ONE_PAGE for path in named(role, first.fields))}
     if len(pages) > 1:
         dropped |= {path for path in named("count", first.fields) if first.fields[path] == len(first.rows)}
     for page in pages[1:]:

@@ -10,7 +10,7 @@ from sponda.schema import Json
 from sponda.tools.openapi.addresses import is_own, is_url
 from sponda.tools.openapi.connection import MOST_BYTES, Connection, redirected
 from sponda.tools.openapi.operation import Operation
-from sponda.tools.openapi.page import Page, joined
+from sponda.tools.openapi.page import Page, is_link, joined
 from sponda.tools.openapi.paging import default_size, largest_size, size_parameter
 from sponda.tools.openapi.request import build_request
 from sponda.tools.openapi.settings import Paging
@@ -42,7 +42,7 @@ class Pager:
         self._keep(first)
         if self.paging.style is None and not self._link(first):
             return self._unpaged(first)
-        self.total = first.total
+        self.total = first.total(is_paged=True)
         whole = await self._rest() and len(self.rows) >= (self.total or 0)
         data = joined(self.pages, self.rows)
         return data if whole else Partial(data, self.total if (self.total or 0) > len(self.rows) else None)
@@ -87,10 +87,9 @@ class Pager:
     def _unpaged(self, page: Page) -> Any:
         """There is no way to ask for more, but the response may still show that it was cut short."""
         size = self._size()
-        # With no sign of paging, a field named `total` is more likely a sum.
-        total = page.total if self.paging.total or size_parameter(self.operation.inputs) else None
+        total = page.total(is_paged=size_parameter(self.operation.inputs) is not None)
         is_cut = len(page.rows) < total if total is not None else size is not None and len(page.rows) == size
-        says_more = page.more and not page.onward
+        says_more = page.more and (page.is_listing or not any(map(is_link, page.onward)))
         return Partial(page.body, total) if is_cut or says_more else page.body
 
     async def _rest(self) -> bool:
@@ -112,12 +111,11 @@ class Pager:
                 return False
             if page.rows and page.rows == last.rows:
                 if self.paging.style == "page" and self.number == 1:
-                    asked.discard(self._key(request))
                     continue  # pages count from 1, which the document did not say
                 # The API ignores the position, or repeats its last page.
                 return not last.more and (len(self.pages) > 1 or len(last.rows) < (self._size() or 0))
-            if not page.rows and not page.onward:
-                return not page.more
+            if not page.rows and page.onward in ([], last.onward):
+                return bool(page.onward) or not page.more
             self._keep(page)
         return True
 
@@ -127,7 +125,7 @@ class Pager:
 
     def _is_last(self, page: Page) -> bool:
         counted = self.paging.style in ("page", "offset")
-        if counted and (not page.rows or len(self.rows) == self.total):
+        if counted and not page.rows:
             return True
         if page.more is not None:
             return not page.more
@@ -145,10 +143,12 @@ class Pager:
         style = self.paging.style
         if style == "offset":
             return self._request((self.paging.first or 0) + len(self.rows))
-        if style == "page" and not any(isinstance(each, str) and _is_token(each) for each in page.onward):
+        # A cursor in Base64 may start with a slash.
+        cursors = [each for each in page.onward if not (is_url(str(each)) or "?" in str(each))]
+        if style == "page" and all(str(each).isdigit() or is_link(each) for each in cursors):
             self.number += 1
             return self._request(self.number)
-        if style in ("page", "cursor") and (cursors := [each for each in page.onward if _is_cursor(each)]):
+        if style in ("page", "cursor") and cursors:
             return self._request(cursors[0])
         url = self._link(page)
         return redirected(page.response.request, url) if url else None
@@ -156,21 +156,12 @@ class Pager:
     def _link(self, page: Page) -> httpx.URL | None:
         """The next page's address. It never leaves the host: the response is data, and chooses no other."""
         here = page.response.request.url
-        for link in (each for each in page.onward if isinstance(each, str) and not _is_cursor(each)):
+        for link in filter(is_link, page.onward):
             with suppress(httpx.InvalidURL, ValueError):
                 url = here.join(link)
                 if url.path.rstrip("/") == here.path.rstrip("/"):
                     # Behind a proxy, an API often gives a host name that only it knows.
                     return here.copy_with(raw_path=url.raw_path)
-                # On a record that is not known to be paged, `next` may be the next record.
-                if is_own(url, here) and (self.paging.style or "next" in page.response.links):
+                if is_own(url, here) and page.is_listing:
                     return url
         return None
-
-
-def _is_cursor(value: str | int) -> bool:
-    return isinstance(value, int) or not (is_url(value) or "?" in value or value.startswith("/"))
-
-
-def _is_token(value: str) -> bool:
-    return _is_cursor(value) and not value.isdigit()

@@ -58,7 +58,7 @@ def guess_paging(inputs: dict[str, Parameter], fields: dict[str, Json]) -> Pagin
     query = {name: each.schema for name, each in inputs.items() if each.location == "query" and _may_page(each.schema)}
     around = [path for path in fields if "[]" not in path]
     size = size_parameter(inputs)
-    follows = named("next", around)
+    follows = named("next", around) + named("maybe_next", around)
     # `start` and `after` as often bound a period, so they need more than their names.
     starts = [name for name in named("maybe_offset", query) if size and _number(query[name], "default") in (0, 1)]
     afters = named("maybe_cursor", query) if follows else []
@@ -68,7 +68,8 @@ def guess_paging(inputs: dict[str, Parameter], fields: dict[str, Json]) -> Pagin
         if names:
             return _completed({"style": style, "parameter": names[0], "size_parameter": size}, inputs)
     is_list = any(each.get("type") == "array" for each in fields.values())
-    if is_list and follows and not any(each.location == "path" for each in inputs.values() if not size):
+    # Under a record's own path, `next` may be the next record.
+    if is_list and follows and (size or all(each.location != "path" for each in inputs.values())):
         return _completed({"style": "link", "size_parameter": size}, inputs)
     return None
 

@@ -104,7 +104,7 @@ def _body(operation: Json, declared: list[Json], refs: References) -> tuple[str 
         return MULTIPART if multipart else FORM, []
     body = refs.resolve(operation.get("requestBody"))
     for each in (each for each in declared if each["in"] == "body"):
-        body = each | {"content": {media_type: each for media_type in consumes or [JSON]}}
+        body = each | {"content": dict.fromkeys(consumes or [JSON], each)}
     if not (content := mapping(body.get("content"))):
         return None, []
     chosen = min(content, key=lambda each: (not is_json(each), "*" in each, FORM not in each, MULTIPART not in each))

@@ -38,7 +38,10 @@ class References:
 
     def schema(self, schema: Any) -> Json:
         self.check(schema)
-        return inline(mapping(schema), self.document)
+        try:
+            return inline(mapping(schema), self.document)
+        except (TypeError, RecursionError):
+            raise SpondaError("a schema is malformed, or nested too deeply. Check it with a validator.") from None
 
     def check(self, schema: Any) -> None:
         """Raise if any reference that can be reached from `schema` is broken."""

@@ -39,10 +39,10 @@ class OpenApiSource(Settings):
     base_url: str | None = None
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
-    variables: dict[str, str] = {}
+    variables: dict[str, str] = Field(default_factory=dict)
     bearer_env: Variable | None = None
     api_key_env: Variable | None = None
     basic_env: Variable | None = None
     follow: tuple[str, ...] = ()
-    paging: dict[str, Paging] = {}
+    paging: dict[str, Paging] = Field(default_factory=dict)
     most_pages: int = Field(default=100, ge=1)

@@ -9,11 +9,11 @@ from typing import Any
 from sponda.errors import SpondaError
 from sponda.schema import Json
 from sponda.tools.openapi.addresses import base_url, server_variables, shown
+from sponda.tools.openapi.body import body_of
 from sponda.tools.openapi.connection import Connection, new_client
 from sponda.tools.openapi.credentials import advice, credentials
 from sponda.tools.openapi.document import load_document
 from sponda.tools.openapi.operation import Notify, Operation, read_operations, to_stderr
-from sponda.tools.openapi.page import body_of
 from sponda.tools.openapi.pager import Pager
 from sponda.tools.openapi.paging import settle
 from sponda.tools.openapi.references import listed, mapping

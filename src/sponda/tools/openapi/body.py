@@ -1,0 +1,36 @@
+"""A response's body as plain data."""
+
+import csv
+import io
+import json
+from typing import Any
+
+import httpx
+
+from sponda.tools.plain import Unreadable, plain
+
+
+def body_of(response: httpx.Response) -> Any:
+    """A write that answers with nothing readable has still been done, so its status is its result."""
+    is_read = response.request.method == "GET"
+    try:
+        if response.content.strip():
+            return _parsed(response)
+    except (Unreadable, csv.Error, ValueError, RecursionError):
+        if is_read:
+            raise Unreadable from None
+    return None if is_read else {"status": response.status_code}
+
+
+def _parsed(response: httpx.Response) -> Any:
+    kind = response.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if kind.endswith(("/csv", "+csv")):
+        text = response.text.removeprefix("\ufeff")
+        separator = max(",;\t", key=text.partition("\n")[0].count)
+        return plain(list(csv.DictReader(io.StringIO(text, newline=""), delimiter=separator)))
+    if kind.endswith(("ndjson", "jsonl")):
+        return plain([json.loads(line) for line in response.content.splitlines() if line.strip()])
+    # Markup is a result where the document promises it. Elsewhere it is most often a proxy's login page.
+    if kind.endswith(("xml", "html", "yaml", "markdown")) and response.request.headers["accept"].startswith(kind):
+        return response.text
+    return plain(response)

@@ -1,0 +1,130 @@
+import gzip
+
+import httpx
+import pytest
+from pydantic import ValidationError
+
+from sponda.errors import SpondaError
+from sponda.tools.openapi import OpenApiSource, connection
+from sponda.tools.plain import Unreadable
+
+BEARER = {"type": "http", "scheme": "Bearer"}
+KEYS = [{"type": "apiKey", "in": location, "name": "key"} for location in ("header", "query", "cookie")]
+
+
+def secured(scheme):
+    return {"components": {"securitySchemes": {"s": scheme}}, "security": [{"s": []}]}
+
+
+def sent(request):
+    return f"{request.target}\n{request.headers}"
+
+
+@pytest.fixture
+def secrets(monkeypatch):
+    for name, value in {"TOKEN": "s3cret", "KEY": "s3cret", "BASIC": "a:b"}.items():
+        monkeypatch.setenv(f"SPONDA_API_{name}", value)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "expected"),
+    [
+        (BEARER, "Authorization: Bearer s3cret"),
+        ({"type": "oauth2"}, "Authorization: Bearer s3cret"),
+        ({"type": "http", "scheme": "basic"}, "Authorization: Basic YTpi"),
+        *zip(KEYS, ["key: s3cret", "?key=s3cret", "Cookie: key=s3cret"], strict=True),
+    ],
+)
+def test_a_credential_goes_where_its_scheme_says(serve, caller, secrets, scheme, expected):
+    caller(server := serve(), top=secured(scheme))()
+    assert expected in sent(server.seen[0])
+
+
+def test_a_default_variable_goes_only_to_an_operation_that_asks(serve, caller, secrets):
+    caller(server := serve())()
+    caller(server, {"security": []}, top=secured(BEARER))()
+    caller(server, bearer_env="SPONDA_API_TOKEN")()
+    assert ["s3cret" in sent(each) for each in server.seen] == [False, False, True]
+
+
+def test_a_named_variable_must_be_set_and_be_a_name(serve, caller, secrets):
+    with pytest.raises(SpondaError, match="no SPONDA_TEST_UNSET"):
+        caller(serve(), top=secured(BEARER), bearer_env="SPONDA_TEST_UNSET")()
+    with pytest.raises(ValidationError, match="not the credential itself") as caught:
+        OpenApiSource(openapi="a", bearer_env="sk-123")
+    assert "sk-123" not in str(caught.value)
+
+
+@pytest.mark.parametrize("scheme", [BEARER, *KEYS])
+def test_a_redirect_keeps_credentials_only_on_the_apis_host(serve, caller, secrets, scheme):
+    other = serve()
+
+    def reply(request):
+        onward = "/moved" if request.path == "/things" else other.url + request.target
+        return 302, {}, {"Location": onward}
+
+    assert caller(home := serve(reply), top=secured(scheme))() == {"ok": True}
+    assert ["s3cret" in sent(each) for each in (*home.seen, *other.seen)] == [True, True, False]
+
+
+def test_an_operation_on_another_server_gets_no_credentials(serve, caller, secrets):
+    home, other = serve(), serve()
+    top = secured(BEARER) | {"servers": [{"url": home.url}]}
+    caller(home, {"servers": [{"url": other.url}]}, top=top, base_url=None)()
+    assert "s3cret" not in sent(other.seen[0])
+
+
+def test_a_write_is_repeated_only_on_its_own_host(serve, caller):
+    other = serve()
+    home = serve(lambda request: (307, {}, {"Location": "/moved" if request.path == "/things" else other.url}))
+    call = caller(home, {"requestBody": {"content": {"application/json": {}}}}, method="post")
+    with pytest.raises(httpx.HTTPStatusError, match="307"):
+        call({"body": [1]})
+    assert [(each.method, each.body) for each in home.seen] == [("POST", b"[1]")] * 2
+    assert not other.seen
+
+
+def test_a_loop_of_redirects_ends_and_each_request_is_announced(serve, caller):
+    announced = []
+
+    async def announce():
+        announced.append(len(server.seen))
+
+    server = serve(lambda request: (302, {}, {"Location": "/things"}))
+    with pytest.raises(httpx.HTTPStatusError):
+        caller(server, before_request=announce)()
+    assert announced == list(range(6))
+
+
+def test_a_401_names_the_variable_and_hides_its_value(serve, caller, secrets):
+    with pytest.raises(httpx.HTTPStatusError, match=r"401.*SPONDA_API_KEY") as caught:
+        caller(serve(lambda request: (401, {"why": "expired"}, {})), top=secured(KEYS[1]))()
+    assert caught.value.response.json() == {"why": "expired"}
+    assert "s3cret" not in f"{caught.value} {caught.value.response.url}"
+
+
+def test_a_response_is_measured_after_it_is_unpacked(serve, caller, monkeypatch):
+    call = caller(serve(lambda request: (200, gzip.compress(b"[1" + b",1" * 999 + b"]"), {"Content-Encoding": "gzip"})))
+    assert len(call()) == 1000
+    monkeypatch.setattr(connection, "MOST_BYTES", 1000)
+    with pytest.raises(SpondaError, match="Ask for less"):
+        call()
+
+
+@pytest.mark.parametrize(
+    ("method", "media_type", "content", "result"),
+    [
+        ("get", "text/csv", b'\xef\xbb\xbfa;b\r\n1;"x\ny"\r\n', [{"a": "1", "b": "x\ny"}]),
+        ("get", "application/x-ndjson", b'{"a": 1}\n{"a": 2}\n', [{"a": 1}, {"a": 2}]),
+        ("get", "text/plain", b"fine", "fine"),
+        ("get", "application/json", b"", None),
+        ("delete", "application/json", b"", {"status": 200}),
+    ],
+)
+def test_a_body_becomes_plain_data(serve, caller, method, media_type, content, result):
+    assert caller(serve(lambda request: (200, content, {"Content-Type": media_type})), method=method)() == result
+
+
+def test_a_page_of_html_is_no_result(serve, caller):
+    with pytest.raises(Unreadable):
+        caller(serve(lambda request: (200, b"<p>Sign in</p>", {"Content-Type": "text/html"})))()
