@@ -72,6 +72,7 @@ def test_an_answer_is_a_number_or_words(answer, expect):
         ({"question": "q", "expect": {"nums": [4]}}, "no such key: nums"),
         ({"question": "q", "answer": "1,234"}, "1,234 reads two ways"),
         ({"question": "q", "numbers": "4 kWh"}, "not a number"),
+        ({"question": "q", "answer": float("nan")}, "nan is not a number"),
         ({"question": "q", "asks": "maybe"}, "neither yes nor no"),
         ({"question": "q", "answer": 4, "now": "01/02/2026 14:00"}, "not an ISO time"),
         ({"question": "q", "arguments": "van=V-1"}, "no tool"),
@@ -89,11 +90,12 @@ def test_a_wrong_case_names_its_line_and_cause(read, row, cause):
     [
         ("", "a.csv", "no cases"),
         ("{'question': 1}", "a.jsonl", "line 1 is not valid JSON"),
-        ("[" * 100_000, "a.jsonl", "line 1 is not valid JSON"),
+        ('{"a":' * 100_000, "a.jsonl", "line 1 is not valid JSON"),
+        ('[{"question": "q"}]', "a.json", "a JSON list"),
         ("question,answer\nq,4".encode("utf-16"), "a.csv", "not UTF-8"),
         ("ask,answer\nq,4", "a.csv", "no column named question"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_wrong_file_names_its_cause(read, content, name, cause):
     with pytest.raises(SpondaError, match=cause):

@@ -27,7 +27,7 @@ def read_cases(path: Path, notify: Callable[[str], None] = lambda notice: None) 
         cases.append(to_case(row, f"{path}: {place}", default_id))
         ignored.update((name, None) for name in row if not key_for(name))
     if not cases:
-        raise SpondaError(f'{path}: there are no cases. Add a line such as {{"question": "...", "answer": 4}}.')
+        raise SpondaError(f"{path}: there are no cases. Add a line with a question and its tool or answer.")
     if ignored:
         notify(f"{path}: not part of a case, so ignored: {', '.join(ignored)[:200]}.")
     return cases

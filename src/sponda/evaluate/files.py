@@ -26,6 +26,8 @@ def read_text(path: Path) -> str:
 
 def json_rows(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object with its line's number. Empty lines and comments are passed over."""
+    if text.lstrip().startswith("["):
+        raise SpondaError(f"{path}: a JSON list, not JSON Lines. Remove the [ ], and put one object a line.")
     for number, line in enumerate(text.split("\n"), 1):
         if not (line := line.strip().lstrip("\ufeff")) or line.startswith(("#", "//")):
             continue

@@ -55,6 +55,8 @@ def to_case(row: Mapping[str, Any], place: str, default_id: str) -> Case:
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(str(part) for part in first["loc"] if str(part).isidentifier())
+        if where.startswith("expect.numbers"):
+            raise SpondaError(f"{place}: {str(first['input'])[:60]} is not a number. Write one in digits.") from None
         raise SpondaError(f"{place}: {where}: {first['msg'].replace('tuple', 'list')}.") from None
     if case.expect == Expect():
         raise SpondaError(f"{place}: nothing is expected. Add one of: tool, answer, numbers, words, asks, no_calls.")
