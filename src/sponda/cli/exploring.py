@@ -45,7 +45,9 @@ def _report(out: Path, outcome: Outcome) -> Iterator[str]:
             yield one_line(f"{title}: {', '.join(found)}.")
     if traps := {each.path[1] for each in findings if each.evidence.startswith("trap")}:
         yield f"Operations that answer 200 to an unknown code: {len(traps)}."
-    yield from _listed("Doubts", [f"{'.'.join(each.path[1:])}: {each.evidence}" for each in findings if each.doubt])
+    yield from _listed(
+        "Doubts", [f"{'.'.join(each.path[1:] or each.path)}: {each.evidence}" for each in findings if each.doubt]
+    )
     if changes := outcome.changes:
         yield from _listed("Changed since the last run", changes.api) if changes.api else ["Nothing has changed."]
         yield from _listed("Your edits, kept", changes.kept)

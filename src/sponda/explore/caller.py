@@ -12,6 +12,7 @@ import httpx
 
 from sponda.blocking import wait_for
 from sponda.errors import SpondaError
+from sponda.explore.words import has
 from sponda.results.artifact import Row
 from sponda.results.rows import as_row, main_list, tabulate
 from sponda.schema import Json
@@ -52,6 +53,15 @@ class Reply:
     @cached_property
     def rows(self) -> list[Row]:
         return tabulate(self.data)[1][:_MOST_ROWS]
+
+
+def _judged(data: Any) -> Reply:
+    """Some APIs answer a mistake with 200, and a body that holds nothing but the error."""
+    fields = {name: value for name, value in as_row(data).items() if value} if isinstance(data, Mapping) else {}
+    told = any(has(name, "errors") and isinstance(value, str) for name, value in fields.items())
+    if told and all(has(name, "errors", "outcomes") and not isinstance(value, list) for name, value in fields.items()):
+        return Reply(httpx.codes.BAD_REQUEST, error=str(data)[:1000])
+    return Reply(200, data)
 
 
 class _Spent(Exception):
@@ -111,7 +121,7 @@ class Caller:
                 return Reply(0, error=str(error))
             else:
                 self.answered, self._silences = True, 0
-                return Reply(200, data.data, partial=True) if isinstance(data, Partial) else Reply(200, data)
+                return Reply(200, data.data, partial=True) if isinstance(data, Partial) else _judged(data)
         self.stopped = f"{tool.name} keeps answering 429, too many requests. Lower --rate, or try later"
         return Reply(httpx.codes.TOO_MANY_REQUESTS)
 

@@ -38,7 +38,9 @@ class Listing:
 
 
 def _may_list(probe: Probe) -> bool:
-    return not set(probe.period) & set(probe.tool.required) and len(probe.tool.required) <= 1
+    """What is asked for by period is a log, and what needs two arguments cannot be loaded."""
+    dated = len(probe.period) == 2 or set(probe.period) & set(probe.tool.required)
+    return not dated and len(probe.tool.required) <= 1
 
 
 def complete(survey: Survey, probe: Probe) -> None:
@@ -64,12 +66,14 @@ def _undated(probe: Probe) -> bool:
 
 
 def _texts(probe: Probe, code: Column) -> list[Column]:
-    """The fields that could name a row."""
+    """The fields that could name a row. Names may repeat from one parent to the next."""
+    rows = max((reply.rows for _, reply in probe.samples), key=len)
     return [
         each
         for each in probe.columns.values()
-        if each.in_rows and each.name != code.name and not (each.numeric or each.formats)
-        if len(each.values) >= 0.5 * len(probe.rows) and len(each.distinct) >= 0.4 * len(each.values) > 0
+        if each.in_rows and each.name != code.name and not each.formats and len(each.values) >= len(probe.rows) / 2
+        if len({str(row.get(each.name)) for row in rows}) >= 0.4 * len(rows)
+        if not each.numeric or only(each.name, "names", "identifiers")
     ]
 
 
@@ -77,12 +81,16 @@ def _name_of(probe: Probe, code: Column) -> Column | None:
     def rank(column: Column) -> int:
         # `driver_name` names the rows of a list of drivers, and no others.
         about = [word for word in subjects(column.name) if not has(word, "names", "descriptions", "surnames")]
-        foreign = about and not akin(about, probe.nouns) and (not _undated(probe) or "." in column.name)
-        if has(leaf(column.name), "names", "surnames") and not foreign:
-            return 5 + has(column.name, "surnames") - 2 * bool(about and not akin(about, probe.nouns))
-        if akin(parts(column.name), probe.nouns) and len(parts(column.name)) == 1:
+        foreign = bool(about) and not akin(about, probe.nouns)
+        if has(leaf(column.name), "names", "surnames") and not (
+            foreign and ("." in column.name or not _undated(probe))
+        ):
+            return 5 + has(column.name, "surnames") - 2 * foreign
+        if len(parts(column.name)) == 1 and akin(parts(column.name), probe.nouns):
             return 4
-        return 2 * has(column.name, "descriptions") * _undated(probe)
+        if _undated(probe) and has(column.name, "descriptions"):
+            return 2
+        return int(_undated(probe) and code.numeric and has(column.name, "identifiers") and not foreign)
 
     best = max(_texts(probe, code), key=rank, default=None)
     return best if best and rank(best) else None
@@ -94,8 +102,9 @@ def _other_names(listing: Listing, listings: list[Listing]) -> list[Column]:
         coded = column.is_key and all(map(is_opaque, column.distinct)) and not has(column.name, "not_quantities")
         return has(leaf(column.name), "names") or (apart and has(leaf(column.name), "other_names")) or coded
 
-    texts = (each for each in _texts(listing.probe, listing.code) if each is not listing.name and tells(each))
-    return [each for each in texts if not any(other.holds(each) for other in listings if other.probe is not each.probe)]
+    texts = (each for each in _texts(listing.probe, listing.code) if each is not listing.name and not each.numeric)
+    others = [each for each in listings if each.probe is not listing.probe]
+    return [each for each in texts if tells(each) and not any(other.holds(each) for other in others)]
 
 
 def find_listings(survey: Survey) -> list[Listing]:

@@ -94,7 +94,7 @@ def _field_tables(survey: Survey, column: Column, tables: dict[str, _Table]) -> 
     # One code may mean two things in two tools, so a table from elsewhere must cover every value seen here.
     for other in survey.probes.values():
         texts = [other.about(name) for name in other.tool.properties if parts(name) == parts(leaf(column.name))]
-        for meanings in (table_in(text, values) for text in texts if len(values) > 1):
+        for meanings in (table_in(text, values) for text in texts):
             if set(values) <= meanings.keys():
                 yield meanings, f"from {other.name}, where the same values are described", True
     if set(values) <= (meanings := table_in(survey.about, values)).keys() and len(values) > 1:
@@ -122,6 +122,7 @@ def _vocabulary(column: Column) -> None:
     """Name a category's values, so that a question can select one that a result happens to lack."""
     declared = [each for each in column.schema.get("enum", ()) if isinstance(each, str)]
     seen = sorted(column.distinct) if is_vocabulary(column) and has(leaf(column.name), "categories") else []
+    seen = [] if has(column.name, "descriptions") else seen
     if column.in_rows and column.probe.most_rows > 1 and (values := declared or seen):
         opaque = all(is_opaque(each) and len(each) < 4 for each in values)
         evidence = (

@@ -14,6 +14,7 @@ from sponda.lang.words import spaced
 from sponda.results.clean import MISSING
 
 _READ_UNAIDED = re.compile(r"%d[/.-]%m[/.-]%Y(?:[ T]%H:%M(?::%S)?)?")
+_LONGEST_LABEL = 4  # words
 _SENTINEL = re.compile(r"-9{2,}(?:\.0+|\.9+)?")
 _SHORT_UNITS = ("%", "°c", "°f", "km", "kg", "kw", "m3", "m2", "m³", "m²", "mm", "cm")  # that are never words
 _TOKEN = re.compile(r"°[cf]|km/h|%|[a-z]+[23²³]?")
@@ -57,6 +58,8 @@ def _each_field(survey: Survey, listings: list[Listing]) -> Iterator[Finding]:
     for name, columns in named.items():
         at, filled = ("fields", renamed.get(name, name)), [each for each in columns if each.values]
         yield from _missing(at, columns)
+        if name not in renamed:
+            yield from _label(at, columns)
         if filled and all(each.formats for each in filled):
             yield from _dates(at, filled)
         elif numeric := [each for each in filled if each.numeric or _mostly_numbers(each)]:
@@ -64,7 +67,7 @@ def _each_field(survey: Survey, listings: list[Listing]) -> Iterator[Finding]:
             if coded or all(map(_is_label, numeric)):
                 yield Finding((*at, "text"), True, "digits that are no quantity")
             else:
-                yield from _quantity(at, numeric, renamed)
+                yield from _quantity(at, numeric, renamed, survey.about)
 
 
 def _aliases(named: dict[str, list[Column]], listings: list[Listing]) -> Iterator[tuple[str, str]]:
@@ -83,6 +86,21 @@ def _aliases(named: dict[str, list[Column]], listings: list[Listing]) -> Iterato
         for name in names[1:]:
             if not {each.probe for each in named[name]} & {each.probe for each in named[names[0]]}:
                 yield name, names[0]
+
+
+def _label(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
+    """A short description, or else the name without its unit and its envelope."""
+    said = {re.split(r"[,;:(]|\.(?:\s|$)", str(each.schema.get("description", "")))[0].strip() for each in columns}
+    words = parts(columns[0].name)
+    if len(said) == 1 and 0 < len((text := said.pop()).split()) <= _LONGEST_LABEL and "=" not in text:
+        yield Finding(
+            (*at, "label"), text[0].lower() + text[1:] if text[1:2].islower() else text, "from the description"
+        )
+        return
+    kept = words[1:] if "." in columns[0].name and has(words[0], "envelopes") else words
+    kept = kept[:-1] if kept and kept[-1] in units() and all(each.numeric for each in columns) else kept
+    if kept and kept != words:
+        yield Finding((*at, "label"), " ".join(kept))
 
 
 def _odd_ones(column: Column) -> list[str]:
@@ -123,7 +141,8 @@ def _dates(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
         if _READ_UNAIDED.fullmatch(form) and len(shared) == 1:
             yield remark(at, f"dates as {form}")
         else:
-            yield Finding((*at, "date_format"), form, " or ".join(shared[:2]) + " fits the values", len(shared) > 1)
+            evidence = f"{' and '.join(shared[:2])} both fit the values" if shared[1:] else "fits every value seen"
+            yield Finding((*at, "date_format"), form, evidence, len(shared) > 1)
 
 
 def _unit_in_name(name: str) -> tuple[str, bool] | None:
@@ -141,7 +160,7 @@ def _unit_in_text(text: str) -> tuple[str, bool] | None:
     return found.pop() if len(found) == 1 and "per" not in words and "/" not in text.replace("km/h", "") else None
 
 
-def _quantity(at: tuple[str, ...], columns: list[Column], renamed: dict[str, str]) -> Iterator[Finding]:
+def _quantity(at: tuple[str, ...], columns: list[Column], renamed: dict[str, str], about: str) -> Iterator[Finding]:
     name = leaf(columns[0].name)
     if any(isinstance(value, str) for each in columns for value in each.values[:1]):
         yield remark(at, "numbers sent as strings")
@@ -154,7 +173,7 @@ def _quantity(at: tuple[str, ...], columns: list[Column], renamed: dict[str, str
         for other in each.probe.columns.values()
         if has(leaf(other.name), "unit_fields") and other.values and not other.numeric and _goes_with(each, other)
     ]
-    additive = has(name, "amounts") or None
+    additive: bool | None = has(name, "amounts") or None
     if unit := _unit_in_name(name) or next(filter(None, described), None):
         yield Finding((*at, "unit"), unit[0], "from the name" if _unit_in_name(name) else "from the description")
     elif beside:
@@ -164,6 +183,8 @@ def _quantity(at: tuple[str, ...], columns: list[Column], renamed: dict[str, str
         additive = additive or (kinds.pop() if len(kinds) == 1 else None)
     elif len(told) == 1 and (unit := told.pop()):
         yield Finding((*at, "unit"), unit[0], "from the operation's description", doubt=True)
+    elif has(name, "prices") and (named := _unit_in_text(about)) and named[0].isupper() and len(named[0]) == 3:
+        yield Finding((*at, "unit"), named[0], "from the API's description")
     additive = False if has(name, "levels") or _only_grows(columns) else unit[1] if unit else additive
     if additive is not None:
         yield Finding((*at, "additive"), additive)

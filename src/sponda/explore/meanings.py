@@ -28,7 +28,7 @@ def meanings_in(text: str, values: Collection[str]) -> dict[str, str]:
         return {}
     code = _CODE.format("|".join(map(re.escape, sorted(values, key=len, reverse=True))))
     places = list(re.finditer(code, text))
-    marked, bare = {}, {}
+    marked, bare = dict[str, str](), dict[str, str]()
     for place, following in zip(places, [*places[1:], None], strict=False):
         rest = text[place.end() : following.start() if following else None]
         if found := re.match(_MARK + _MEANING, rest):

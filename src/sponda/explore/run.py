@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from sponda.errors import SpondaError
 from sponda.explore.caller import Caller
 from sponda.explore.examining import examine
-from sponda.explore.findings import Finding
+from sponda.explore.findings import Finding, remark
+from sponda.explore.placeholders import told_apart
 from sponda.explore.record import Record, read_record, record_path
 from sponda.explore.survey import Probe, Survey
 from sponda.explore.writing import Changes, fresh, merged, settings_of
@@ -52,7 +54,7 @@ class Exploration:
         existing, earlier = read_toml(self.out) if text.strip() else {}, read_record(self.out)
         name, keys = self._source(existing)
         source = validated(OpenApiSource, f"sources.{name}", keys)
-        document = load_document(source.openapi, folder=self.out.parent, follow=source.follow)
+        document, renamed = told_apart(load_document(source.openapi, folder=self.out.parent, follow=source.follow))
         copy = json.dumps(document, indent=1, ensure_ascii=False, default=str) + "\n"
         survey = self._survey(source, document, copy)
 
@@ -61,9 +63,12 @@ class Exploration:
         found = list(examine(survey, name, writes))
 
         own = self._located() | {"openapi": shown(source.openapi)}
-        if is_url(source.openapi):
+        if renamed:
+            found.append(remark(("sources", name), f"the copy names placeholders apart: {', '.join(renamed)}"))
+        if is_url(source.openapi) or renamed or source.local_copy:
             own["copy"] = source.local_copy or self._free_name()
-            _save(self.out.parent / own["copy"], copy)
+            if (path := self.out.parent / own["copy"]).resolve() != (self.out.parent / source.openapi).resolve():
+                _save(path, copy)
         declaration = [Finding(("sources", name, key), own[key]) for key in dict.fromkeys(["openapi", *own])]
         return self._write(survey, text if existing else "", declaration, found, earlier)
 
@@ -107,20 +112,19 @@ class Exploration:
     def _write(
         self, survey: Survey, text: str, declaration: list[Finding], found: list[Finding], earlier: Record | None
     ) -> Outcome:
-        settings = {path: each.value for path, each in settings_of(found).items()}
         record = Record(operations={name: list(each.tool.properties) for name, each in survey.probes.items()})
+        before = dict(earlier.settings) if earlier and text else {}
+        unseen = {("tools", each.name, "returns") for each in survey.reads if not each.rows}
+        # What could not be seen this time is not known to have changed.
+        news, kept = (_beyond(found, before), before) if self.caller.stopped or unseen & before.keys() else (found, {})
+        record.settings = list((kept | {path: each.value for path, each in settings_of(news).items()}).items())
         changes = None
         if text:
-            before = dict(earlier.settings) if earlier else {}
-            unseen = {name for name, each in survey.probes.items() if each.reads and not each.rows}
-            # What could not be seen this time is not known to have changed.
-            blind = bool(self.caller.stopped) or any(path[1] in unseen and path[2] == "returns" for path in before)
-            text, changes = merged(text, declaration, found, before, only_add=blind)
-            changes.api[:0] = record.since(earlier) if earlier else []
-            settings = settings | before if blind else settings
+            gone = earlier.operations.keys() - record.operations.keys() if earlier else ()
+            text, changes = merged(text, declaration, news, {} if kept else before, gone)
+            changes.api = [*record.since(earlier), *changes.api] if earlier else []
         else:
             text = fresh([*declaration, *found])
-        record.settings = list(settings.items())
         _save(self.out, text)
         _save(record_path(self.out), record.model_dump_json() + "\n")
         try:
@@ -128,6 +132,14 @@ class Exploration:
         except SpondaError as error:
             return Outcome(survey, found, changes, str(error))
         return Outcome(survey, found, changes)
+
+
+def _beyond(found: list[Finding], before: dict[tuple[str, ...], Any]) -> list[Finding]:
+    """The findings on the tools, fields and listings that the run before did not get to."""
+    sources = [value for path, value in before.items() if path[::2] == ("catalogues", "source")]
+    known = {path[:2] for path in before if path[0] != "tools" or path[2] == "returns"}
+    known |= {each.path[:2] for each in found if each.path[::2] == ("catalogues", "source") and each.value in sources}
+    return [each for each in found if each.path[:2] not in known and each.path not in before]
 
 
 def _save(path: Path, text: str) -> None:

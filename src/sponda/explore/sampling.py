@@ -18,7 +18,7 @@ from sponda.explore.words import has
 from sponda.schema import Json
 
 _COLUMNS, _VALUES, _CALLS = 4, 4, 24  # what one operation may try in one round
-_MOST_DENIALS = 3
+_MOST_DENIALS, _ANCHORS = 3, 2
 _Option = tuple[Any, Link | None]
 
 
@@ -107,13 +107,18 @@ def spans(survey: Survey, probe: Probe) -> list[tuple[datetime, datetime]]:
     today = datetime.combine(survey.now.date(), time())
     longest = stated_window(probe)
     short = min(6 * DAY, max(longest - DAY, longest / 2)) if longest else 6 * DAY
-    latest = sorted(max(past) for each in survey.columns if (past := [at for at in each.moments if at < survey.now]))
-    seen = [datetime.combine(each.date(), time()) for each in (*latest[-1:], *latest[len(latest) // 2 :][:1])]
-    worked = [each.days[1] for each in survey.sampled if each.days and each.rows]
-    ends = list(dict.fromkeys([*worked[:1], today - DAY, *seen]))
+    # An API's data may stop long before today. Only what it gave unasked tells where.
+    unasked = (each for each in survey.columns if not each.probe.period)
+    latest = {max(past).date() for each in unasked if (past := [at for at in each.moments if at < survey.now])}
+    ends = [today - DAY]
+    for end in (datetime.combine(day, time()) for day in sorted(latest, reverse=True)):
+        ends += [end] if end < ends[-1] - 7 * DAY and len(ends) <= _ANCHORS else []
+    worked = {each.days[1] for each in survey.sampled if each.days and each.rows}
+    ends.sort(key=lambda end: end not in worked)
     found = [(end - short, end) for end in ends]
     if len(probe.period) == 2:
-        found.insert(1, (ends[0] - (min(longest - DAY, 90 * DAY) if longest and longest > DAY else 27 * DAY), ends[0]))
+        long = min(longest - DAY, 90 * DAY) if longest and longest > DAY else 27 * DAY
+        found += [(end - long, end) for end in ends[:2]]
     return list(dict.fromkeys([*found, (today + DAY, today + DAY + short)]))
 
 
@@ -129,7 +134,9 @@ class _Attempt:
             any(self._try(dict(zip(names, each, strict=True)), None) for each in combinations)
             if probe.arguments is not None:
                 combinations = [tuple((probe.arguments[name], probe.takes.get(name)) for name in names)]
-        for span, combination in product(periods, combinations[: _VALUES if least else _CALLS]):
+        # Either the period or the identifier may be why there are no rows, so both move on together.
+        pairs = sorted(product(enumerate(periods), enumerate(combinations)), key=lambda each: each[0][0] + each[1][0])
+        for (_, span), (_, combination) in pairs:
             if self._try(dict(zip(names, combination, strict=True)), span):
                 return
 

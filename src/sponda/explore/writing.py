@@ -100,8 +100,7 @@ def merged(
     declaration: Sequence[Finding],
     findings: Sequence[Finding],
     before: Mapping[tuple[str, ...], Any],
-    *,
-    only_add: bool,
+    gone: Iterable[str],
 ) -> tuple[str, Changes]:
     """`text` with the source's `declaration`, and with each finding where the user left that of the run `before`."""
     document, changes, now = tomlkit.parse(text), Changes(), settings_of(findings)
@@ -109,9 +108,9 @@ def merged(
     for finding in (each for each in declaration if _get(current, each.path) != each.value):
         _put(document, finding)
     dropped = {path[:2] for path in before if _get(current, path[:2]) is None}
-    for path in [path for path in now if path not in before] if only_add else dict.fromkeys([*now, *before]):
+    for path in dict.fromkeys([*now, *before]):
         old, new, own = before.get(path), now[path].value if path in now else None, _get(current, path)
-        if old != new and before:
+        if old != new:
             changes.api.append(_difference(path, old, new))
         if own == new:
             continue
@@ -121,7 +120,7 @@ def merged(
             del _table(document, path[:-1])[path[-1]]
         else:
             _put(document, now[path])
-    for section, name in _emptied(document.unwrap(), before):
+    for section, name in _emptied(document.unwrap(), [*before, *(("tools", name) for name in gone)]):
         del _table(document, [section])[name]
     return tomlkit.dumps(document), changes
 
