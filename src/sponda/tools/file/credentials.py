@@ -17,6 +17,7 @@ _SECRET_NAME = re.compile(
 _VARIABLE = re.compile(r"[A-Z_][A-Z0-9_]*|[a-z_]+")
 _FROM_ENVIRONMENT = re.compile(r"(\w+ )?\$\{[\w:]+\}")
 _PASSWORD_IN_URL = re.compile(r"://[^/\s:@]*:(?!\$\{)[^/\s@]+@")
+_FLAG = re.compile("--(?!no-)")
 _ASSIGNED = re.compile(r"(?:[?&]|^)([\w-]+)=([^&]+)")
 
 
@@ -47,7 +48,7 @@ def _within(place: str, key: str, value: Any) -> Iterator[str]:
         yield from _within(f"{place}.{inner}", inner, each)
     words = value.split() if isinstance(value, str) else list(map(str, value)) if isinstance(value, list) else []
     pairs = [(key, value), *(pair for word in words for pair in _ASSIGNED.findall(word))]
-    pairs += [(flag, word) for flag, word in pairwise(words) if flag.startswith("--") and not word.startswith("-")]
+    pairs += [(flag, word) for flag, word in pairwise(words) if _FLAG.match(flag) and not word.startswith("-")]
     if any(_is_secret(*pair) for pair in pairs) or any(map(_PASSWORD_IN_URL.search, words)):
         yield place
 

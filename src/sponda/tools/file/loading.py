@@ -176,4 +176,5 @@ def _renamed(called: str, place: str) -> Iterator[None]:
     try:
         yield
     except SpondaError as error:
-        raise SpondaError(f"{place}: {str(error).removeprefix(f'{called}: ').removeprefix(f'{place}: ')}") from None
+        cause = str(error).removeprefix(f"{called}: ").replace("period=(start, end)", 'period = ["start", "end"]')
+        raise SpondaError(f"{place}: {cause}") from None

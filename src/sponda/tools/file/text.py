@@ -14,7 +14,9 @@ MOST_MEGABYTES = 50
 MOST_DEPTH = 64
 
 _TOML_LINE = re.compile(r"at line (\d+)")
+_JSON_SLIPS = "Look there for a comment, a code fence, a spare comma or a wrong quote."
 _TOML_SLIPS = {
+    "^```": "Remove the code fence.",
     "[“”‘’]": 'Use straight quotes (").',
     "[\u00a0\u200b\ufeff]": "Retype its spaces: one is a special character.",
     r'"[A-Za-z.]+:?\\': "Write a path with / or between single quotes.",
@@ -68,7 +70,7 @@ def read_json_values(path: Path) -> list[Any]:
     except RecursionError:
         raise _too_deep(str(path)) from None
     except ValueError as error:
-        raise SpondaError(f"{path}: not valid JSON: {error}.") from None
+        raise SpondaError(f"{path}: not valid JSON: {error}. {_JSON_SLIPS}") from None
     return values
 
 
