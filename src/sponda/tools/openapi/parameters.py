@@ -45,7 +45,8 @@ def read_parameters(
     declared: dict[tuple[str, str], Json] = {}
     for each in map(refs.resolve, (*listed(item.get("parameters")), *listed(operation.get("parameters")))):
         if each.get("name") is None or str(each.get("in")) not in (*_DEFAULT_STYLES, "body"):
-            raise SpondaError("a parameter needs a `name`, and an `in` of path, query, header or cookie.")
+            given = f"name={each.get('name')!r}, in={each.get('in')!r}"
+            raise SpondaError(f"a parameter ({given}) needs a `name`, and an `in` of path, query, header or cookie.")
         declared[each["in"], str(each["name"])] = each
     in_path = PLACEHOLDER.findall(path)
     for name in in_path:

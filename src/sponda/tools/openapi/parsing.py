@@ -40,7 +40,8 @@ def parse(content: bytes, place: str) -> Any:
             raise SpondaError(f"{place}, line {as_json.lineno}: not valid JSON: {as_json.msg}.") from None
         if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
             line = error.problem_mark.line + 1
-            raise SpondaError(f"{place}, line {line}: not valid YAML or JSON: {error.problem}.") from None
+            hint = "Look near it for a tab, a no-break space or text that needs quotes."
+            raise SpondaError(f"{place}, line {line}: not valid YAML or JSON: {error.problem}. {hint}") from None
         raise SpondaError(f"{place}: not JSON or YAML text. Save it as UTF-8.") from None
 
 
