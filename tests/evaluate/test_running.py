@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from sponda import Toolkit
+from sponda.answers.answer import Answer, Section, Trace
 from sponda.evaluate.running import Examiner
 from sponda.evaluate.saving import case_of
 from sponda.evaluate.typed import to_case
@@ -85,3 +86,9 @@ def test_a_saved_turn_expects_what_it_did_and_passes(run, agent, fleet, now, que
     case = case_of([question], agent(fleet).ask(question), now)
     assert case.expect.numbers == numbers and case.expect.asks == (question == NO_PERIOD)
     assert run(case).right
+
+
+def test_a_saved_turn_leaves_out_the_numbers_of_dates_and_names(now):
+    text = "Room 2, yesterday: maximum 4.83 (24 February 2025 13:00, Probe 7)."
+    answer = Answer(text, Trace("report", "direct"), "en", sections=(Section(text, text),))
+    assert case_of(["highest?"], answer, now).expect.numbers == (4.83,)

@@ -29,7 +29,8 @@ def case_of(turns: Sequence[str], answer: Answer, now: datetime) -> Case:
 def _numbers(answer: Answer) -> tuple[float, ...]:
     """The figures of each headline, after the part that repeats the question. A capital marks a name."""
     found = " ; ".join(section.headline.partition(": ")[2] for section in answer.sections)
-    tokens = NUMBER.findall(masked(without_month_days(found), lambda name: name[0].isupper()))
+    undated = without_month_days(masked(found, lambda name: False))
+    tokens = NUMBER.findall(masked(undated, lambda name: name[0].isupper()))
     plain = (token.replace(Voice(answer.lang).messages["decimal"], ".") for token in tokens if readings(token))
     numbers = (float(each) if "." in each else int(each) for each in plain if "," not in each and each.count(".") < 2)
     return tuple(dict.fromkeys(numbers))
