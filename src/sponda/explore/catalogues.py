@@ -1,99 +1,18 @@
-"""The complete listings: their code, name and parent, and the parameters that take their codes."""
+"""A listing as a catalogue's settings."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from sponda.explore.findings import Finding, remark
+from sponda.explore.listings import Listing, naming_fields, word_for
 from sponda.explore.matching import subject_of
 from sponda.explore.naming import noun_of
 from sponda.explore.survey import Column, Probe, Survey
 from sponda.explore.values import is_opaque, pattern_of
-from sponda.explore.words import akin, has, leaf, only, parts, subjects
+from sponda.explore.words import akin, has, leaf, subjects
 
-_MOST_PARENTS = 40  # a listing that needs one call for each of more parents is only sampled
 _SEGMENT = re.compile(r"[^\W\d_]+|\d+")
-
-
-@dataclass(eq=False)
-class Listing:
-    probe: Probe
-    code: Column
-    name: Column | None
-    takers: list[tuple[Probe, str]] = field(default_factory=list)
-    parent: "Listing | None" = None
-    parent_field: str = ""
-    title: str = ""
-
-    def holds(self, column: Column) -> bool:
-        """Whether a field of any result holds this listing's codes."""
-        known = sum(text in self.code.distinct for text in column.distinct)
-        if not known or known < 0.8 * len(column.distinct):
-            return False
-        named = akin(subjects(column.name), self.probe.nouns) or any(column.name == name for _, name in self.takers)
-        return (
-            not self.code.numeric or column.place == self.code.place or (named and not only(column.name, "identifiers"))
-        )
-
-
-def _may_list(probe: Probe) -> bool:
-    """What is asked for by period is a log, and what needs two arguments cannot be loaded."""
-    dated = len(probe.period) == 2 or set(probe.period) & set(probe.tool.required)
-    return not dated and len(probe.tool.required) <= 1
-
-
-def complete(survey: Survey, probe: Probe) -> None:
-    """Read all of what may be a catalogue: every page, for every parent."""
-    keys = [each for each in probe.columns.values() if each.is_key]
-    if not _may_list(probe) or not any(_name_of(probe, key) or _undated(probe) for key in keys):
-        return
-    calls: list[dict[str, object]] = [] if probe.tool.required else [{}]
-    for name, link in probe.takes.items():
-        parents = link.column.probe.columns[link.column.name].distinct.values()
-        if len(parents) <= min(_MOST_PARENTS, survey.caller.left / 6):
-            calls = [{name: probe.typed(name, code)} for code in parents]
-    for arguments in calls:
-        reply = survey.caller.call(probe.tool, arguments)
-        if reply.partial and (whole := survey.caller.call(probe.whole, arguments)).ok:
-            reply = whole
-        if reply.ok:
-            probe.keep(arguments, reply)
-
-
-def _undated(probe: Probe) -> bool:
-    return not probe.period and not any(each.formats for each in probe.columns.values() if each.in_rows)
-
-
-def _texts(probe: Probe, code: Column) -> list[Column]:
-    """The fields that could name a row. Names may repeat from one parent to the next."""
-    rows = max((reply.rows for _, reply in probe.samples), key=len)
-    return [
-        each
-        for each in probe.columns.values()
-        if each.in_rows and each.name != code.name and not each.formats and len(each.values) >= len(probe.rows) / 2
-        if len({str(row.get(each.name)) for row in rows}) >= 0.4 * len(rows)
-        if not each.numeric or only(each.name, "names", "identifiers")
-    ]
-
-
-def _name_of(probe: Probe, code: Column) -> Column | None:
-    def rank(column: Column) -> int:
-        # `driver_name` names the rows of a list of drivers, and no others.
-        about = [word for word in subjects(column.name) if not has(word, "names", "descriptions", "surnames")]
-        foreign = bool(about) and not akin(about, probe.nouns)
-        if has(leaf(column.name), "names", "surnames") and not (
-            foreign and ("." in column.name or not _undated(probe))
-        ):
-            return 5 + has(column.name, "surnames") - 2 * foreign
-        if len(parts(column.name)) == 1 and akin(parts(column.name), probe.nouns):
-            return 4
-        if _undated(probe) and has(column.name, "descriptions"):
-            return 2
-        return int(_undated(probe) and code.numeric and has(column.name, "identifiers") and not foreign)
-
-    best = max(_texts(probe, code), key=rank, default=None)
-    return best if best and rank(best) else None
 
 
 def _other_names(listing: Listing, listings: list[Listing]) -> list[Column]:
@@ -102,89 +21,11 @@ def _other_names(listing: Listing, listings: list[Listing]) -> list[Column]:
         coded = column.is_key and all(map(is_opaque, column.distinct)) and not has(column.name, "not_quantities")
         return has(leaf(column.name), "names") or (apart and has(leaf(column.name), "other_names")) or coded
 
-    texts = (each for each in _texts(listing.probe, listing.code) if each is not listing.name and not each.numeric)
+    texts = (
+        each for each in naming_fields(listing.probe, listing.code) if each is not listing.name and not each.numeric
+    )
     others = [each for each in listings if each.probe is not listing.probe]
     return [each for each in texts if tells(each) and not any(other.holds(each) for other in others)]
-
-
-def find_listings(survey: Survey) -> list[Listing]:
-    """Parents come before their children."""
-    found = [
-        Listing(probe, key, _name_of(probe, key))
-        for probe in survey.sampled
-        if _may_list(probe) and (len(probe.rows) > 1 or isinstance(probe.samples[0][1].data, list) or probe.main)
-        for key in probe.columns.values()
-        if key.is_key
-    ]
-    found.sort(key=lambda each: (not each.name, len(each.probe.tool.required), -len(each.code.distinct)))
-    for probe in survey.probes.values():
-        for name, link in probe.takes.items():
-            if listing := next((each for each in found if each.holds(link.column) and each.probe is not probe), None):
-                listing.takers.append((probe, name))
-    kept: list[Listing] = []
-    for listing in sorted(found, key=lambda each: not each.takers):
-        repeats = any(each.holds(listing.code) or (each.probe is listing.probe and not listing.takers) for each in kept)
-        if not repeats and _is_catalogue(survey, listing):
-            kept.append(listing)
-    return _with_parents(survey, kept)
-
-
-def _is_catalogue(survey: Survey, listing: Listing) -> bool:
-    probe = listing.probe
-    if any(reply.partial for arguments, reply in probe.samples if arguments.keys() <= set(probe.tool.required)):
-        if listing.takers and listing.name:
-            probe.note((), None, "no catalogue: the listing could not be read to its end", doubt=True)
-        return False
-    if listing.name or _undated(probe):
-        coded = listing.name and listing.code.is_own
-        referred = coded and any(listing.holds(each) for each in survey.columns if each.probe is not probe)
-        return bool(listing.takers or referred)
-    # Dated rows with no name are happenings, unless other things are listed under each.
-    return not probe.period and any(each.most_rows > 1 or each.period for each, _ in listing.takers if each.reads)
-
-
-def _with_parents(survey: Survey, listings: list[Listing]) -> list[Listing]:
-    for listing in listings:
-        options = [
-            (other, next((each.name for each in listing.probe.columns.values() if other.holds(each)), ""))
-            for other in listings
-            if other.probe is not listing.probe
-        ]
-        taken = {other: name for other, _ in options for probe, name in other.takers if probe is listing.probe}
-        if listing.probe.tool.required:
-            options = [each for each in options if taken.get(each[0]) in listing.probe.tool.required]
-        else:
-            options = [each for each in options if len(each[0].code.distinct) < len(listing.code.distinct)]
-            options = [
-                (other, name) for other, name in options if _always_has(listing, name) or (other in taken and not name)
-            ]
-        if options:
-            listing.parent, name = max(options, key=lambda each: (each[0] in taken, len(each[0].takers)))
-            listing.parent_field = "" if listing.parent in taken else name
-    ordered: list[Listing] = []
-    for _ in listings:
-        loadable = (
-            each for each in listings if each.parent in ordered or not (each.parent or each.probe.tool.required)
-        )
-        ordered += [each for each in loadable if each not in ordered]
-    for listing in ordered:
-        word = _word_for(survey, listing)
-        # The field that holds a parent's code must be named after the parent or one of its parameters.
-        fields = [each.parent_field for each in ordered if each.parent is listing and each.parent_field]
-        title = next((each for each in fields if all(each != name for _, name in listing.takers)), word)
-        listing.title = title if all(each.title != title for each in ordered) else f"{title}_{listing.probe.name}"
-    return ordered
-
-
-def _always_has(listing: Listing, name: str) -> bool:
-    return bool(name) and len(listing.probe.columns[name].values) == len(listing.probe.rows)
-
-
-def _word_for(survey: Survey, listing: Listing) -> str:
-    if noun := noun_of(survey, listing.probe):
-        return next(iter(noun.values()))[0]
-    said = Counter(word for probe, name in listing.takers for word in subject_of(probe, name))
-    return next(iter([*(word for word, _ in said.most_common(1)), *listing.probe.nouns]), listing.probe.name)
 
 
 def _rivals(survey: Survey, listing: Listing, name: str) -> list[str]:
@@ -204,7 +45,7 @@ def describe(survey: Survey, listing: Listing, listings: list[Listing]) -> Itera
     at, probe = ("catalogues", listing.title), listing.probe
     yield Finding((*at, "source"), probe.name, f"{len(probe.rows)} entries seen")
     noun = noun_of(survey, probe)
-    yield Finding((*at, "label"), {lang: forms[0] for lang, forms in noun.items()} or _word_for(survey, listing))
+    yield Finding((*at, "label"), {lang: forms[0] for lang, forms in noun.items()} or word_for(survey, listing))
     yield Finding((*at, "code"), listing.code.name, "different in every row")
     others = _other_names(listing, listings)
     name = listing.name or (others.pop(0) if others else listing.code)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from sponda.explore.catalogues import Listing
 from sponda.explore.dates import date_parameters
 from sponda.explore.links import is_vocabulary
+from sponda.explore.listings import Listing
 from sponda.explore.meanings import in_order, listed_values, meanings_in, short_forms, table_in
 from sponda.explore.survey import Column, Probe, Survey
 from sponda.explore.values import is_opaque, pattern_of
@@ -41,6 +41,8 @@ def examine_codes(survey: Survey, probe: Probe, listings: list[Listing]) -> None
 def _identifier(probe: Probe, name: str) -> None:
     link = probe.takes[name]
     column = link.column.probe.columns[link.column.name]
+    if not (has(name, "identifiers") or all(map(is_opaque, column.distinct))):
+        return
     if name in probe.tool.required:
         probe.note(("suppliers", name), [column.probe.name], f"takes {column}: {link.evidence}", doubt=not link.sure)
     if "pattern" not in probe.schema(name) and (pattern := pattern_of(column.distinct)):

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from sponda.explore.catalogues import complete, describe, find_listings
+from sponda.explore.catalogues import describe
 from sponda.explore.codes import examine_codes
 from sponda.explore.dates import period_of
 from sponda.explore.fields import describe_fields
 from sponda.explore.findings import Finding
 from sponda.explore.links import confirm_required, link_others, sample_more
+from sponda.explore.listings import complete, find_listings
 from sponda.explore.periods import examine_period
 from sponda.explore.sampling import sample
 from sponda.explore.shapes import examine_shape, paging_of

@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from sponda.explore.catalogues import Listing
 from sponda.explore.findings import Finding, remark
+from sponda.explore.listings import Listing
 from sponda.explore.survey import Column, Survey
 from sponda.explore.values import ISO, formats_of, is_number
 from sponda.explore.words import api_words, has, leaf, only, parts, subjects, units

@@ -34,11 +34,12 @@ def sample_more(survey: Survey, probe: Probe) -> None:
 
 def link_others(survey: Survey, probe: Probe) -> None:
     """The optional parameters, and all those of an operation that was not called."""
+    columns = survey.columns
     for name in probe.tool.properties:
         schema = probe.schema(name)
         if name in (*probe.takes, *date_parameters(probe)) or schema.get("type") in ("boolean", "object"):
             continue
-        found = candidates(probe, name, survey.columns)
+        found = candidates(probe, name, (each for each in columns if each.is_key or each.name == name))
         keys = [(points, each) for points, each in found if each.is_key and each.probe is not probe]
         likely = next((each for points, each in keys if points >= LIKELY), None)
         if "enum" in schema or not probe.rows:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 from sponda.explore.survey import Column, Probe
@@ -33,7 +34,7 @@ def subject_of(probe: Probe, parameter: str) -> tuple[str, ...]:
 
 def score(probe: Probe, parameter: str, column: Column) -> float | None:
     """How well a column suits a parameter. None if its values cannot be the parameter's."""
-    schema, values = probe.schema(parameter), list(column.distinct)[:_CHECKED]
+    schema, values = probe.schema(parameter), list(islice(column.distinct, _CHECKED))
     digits = all(value.isdigit() for value in values)
     if not values or column.formats or ((column.numeric or probe.is_numeric(parameter)) and not digits):
         return None
@@ -55,20 +56,17 @@ def score(probe: Probe, parameter: str, column: Column) -> float | None:
 def _by_names(probe: Probe, parameter: str, column: Column) -> float:
     wanted, said = subject_of(probe, parameter), subjects(probe.about(parameter))[:4]
     coded = has(leaf(column.name), "identifiers") or (column.is_key and column.is_own and not has(column.name, "names"))
-    stands_for = column.probe.nouns if column.is_key and column.is_own else ()
-    own = (*subjects(column.name), *stands_for)
     total = 3.0 * (parts(parameter) == parts(column.name) and not only(parameter, "identifiers"))
     if has(leaf(column.name), "names") != has(parameter, "names") and not has(probe.about(parameter), "names"):
         return total
-    if akin(wanted, own):
+    if akin(wanted, column.nouns):
         total += 2 + coded
-    if akin(said, own):
+    if akin(said, column.nouns):
         total += 1 + coded * (1.5 if not total else 0)
     if coded and column.is_key and column.is_own:
         under = probe.operation.path.startswith(f"{column.probe.operation.path.rstrip('/')}/{{{parameter}}}")
-        named = column.probe.name in probe.about(parameter) or re.search(
-            rf"{re.escape(column.probe.operation.path)}(?![\w/])", probe.about(parameter)
-        )
+        mentioned = re.findall(r"[\w/-]+", probe.about(parameter))
+        named = column.probe.name in mentioned or column.probe.operation.path in mentioned
         total += 4 * bool(under or named)
     return total
 

@@ -76,7 +76,9 @@ class Exploration:
         """The given keys as the file holds them: a path starts at its folder, and an address has no secret."""
         keys = dict(self.given)
         if "openapi" in keys and not is_url(keys["openapi"]):
-            keys["openapi"] = Path(os.path.relpath(Path(keys["openapi"]).expanduser(), self.out.parent)).as_posix()
+            path = Path(keys["openapi"]).expanduser()
+            elsewhere = path.is_absolute() and not path.is_relative_to(self.out.parent.absolute())
+            keys["openapi"] = (path if elsewhere else Path(os.path.relpath(path, self.out.parent))).as_posix()
         return keys | ({"base_url": shown(keys["base_url"])} if "base_url" in keys else {})
 
     def _source(self, existing: Json) -> tuple[str, Json]:

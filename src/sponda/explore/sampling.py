@@ -28,14 +28,12 @@ class _Enough(Exception):
 
 def sample(survey: Survey) -> None:
     """Operations that need least go first. The rounds that follow settle for ever weaker identifiers."""
-    for least in (LIKELY, 0):
-        tried: dict[str, object] = {}
-        while ready := [each for each in survey.reads if _is_ready(survey, each, least, tried)]:
-            probe = min(ready, key=lambda each: (bool(set(each.period) & set(each.tool.required)), len(_needs(each))))
-            tried[probe.name] = _sources(survey, probe, least)
-            with suppress(_Enough):
-                _Attempt(survey, probe).run(least)
-            _check_access(survey, finished=False)
+    probes = sorted(survey.reads, key=lambda each: len(_needs(each)))
+    undated = [each for each in probes if not set(each.period) & set(each.tool.required)]
+    tried: dict[tuple[str, float], object] = {}
+    for least, group in ((LIKELY, undated), (LIKELY, probes), (0, probes)):
+        while sum(_attempted(survey, probe, least, tried) for probe in group):
+            pass
     _check_access(survey, finished=True)
 
 
@@ -57,16 +55,19 @@ def _needs(probe: Probe) -> list[str]:
     return [name for name in probe.tool.required if name not in probe.period]
 
 
-def _sources(survey: Survey, probe: Probe, least: float) -> list[set[object]]:
-    options = (_options(survey, probe, name, least) for name in _needs(probe))
-    return [{link and link.column.place for _, link in each} for each in options]
-
-
-def _is_ready(survey: Survey, probe: Probe, least: float, tried: dict[str, object]) -> bool:
-    if probe.rows or not survey.caller.left or probe.denied:
+def _attempted(survey: Survey, probe: Probe, least: float, tried: dict[tuple[str, float], object]) -> bool:
+    """Call an operation that has shown no rows, if there is something new to call it with."""
+    if probe.rows or probe.denied or not survey.caller.left:
         return False
-    sources = _sources(survey, probe, least)
-    return all(sources) and tried.get(probe.name) != sources
+    options = [_options(survey, probe, name, least) for name in _needs(probe)]
+    sources = [{link and link.column.place for _, link in each} for each in options]
+    if not all(options) or tried.get((probe.name, least)) == sources:
+        return False
+    tried[probe.name, least] = sources
+    with suppress(_Enough):
+        _Attempt(survey, probe).run(list(islice(product(*options), _CALLS)))
+    _check_access(survey, finished=False)
+    return True
 
 
 def _options(survey: Survey, probe: Probe, name: str, least: float) -> list[_Option]:
@@ -126,9 +127,8 @@ class _Attempt:
     def __init__(self, survey: Survey, probe: Probe) -> None:
         self._survey, self._probe, self._limit = survey, probe, survey.caller.requests + _CALLS
 
-    def run(self, least: float) -> None:
+    def run(self, combinations: list[tuple[_Option, ...]]) -> None:
         survey, probe, names = self._survey, self._probe, _needs(self._probe)
-        combinations = list(islice(product(*(_options(survey, probe, name, least) for name in names)), _CALLS))
         periods = spans(survey, probe) if probe.period else []
         if not set(probe.period) & set(probe.tool.required):
             any(self._try(dict(zip(names, each, strict=True)), None) for each in combinations)

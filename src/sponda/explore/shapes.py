@@ -11,10 +11,20 @@ from sponda.explore.survey import Probe, Survey
 from sponda.explore.values import read_moment
 from sponda.explore.words import has, leaf, only
 
-_MOST_FIELDS = 60
+_FEW_FIELDS, _MOST_FIELDS = 4, 60
 
 
 def examine_shape(survey: Survey, probe: Probe) -> None:
+    # With nothing to ask it, many fields around a list are a record of their own.
+    around = [name for name, each in probe.columns.items() if not each.in_rows and not has(name, "paging")]
+    if (
+        not probe.tool.properties
+        and len(around) > _FEW_FIELDS
+        and not any(each.is_key for each in probe.columns.values())
+    ):
+        probe.note(("returns",), around[:_MOST_FIELDS])
+        probe.note(("shapes",), ["record"])
+        return
     if not probe.rows:
         if probe.reads:
             probe.note((), None, _why_unseen(survey, probe), doubt=True)

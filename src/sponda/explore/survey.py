@@ -167,7 +167,12 @@ class Column:
         )
         return not self.numeric or (whole and named)
 
-    @property
+    @cached_property
+    def nouns(self) -> tuple[str, ...]:
+        """The words for what its values stand for."""
+        return (*subjects(self.name), *(self.probe.nouns if self.is_key and self.is_own else ()))
+
+    @cached_property
     def is_own(self) -> bool:
         """Whether its name is about the rows themselves, like `id`, and not about something that they refer to."""
         return only(self.name, "identifiers", "names", "envelopes") or self.name == next(iter(self.rows[0]), None)

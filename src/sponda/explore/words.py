@@ -27,14 +27,17 @@ def leaf(field: str) -> str:
     return field.rpartition(".")[2]
 
 
+@cache
 def has(text: str, *classes: str) -> bool:
     return any(word in api_words(name) for word in parts(text) for name in classes)
 
 
+@cache
 def only(text: str, *classes: str) -> bool:
     return all(has(word, *classes) for word in parts(text))
 
 
+@cache
 def subjects(text: str) -> tuple[str, ...]:
     """The words that say what a name is about: `truck` in `list_truck_ids`."""
     telling = (word for word in parts(text) if len(word) > 1 and word not in word_class("function"))
@@ -45,6 +48,7 @@ def same_word(one: str, other: str) -> bool:
     return bool(stems(one) & stems(other)) or one in singulars(other) or other in singulars(one)
 
 
+@cache
 def _akin(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
     if same_word(one, other) or (len(short) >= _SHORTEST_ABBREVIATION and long.startswith(short)):
