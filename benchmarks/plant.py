@@ -28,6 +28,7 @@ from sponda.tools.tool import Call
 Json = dict[str, Any]
 
 SETS = Path(__file__).with_suffix("")
+PLANT = ("-m", "sponda.demo.plant")
 PUMP = re.compile(r"(?:pompa|pump) ", re.IGNORECASE)
 
 
@@ -48,16 +49,16 @@ def faults(row: Json, answer: str, requests: Sequence[Json]) -> list[str]:
 
 
 def started(*arguments: str) -> "subprocess.Popen[str]":
-    command = [sys.executable, "-m", *arguments]
+    command = [sys.executable, *arguments]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
 
 
 @contextmanager
-def demo_api(now: str) -> Iterator[str]:
-    with started("sponda.demo.plant", "--port", "0", "--now", now) as server:
+def mock_api(now: str, program: Sequence[str] = PLANT) -> Iterator[str]:
+    with started(*program, "--port", "0", "--now", now) as server:
         try:
             assert server.stdout
-            yield server.stdout.readline().strip() or sys.exit("the demo API did not start")
+            yield server.stdout.readline().strip() or sys.exit("the API did not start")
         finally:
             server.terminate()
 
@@ -92,12 +93,14 @@ def run_case(case: Json, chat: "subprocess.Popen[str]", url: str) -> Json:
     }
 
 
-def run_cases(cases: Sequence[Json], flags: Sequence[str], peaks: list[int]) -> Iterator[Json]:
+def run_cases(
+    cases: Sequence[Json], flags: Sequence[str], peaks: list[int], program: Sequence[str] = PLANT
+) -> Iterator[Json]:
     """Each case's result. There is one chat for each clock, and its peak memory in bytes is added to `peaks`."""
     for now, group in groupby(sorted(cases, key=lambda case: case["now"]), key=lambda case: case["now"]):
         with (
-            demo_api(now) as url,
-            started("sponda", "chat", "--json", "--toolkit", "demo", "--base-url", url, "--now", now, *flags) as chat,
+            mock_api(now, program) as url,
+            started("-m", "sponda", "chat", "--json", "--base-url", url, "--now", now, *flags) as chat,
         ):
             yield from (run_case(case, chat, url) for case in group)
             assert chat.stdin
@@ -156,6 +159,7 @@ def main() -> None:
     if options.every < 1:
         parser.error("--every must be 1 or more")
     flags = [*(["--no-direct"] if options.no_direct else []), *(["--model", options.model] if options.model else [])]
+    flags += ["--toolkit", "demo"]
     flags += ["--model-url", options.model_url] if options.model_url else []
     with ExitStack() as stack:
         out = options.out and stack.enter_context(options.out.open("w", encoding="utf-8"))

@@ -51,16 +51,22 @@ def is_equivalent(word: str, term: str) -> bool:
     return bool(listed) and word not in word_class("function")
 
 
+def is_sayable(phrase: str) -> bool:
+    """A code such as `S` or `AN` is not: it would be found in most sentences."""
+    words = content_words(phrase)
+    return any(word.isdigit() or (len(word) > 1 and word not in word_class("function")) for word in words)
+
+
 def _places(words: Sequence[Word], phrase: str, alike: Callable[[str, str], float]) -> Iterable[frozenset[int]]:
     if phrase.endswith("*"):
         prefix = content_words(phrase)[0]
         yield from (frozenset([index]) for index, word in enumerate(words) if word.text.startswith(prefix))
         return
     parts = content_words(phrase)
-    if any(part.isdigit() for part in parts):
-        # A code such as `A1` must be written whole, and `a` alone would be a function word.
-        parts = tuple(part.text for part in split(phrase))
-        texts = [word.text for word in words]
+    every = tuple(part.text for part in split(phrase))
+    if any(part.isdigit() for part in parts) or (len(every) > len(parts) == 1 and is_common(parts[0])):
+        # `A1` and `on time` must be written whole: without its function word, neither says anything.
+        parts, texts = every, [word.text for word in words]
         starts = (index for index in range(len(words)) if tuple(texts[index : index + len(parts)]) == parts)
         yield from (frozenset(range(start, start + len(parts))) for start in starts)
         return

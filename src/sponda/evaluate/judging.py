@@ -11,7 +11,8 @@ from typing import Any
 
 from sponda.evaluate.case import Case, ExpectedCall
 from sponda.evaluate.figures import YEAR, IsName, figures, without_month_days
-from sponda.tools.tool import Call, on_clock
+from sponda.tools.moments import on_clock
+from sponda.tools.tool import Call
 
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 SPARE_NUMBERS = 4  # An answer that recites every figure has not answered the question.

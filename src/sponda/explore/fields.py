@@ -126,9 +126,7 @@ def _missing(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
         text for text in texts if fold(text) in api_words("missing") and text.lower() not in MISSING and "." in text
     }
     if odd:
-        yield remark(
-            at, f"{', '.join(map(repr, sorted(odd)))} seems to mean missing, but is read as a value", doubt=True
-        )
+        yield Finding((*at, "missing"), sorted(odd), "unlike the other values, so taken to mean missing", True)
 
 
 def _dates(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ from sponda.models.openai_format import MISSHAPEN, RIVALS, SEED, plain, plain_ar
 from sponda.models.protocol import Message, Reply, Request, Usage
 from sponda.models.reasoning import Visible
 from sponda.models.transport import Transport
+from sponda.schema.grammar import for_grammar
 from sponda.schema.inlining import inline
 from sponda.tools.tool import Call
 
@@ -34,7 +35,7 @@ def chat_body(request: Request, context: int | None) -> dict[str, Any]:
         body["tools"] = [_tool(tool["function"]) for tool in request.tools]
     if request.schema is not None:
         # Unlike a tool's schema, this one reaches the grammar whole.
-        body["format"] = request.schema
+        body["format"] = for_grammar(request.schema)
     return body
 
 

@@ -12,6 +12,7 @@ from sponda.errors import SpondaError
 from sponda.models.protocol import Message, Reply, Request, Usage
 from sponda.models.reasoning import Visible
 from sponda.models.transport import Transport
+from sponda.schema.grammar import for_grammar
 from sponda.tools.tool import Call
 
 SEED = 0
@@ -40,7 +41,8 @@ def chat_body(request: Request) -> dict[str, Any]:
     if request.tools:
         body["tools"] = list(request.tools)
     if request.schema is not None:
-        body["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}}
+        named = {"name": "reply", "schema": for_grammar(request.schema)}
+        body["response_format"] = {"type": "json_schema", "json_schema": named}
     return body
 
 

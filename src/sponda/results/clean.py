@@ -9,15 +9,15 @@ from typing import Any
 
 from sponda.results.artifact import Digest, Row
 from sponda.results.rows import fields_of
+from sponda.tools.moments import on_clock, read_moment
 from sponda.tools.settings import FieldSettings
-from sponda.tools.tool import on_clock
 
 MISSING = frozenset({"", "-", "nd", "n.d.", "n/d", "n/a", "null", "nan"})
 
 # A leading zero or a long run of digits marks an identifier, which arithmetic would damage.
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+(?:[eE][-+]?\d{1,2})?)?")
-_COMMA_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:,\d+)?")
-_MAYBE_GROUPED = re.compile(r"-?[1-9]\d{0,2},\d{3}|[^,]*")
+_WRITTEN = r"-?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:[%s]\d{3}){1,4})(?:[%s]\d+)?"
+_COMMA_NUMBER, _POINT_NUMBER = re.compile(_WRITTEN % (".", ",")), re.compile(_WRITTEN % (",", "."))
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:.*)?")
 _DAY_FIRST = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})(?:[ T](\d\d?):(\d\d)(?::(\d\d))?)?")
 
@@ -38,11 +38,14 @@ def _readers(texts: Sequence[str], about: FieldSettings, now: datetime) -> list[
     if about.text:
         return []
     if form := about.date_format:
-        return [lambda text: on_clock(datetime.strptime(text, form), now)]
+        return [lambda text: on_clock(read_moment(text, form), now)]
     if all(map(_NUMBER.fullmatch, texts)):
         return [_number]
-    if all(map(_COMMA_NUMBER.fullmatch, texts)) and not all(map(_MAYBE_GROUPED.fullmatch, texts)):
-        return [lambda text: _number(text.replace(",", "."))]
+    # A column that reads both ways, such as `1,250` alone, stays text.
+    comma, point = (all(map(form.fullmatch, texts)) for form in (_COMMA_NUMBER, _POINT_NUMBER))
+    if comma != point:
+        marks = str.maketrans(",", ".", ".") if comma else str.maketrans("", "", ",")
+        return [lambda text: _number(text.translate(marks))]
     if all(map(_ISO.fullmatch, texts)):
         return [lambda text: on_clock(datetime.fromisoformat(text), now)]
     return [lambda text: on_clock(_numeric_date(text), now), lambda text: on_clock(_numeric_date(text, True), now)]
@@ -50,9 +53,13 @@ def _readers(texts: Sequence[str], about: FieldSettings, now: datetime) -> list[
 
 def _column(values: Sequence[Any], about: FieldSettings, now: datetime) -> list[Any]:
     """A column gets a type only if all its values have it."""
+    missing = MISSING.union(each.lower() for each in about.missing)
     present = [
-        (None if value.strip().lower() in MISSING else value) if isinstance(value, str) else value for value in values
+        None if isinstance(value, str | float | int) and str(value).strip().lower() in missing else value
+        for value in values
     ]
+    if about.date_format:
+        present = [str(value) if isinstance(value, int | float) else value for value in present]
     for read in _readers([value.strip() for value in present if isinstance(value, str)], about, now):
         try:
             return [read(value.strip()) if isinstance(value, str) else value for value in present]

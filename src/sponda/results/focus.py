@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from sponda.lang.voice import wordings
 from sponda.lang.words import content_words, fact_names, spaced
@@ -53,7 +54,7 @@ class Material:
     def mentioned(self, terms: Terms, *, loosely: bool = True, meaning: bool = False) -> list[str]:
         question = self.digest.question
         free = [word for word in question.words if word not in question.spent]
-        hits = by_spelling(question.words, terms, loosely=loosely)
+        hits = by_spelling(question.words, terms) or (by_spelling(free, terms, loosely=True) if loosely else [])
         if meaning and not hits:
             hits = by_meaning(free, terms, self.digest.encoder)
         return [hit.key for hit in hits]
@@ -68,7 +69,8 @@ class Material:
         for name in names:
             about = self.digest.toolkit.about(name)
             own = [word for word in content_words(spaced(name)) if shared[word] == 1 and len(word) > 2]
-            terms[name] = (spaced(name), *own, *wordings(about.label or {}), *about.synonyms)
+            joined = [(left + right).lower() for left, right in pairwise(spaced(name).split())]
+            terms[name] = (spaced(name), *own, *joined, *wordings(about.label or {}), *about.synonyms)
         return self.mentioned(terms, meaning=meaning)
 
 
@@ -86,7 +88,9 @@ def _on_off(material: Material) -> Choice:
 
 def _measurements(material: Material) -> Choice:
     digest, fields = material.digest, quantities(material.digest, material.rows)
-    fields = (material.fields_mentioned(fields) if len(fields) > 1 else None) or fields
+    summable = [name for name in fields if digest.toolkit.about(name).additive]
+    unnamed = fields if material.kind() in STATISTICS[:3] else summable or fields
+    fields = (material.fields_mentioned(fields) if len(fields) > 1 else None) or unnamed
     if any(fact.field in fields for fact in material.named("starts")) and material.kind() in ("count", "duration"):
         return _on_off(material)
     additive = bool(fields) and all(digest.toolkit.about(name).additive for name in fields)
@@ -133,8 +137,16 @@ def _records(material: Material) -> Choice:
     if len(digest.artifact.rows) == 1 and not digest.tool.settings.noun and len(digest.tool.period) < 2:
         return _one_record(material, rows[0])
     numbers = material.fields_mentioned(quantities(digest, rows), meaning=False)
+    summable = [name for name in numbers or quantities(digest, rows) if digest.toolkit.about(name).additive]
     kind, when = material.kind() if numbers else material.kind(total="count"), time_field(rows)
-    if kind == "duration" and numbers:
+    groups = material.fields_mentioned(text_fields(rows), meaning=False) if numbers else None
+    if groups == [] and material.kind(ranking="maximum", minimum="maximum") == "maximum" and kind not in STATISTICS:
+        kind = (material.facts_mentioned("minimum") or ["maximum"])[0]
+    if not numbers and material.kind() == "total" and quantities(digest, rows):
+        if len(rows) == 1:
+            return Choice(rows=rows)
+        kind, numbers = ("total", summable) if 0 < len(summable) <= _FEW_FIGURES else (kind, numbers)
+    if numbers and (kind == "duration" or (kind in ("summary", "field") and summable and len(rows) > 1)):
         kind = "total"
     if kind in (*STATISTICS, "count") and (fields := numbers or (kind != "count" and quantities(digest, rows))):
         facts = material.named("total" if kind == "count" else kind, fields=fields)

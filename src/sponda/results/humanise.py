@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sponda.lang.words import word_class
 from sponda.results.artifact import Digest, Row
-from sponda.results.rows import fields_of, known
+from sponda.results.rows import fields_of, known, text_fields
 from sponda.tools.catalogue import Catalogue
 
 
@@ -14,7 +15,10 @@ def catalogue_fields(digest: Digest, rows: Sequence[Row]) -> dict[str, Catalogue
     for name in fields_of(rows):
         values = known(rows, name)
         for catalogue in digest.catalogues.values():
-            declared = name in catalogue.settings.parameters or name == catalogue.settings.code
+            # A bare `id` is this catalogue's only in its own listing.
+            own = digest.toolkit.catalogues.get(catalogue.name, [""])[0] == digest.tool.name
+            bare = name.lower() in word_class("identifiers")
+            declared = name in (*catalogue.settings.parameters, catalogue.settings.code) and (own or not bare)
             # Small whole numbers match by chance, so only a declaration makes them codes.
             hits = sum(str(value) in catalogue.entries for value in values if declared or isinstance(value, str))
             if hits > len(values) / 2:
@@ -31,6 +35,6 @@ def humanise(digest: Digest) -> Digest:
     for name, catalogue in catalogue_fields(digest, rows).items():
         codes = set(map(str, known(rows, name))) & catalogue.entries.keys()
         titles = {code: catalogue.entries[code].name for code in codes}
-        if not set(titles.values()) <= set(map(str, known(rows, catalogue.settings.name))):
+        if not any(set(titles.values()) <= set(known(rows, other)) for other in text_fields(rows)):
             names[name] = titles
     return replace(digest, names=names)

@@ -1,5 +1,6 @@
 """Keeping the rows that a question is about, where the tool's parameters could not select them."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,9 +9,11 @@ from sponda.results.artifact import Digest, Filter, Row
 from sponda.results.humanise import catalogue_fields
 from sponda.results.rows import fields_of, known, text_fields, time_field
 from sponda.results.statistics import MOST_CATEGORIES
-from sponda.terms import by_spelling, key_of
+from sponda.terms import by_spelling, is_sayable, key_of
+from sponda.tools.catalogue import Entry
 
 _MOST_VALUES = 200  # a field with more different values than this is free text
+_MOST_TITLES = 4
 
 
 @dataclass(frozen=True)
@@ -28,12 +31,15 @@ def _named_values(digest: Digest) -> Iterator[Filter]:
     words = [word for word in question.words if word not in question.spent]
     settled = {each.field for each in question.filters} | set(catalogue_fields(digest, rows))
     for name in (name for name in text_fields(rows) if name not in settled):
-        values = set(known(rows, name))
+        values = set(filter(is_sayable, set(known(rows, name))))
         if not 1 < len(values) <= _MOST_VALUES:
             continue
         few = len(values) <= MOST_CATEGORIES and all(len(content_words(value)) == 1 for value in values)
+        holders = Counter(word for value in values for word in set(content_words(value)))
+        telling = {word for word, count in holders.items() if count < len(values) and len(word) > 4}
         rare = {
-            value: [word for word in content_words(value) if len(word) > 4 and not is_common(word)] for value in values
+            value: [word for word in content_words(value) if word in telling and not is_common(word)]
+            for value in values
         }
         for hit in by_spelling(words, {value: (value, *rare[value]) for value in sorted(values)}, loosely=few):
             yield Filter(name, hit.key, hit.negated)
@@ -61,6 +67,12 @@ def _by_values(digest: Digest, narrowed: Narrowed) -> Narrowed:
     return Narrowed(rows, tuple(about), whole)
 
 
+def _are_all(entries: Sequence[Entry], digest: Digest) -> bool:
+    """Whether these are all the entries under their parents, as "the rooms" are, so that they select nothing."""
+    parents, every = {entry.parent for entry in entries}, digest.catalogues[entries[0].catalogue].entries.values()
+    return len(entries) > 1 and set(entries) == {entry for entry in every if entry.parent in parents}
+
+
 def _by_entities(digest: Digest, narrowed: Narrowed) -> Narrowed:
     groups = digest.question.entities
     fields = catalogue_fields(digest, digest.artifact.rows) if groups else {}
@@ -69,13 +81,14 @@ def _by_entities(digest: Digest, narrowed: Narrowed) -> Narrowed:
         entries = [entry for group in groups for entry in group if entry.catalogue == kind]
         levels = [each.catalogue for each in entries[0].lineage()]
         name = next((name for level in levels for name, each in fields.items() if each.name == level), None)
+        titles, before = list(dict.fromkeys(entry.name for entry in entries)), len(rows)
         if name:
             codes = {above.code for entry in entries if (above := entry.within(fields[name].name))}
             rows = [row for row in rows if str(row.get(name)) in codes]
-        else:
+        elif not _are_all(entries, digest):
             whole = whole and not rows
-        if name or not rows:
-            about.append(" / ".join(dict.fromkeys(entry.name for entry in entries)))
+        if (name or not rows) and (len(titles) == 1 or len(rows) < before or not rows):
+            about.append(" / ".join(titles[:_MOST_TITLES]) + "…" * (len(titles) > _MOST_TITLES))
     return Narrowed(rows, tuple(about), whole)
 
 

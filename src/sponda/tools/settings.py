@@ -59,6 +59,7 @@ class FieldSettings(Settings):
     unit_field: str | None = None
     additive: bool | None = None
     text: bool = False
+    missing: tuple[str, ...] = ()
     date_format: str | None = None
 
 

@@ -9,10 +9,11 @@ from typing import Any, overload
 
 from sponda.errors import SpondaError
 from sponda.lang.voice import DAY, Text, wordings
-from sponda.lang.words import spaced
+from sponda.lang.words import content_words, spaced, word_class
 from sponda.period import Period
 from sponda.schema import Json
 from sponda.tools.functions import adapt
+from sponda.tools.moments import on_clock, read_moment, write_moment
 from sponda.tools.settings import ToolSettings, no_such, updated
 
 
@@ -67,6 +68,12 @@ class Tool:
         return {name: schema["enum"] for name, schema in self.properties.items() if "enum" in schema}
 
     @cached_property
+    def identifiers(self) -> tuple[str, ...]:
+        """The parameters that are named as one: `order_id`, `ticketNumber`."""
+        free = (name for name in self.properties if name not in (*self.period, *self.enums))
+        return tuple(name for name in free if word_class("identifiers").intersection(content_words(spaced(name))))
+
+    @cached_property
     def selectors(self) -> tuple[str, ...]:
         """The parameters and result fields whose values a question may name. Codes that are numbers only label."""
         coded = (name for name, table in self.settings.codes.items() if not all(map(str.isdigit, table)))
@@ -111,7 +118,7 @@ class Tool:
 
     def _write(self, moment: datetime) -> str:
         if self.settings.date_format:
-            return moment.strftime(self.settings.date_format)
+            return write_moment(moment, self.settings.date_format)
         return moment.date().isoformat() if self.takes_days() else moment.isoformat(timespec="seconds")
 
     def read_period(self, arguments: Json, now: datetime) -> Period | None:
@@ -126,15 +133,10 @@ class Tool:
 
     def _read(self, text: str, now: datetime) -> datetime:
         try:
-            moment = datetime.strptime(text, self.settings.date_format or "")
+            moment = read_moment(text, self.settings.date_format or "")
         except ValueError:
             moment = datetime.fromisoformat(text)
         return on_clock(moment, now)
-
-
-def on_clock(moment: datetime, now: datetime) -> datetime:
-    """`moment` in the zone of `now`, naive if that is, so that the two compare."""
-    return (moment.astimezone(now.tzinfo) if moment.tzinfo else moment).replace(tzinfo=now.tzinfo)
 
 
 @overload

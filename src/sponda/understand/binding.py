@@ -61,7 +61,7 @@ class Binder:
                 wanted = {each.value for each in request.filters if each.field == name and not each.negated}
                 options[name] = [value for value in tool.enums[name] if str(value) in wanted]
             elif name not in tool.period:
-                options[name] = _identifiers(tool.properties[name].get("pattern"), text)
+                options[name] = _identifiers(tool.properties[name].get("pattern"), text) or self._lone_id(request, name)
         options = {name: values for name, values in options.items() if values}
         question = Question(
             text, self.voice, self.now, request.kinds, request.message.rest, request.spent, request.filters,
@@ -72,6 +72,14 @@ class Binder:
             rows_period = period if period and self._selects_rows(tool, period) else None
             yield Draft(call, replace(question, period=rows_period), period if tool.period else None, request.unread)
 
+    def _lone_id(self, request: Request, name: str) -> list[str]:
+        """With no pattern to go by: the message's one token with digits, for the tool's one open identifier."""
+        tool, tokens = request.tool, request.message.identifiers
+        wanted = [each for each in tool.required if each not in tool.period and not self.toolkit.catalogue_of(each)]
+        if wanted != [name] or name not in tool.identifiers or "pattern" in tool.properties[name]:
+            return []
+        return tokens if len(tokens) == 1 and len(tokens[0]) > 2 else []
+
     def _codes(self, request: Request, catalogue: Catalogue, required: bool) -> list[str]:
         own = [each for each in request.mentions if each.catalogue == catalogue.name]
         below = [each for each in request.mentions if each not in own and each.entries[0].within(catalogue.name)]
@@ -80,6 +88,8 @@ class Binder:
                 self._insist_on_known(mention)
         sure = [each for each in own if each.match >= Match.HEAD]
         lifted = [each for each in below if each.match >= Match.HEAD]
+        # In "which hotel is the Garden Bar in?", the bar says more than the word "hotel".
+        sure = [] if all(one.match is Match.HEAD for one in sure) and _any_whole(lifted) else sure
         chosen: list[Entry] = []
         for mention in sure or lifted or (own if required else []):
             entries = list(dict.fromkeys(filter(None, (entry.within(catalogue.name) for entry in mention.entries))))
@@ -166,6 +176,10 @@ class Binder:
                 and period.end != self.now
             )
         return not (period.start.date() == self.now.date() and period.end >= self.now >= period.start)
+
+
+def _any_whole(mentions: Sequence[Mention]) -> bool:
+    return any(each.match is Match.WHOLE for each in mentions)
 
 
 def _identifiers(pattern: str | None, text: str) -> list[str]:

@@ -22,10 +22,11 @@ LONGEST = 2000
 
 @dataclass(frozen=True)
 class Sample:
-    """A text, and marks of what it holds, such as a period."""
+    """A text, and marks of what it holds, such as a period. `hidden` words were masked, but may be plain nouns."""
 
     text: str
     marks: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
 
 
 def bucket(feature: str, buckets: int = _BUCKETS) -> int:

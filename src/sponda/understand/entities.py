@@ -64,7 +64,7 @@ def narrowed(mentions: Sequence[Mention], catalogues: Catalogues) -> list[Mentio
 def _within(mention: Mention, parents: Sequence[Mention], catalogues: Catalogues) -> Iterator[Mention]:
     if inside := [entries for parent in parents if (entries := _under(mention, parent))]:
         yield from (replace(mention, entries=entries) for entries in inside)
-    elif all(parent.match is Match.STRAY for parent in parents):
+    elif all(parent.match <= Match.HEAD for parent in parents):
         yield mention
     elif mention.match is not Match.STRAY:
         everything = replace(mention, entries=tuple(catalogues[mention.catalogue].entries.values()))

@@ -29,8 +29,9 @@ from sponda.understand.mentions import Match, place_of
 from sponda.understand.message import Message, read_message
 from sponda.understand.names import Names
 from sponda.understand.periods import read_time
-from sponda.understand.request import Request, selections
+from sponda.understand.request import Request
 from sponda.understand.router import Odds, Router, best, no_tool_odds, normalised, vocabulary
+from sponda.understand.selection import selections
 
 _STAYS = 6.0  # how much likelier the last tool is, for each sign that a message follows on
 _NEW_KIND = 0.6  # how sure a follow-up's own kind must be to replace the one before
@@ -203,7 +204,7 @@ class Interpreter:
         if not message.times:
             return request
         time = read_time(message.text, now=now, prefer=request.tool.settings.prefer, anchor=earlier.period)
-        unread = ", ".join(message.text[start:end] for start, end in time.unread)
+        unread = ", ".join(message.text[start:end] for start, end in time.unread if (start, end) in message.times)
         return replace(request, periods=tuple(dict.fromkeys(each.period for each in time.mentions)), unread=unread)
 
     def _clauses(self, whole: Request, now: datetime, earlier: Earlier) -> Sequence[Request]:

@@ -91,6 +91,7 @@ class Scan:
         found = [*self._codes(), *self._labelled_numbers()]
         for group in self._groups():
             found += self._numbered(group) or [self._named(group)]
+        found += self._bare_numbers()
         return sorted(found, key=lambda mention: mention.words[0].start)
 
     def _mention(self, places: Iterable[int], entries: Iterable[Entry], match: Match) -> Mention:
@@ -127,6 +128,13 @@ class Scan:
             catalogue = self._names.by_label.get(word.text)
             if catalogue and catalogue.entries and at not in self._taken and word.text not in self._names.with_word:
                 yield from self._numbers_after([at], list(catalogue.entries.values()))
+
+    def _bare_numbers(self) -> Iterator[Mention]:
+        """ "In the 203": a number that some names hold, after an article or a preposition."""
+        for at, word in enumerate(self._words[1:], 1):
+            names = self._names.with_word.get(plain(word.text), ()) if word.text.isdigit() else ()
+            if names and at not in self._taken and self._words[at - 1].text in word_class("function"):
+                yield self._mention([at], (entry for name in names for entry in name.entries), Match.STRAY)
 
     def _groups(self) -> list[_Group]:
         groups: list[_Group] = []
@@ -210,6 +218,9 @@ class Scan:
         if match in (Match.HEAD, Match.PLURAL):
             names = [name for name in names if name.words[0] in said]
         entries = [entry for name in names for entry in name.entries]
+        if match in (Match.HEAD, Match.PLURAL) and (kind := self._names.by_label.get(min(said))):
+            # "The hotel" is any of them, though only one has the word in its name.
+            entries = list(kind.entries.values())
         if match is Match.HEAD and (stranger := self._stranger(group.places)) is not None:
             return self._mention([*group.places, stranger], entries, Match.UNKNOWN)
         return self._mention(group.places, entries, match)

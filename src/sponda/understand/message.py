@@ -1,11 +1,14 @@
 """One message, read for what code can find in it: periods, entities and its language."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from sponda.lang.voice import DAY
 from sponda.lang.words import Word, split, word_class
 from sponda.period import Period
+from sponda.terms import is_equivalent
 from sponda.understand.classifier import Sample
 from sponda.understand.entities import without_echoes
 from sponda.understand.kinds import NAME, TIME
@@ -26,6 +29,7 @@ class Message:
     times: tuple[Span, ...]
     present: tuple[Span, ...]
     moves_on: bool = False
+    spans_days: bool = False
 
     @property
     def named(self) -> tuple[Mention, ...]:
@@ -42,6 +46,14 @@ class Message:
         """The words that say what is wanted: neither about time nor part of a name."""
         taken = {word for mention in self.named if mention.match > Match.HEAD for word in mention.words}
         return tuple(word for word in self.words if word not in taken)
+
+    @property
+    def identifiers(self) -> list[str]:
+        """The tokens with a digit that are neither a period nor a name."""
+        taken = {word for mention in self.named for word in mention.words}
+        free = [word.start for word in self.words if word.text.isdigit() and word not in taken]
+        tokens = re.finditer(r"\w(?:[\w./-]*\w)?", self.text)
+        return [token[0] for token in tokens if any(token.start() <= at < token.end() for at in free)]
 
     @property
     def opens_as_follow_up(self) -> bool:
@@ -82,7 +94,8 @@ class Message:
     @property
     def sample(self) -> Sample:
         marks = [f"names {subject.catalogue}"] if (subject := self.subject) else []
-        return Sample(self.masked, (*marks, "period" if self.times else "no period"))
+        plain = (word.text for each in self.named if each.match <= Match.HEAD for word in each.words)
+        return Sample(self.masked, (*marks, "period" if self.times else "no period"), tuple(plain))
 
     def part(self, start: int, end: int) -> "Message":
         """The same message with all but one stretch blanked out."""
@@ -100,8 +113,16 @@ def read_message(
     text: str, names: Names, known: Collection[str], now: datetime, anchor: Period | None = None
 ) -> Message:
     time = read_time(text, now=now, anchor=anchor)
-    spans = sorted([*(span for each in time.mentions for span in (each.span, each.day_span) if span), *time.unread])
+    # Beside a period that was read, a lone word such as "nights" may be the name of a field.
+    unread = [span for span in time.unread if not (time.mentions and _is_known(text[slice(*span)], known))]
+    spans = sorted([*(span for each in time.mentions for span in (each.span, each.day_span) if span), *unread])
     timely = {at for start, end in (*spans, *time.present) for at in range(start, end)}
     words = tuple(word for word in split(text) if word.start not in timely)
     mentions = without_echoes(Scan(text, words, names, known).mentions(), words, text)
-    return Message(text, words, tuple(mentions), tuple(spans), time.present)
+    spans_days = any(each.period.end - each.period.start > 2 * DAY for each in time.mentions)
+    return Message(text, words, tuple(mentions), tuple(spans), time.present, spans_days=spans_days)
+
+
+def _is_known(text: str, known: Collection[str]) -> bool:
+    words = split(text)
+    return len(words) == 1 and any(is_equivalent(words[0].text, each) for each in known)

@@ -1,17 +1,20 @@
 """An index from words and codes to the catalogue entries that they may name."""
 
 import itertools
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from sponda.lang.glossary import translations
+from sponda.lang.glossary import equivalents, translations
 from sponda.lang.voice import wordings
 from sponda.lang.words import content_words, split, stems, word_class
 from sponda.terms import likeness
 from sponda.tools.catalogue import Catalogue, Catalogues, Entry
 
 Parts = tuple[str, ...]
+
+_MIXED = re.compile(r"\d[^\W\d_]|[^\W\d_]{2}\d+ \w")  # a name such as a number plate, which is typed like a code
 
 
 def plain(word: str) -> str:
@@ -71,6 +74,8 @@ class Names:
             for text in (entry.name, *entry.aliases, *synonyms.get(entry.code, ()), *synonyms.get(entry.name, ())):
                 if words := _name_words(text):
                     names.setdefault(words, Name(words, [])).entries.append(entry)
+                if _MIXED.search(text) and code_parts(text) != code_parts(entry.code):
+                    self.by_code[code_parts(text)].append(entry)
             parts = code_parts(entry.code)
             for key in _code_keys(parts):
                 self.by_code[key].append(entry)
@@ -87,14 +92,15 @@ class Names:
                     self._phrases[content_words(phrase)].add(words[0])
         for label in (catalogue.name, *wordings(catalogue.settings.label or {})):
             said = " ".join(content_words(label))
-            self.by_label = dict.fromkeys(translations(said), catalogue) | self.by_label | {said: catalogue}
+            self.by_label = dict.fromkeys(equivalents(said), catalogue) | self.by_label | {said: catalogue}
 
     def _translate(self) -> set[str]:
-        """Let the words of names be said in another language, unless the toolkit has its own synonyms for them."""
+        """Let a word of a name be shortened or translated, unless the toolkit has its own synonyms for it."""
         taught = {word for phrase, words in self._phrases.items() for word in words if phrase != (word,)}
         found: dict[Parts, set[str]] = defaultdict(set)
         for word in self.with_word.keys() - taught:
-            for other in translations(word) - word_class("function"):
+            short = (each for each in equivalents(word) if len(each) > 2 and word.startswith(each))
+            for other in translations(word).union(short) - word_class("function"):
                 if (other,) not in self._phrases and not stems(other) & stems(word):
                     found[other,].add(word)
         self._phrases |= found

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +15,8 @@ from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 from sponda.understand.classifier import LONGEST, Matrix
 
-_DETAIL, _TRANSLATED = 0.6, 0.7  # weights beside a word of the tool's name or summary, and one that the user wrote
+_DETAIL, _TRANSLATED = 0.75, 0.7  # weights beside a word of the tool's name or summary, and one that the user wrote
+_OWN_LENGTH = 0.3
 _CHUNK = 256
 
 
@@ -51,6 +52,10 @@ def details(tool: Tool, toolkit: Toolkit) -> Iterator[str]:
             yield from (spaced(name), str(schema.get("description", "")))
     for name in (*tool.selectors, *tool.settings.codes):
         yield from (spaced(phrase) for phrases in tool.terms(name).values() for phrase in phrases)
+    for source, listing in toolkit.catalogues.values():
+        # A listing also tells where each of its entries belongs.
+        if source == tool.name and listing.parent:
+            yield from (listing.parent, *wordings(toolkit.catalogues[listing.parent][1].label or {}))
     if "on_off" in tool.settings.shapes:
         yield from (word for fact in ("starts", "stops", "time_on") for word in fact_names()[fact])
     for name in tool.settings.returns:
@@ -72,24 +77,32 @@ class ToolIndex:
             document.update({run: _DETAIL * weight for run, weight in _weighed(details(tool, toolkit)).items()})
         self._holders, self._size = Counter(run for document in documents for run in document), len(tools)
         postings = defaultdict(list)
-        for at, document in enumerate(documents):
-            for run, weight in self._unit(document).items():
-                postings[run].append((at, weight))
+        weighed = list(map(self._by_rarity, documents))
+        lengths = np.array([math.hypot(*document.values()) or 1 for document in weighed])
+        # Mostly by the usual length, so that a word counts nearly as much in a tool of many fields.
+        lengths = lengths**_OWN_LENGTH * np.median(lengths) ** (1 - _OWN_LENGTH)
+        for at, weights in enumerate(weighed):
+            for run, weight in weights.items():
+                postings[run].append((at, weight / lengths[at]))
         self._postings = {run: np.array(pairs, dtype=np.float32).T for run, pairs in postings.items()}
 
-    def _unit(self, weights: Mapping[str, float]) -> dict[str, float]:
-        """Each run weighed by its rarity, at unit length."""
-        rare = {
+    def _by_rarity(self, weights: Mapping[str, float]) -> dict[str, float]:
+        return {
             run: each * (1 + math.log((1 + self._size) / (1 + self._holders[run]))) for run, each in weights.items()
         }
-        length = math.hypot(*rare.values()) or 1
-        return {run: each / length for run, each in rare.items()}
 
-    def resemblance(self, text: str, vector: Matrix) -> Resemblance:
+    def resemblance(self, text: str, vector: Matrix, implied: Sequence[str] = ()) -> Resemblance:
+        """The `implied` words stand in for a text that has none in common with any tool."""
+        if not any(
+            self._uses(each) for word in content_words(text) for each in (word, *equivalents(word)) if len(each) > 3
+        ):
+            text = " ".join([text, *implied])
         spelling = np.zeros(self._size, dtype=np.float32)
-        for run, weight in self._unit(self._query(text)).items():
+        query = self._by_rarity(self._query(text))
+        length = math.hypot(*query.values()) or 1
+        for run, weight in query.items():
             if (posting := self._postings.get(run)) is not None:
-                spelling[posting[0].astype(int)] += posting[1] * weight
+                spelling[posting[0].astype(int)] += posting[1] * weight / length
         return Resemblance(np.maximum.reduceat(self._vectors @ vector, self._starts), spelling)
 
     def _query(self, text: str) -> dict[str, float]:
