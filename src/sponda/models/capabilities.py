@@ -62,9 +62,8 @@ async def _probe(told: Mapping[str, bool], generate: Generate) -> dict[str, bool
 
     async def attempt(message: Message, **options: Any) -> Reply:
         try:
-            return await generate(
-                Request((message,), **{"max_tokens": 1024 if visible.thought else 64} | options), Visible()
-            )
+            options.setdefault("max_tokens", 1024 if visible.thought else 64)
+            return await generate(Request((message,), **options), Visible())
         except Refused as error:
             if not error.is_final:
                 raise

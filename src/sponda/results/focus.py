@@ -20,6 +20,7 @@ _SURE = 0.5  # a kind must be this likely before one figure is given as the answ
 _BEYOND = 0.35  # and this likely before the answer says that it cannot compute what was asked
 _GAPS_WORTH_SAYING = 0.1
 _FEW_ROWS = 12
+_OF_THE_LATEST = 0.25  # how likely "the latest" must be before a sum of all the rows is held back
 _FEW_FIGURES = 2  # a record with no more is shown whole, since picking the wrong one costs more than a spare one
 _ONE_ROW = 0.85  # how likely "the latest" or "the next" must be before a few other rows are left out
 
@@ -148,6 +149,8 @@ def _records(material: Material) -> Choice:
         kind, numbers = ("total", summable) if 0 < len(summable) <= _FEW_FIGURES else (kind, numbers)
     if numbers and (kind == "duration" or (kind in ("summary", "field") and summable and len(rows) > 1)):
         kind = "total"
+    if numbers and when and kind == "total" and digest.question.kinds.get("latest", 0) >= _OF_THE_LATEST:
+        kind = "latest"
     if kind in (*STATISTICS, "count") and (fields := numbers or (kind != "count" and quantities(digest, rows))):
         facts = material.named("total" if kind == "count" else kind, fields=fields)
         return Choice(

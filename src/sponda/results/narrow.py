@@ -9,7 +9,7 @@ from sponda.results.artifact import Digest, Filter, Row
 from sponda.results.humanise import catalogue_fields
 from sponda.results.rows import fields_of, known, text_fields, time_field
 from sponda.results.statistics import MOST_CATEGORIES
-from sponda.terms import by_spelling, is_sayable, key_of
+from sponda.terms import by_spelling, is_equivalent, is_sayable, key_of
 from sponda.tools.catalogue import Entry
 
 _MOST_VALUES = 200  # a field with more different values than this is free text
@@ -41,7 +41,9 @@ def _named_values(digest: Digest) -> Iterator[Filter]:
             value: [word for word in content_words(value) if word in telling and not is_common(word)]
             for value in values
         }
-        for hit in by_spelling(words, {value: (value, *rare[value]) for value in sorted(values)}, loosely=few):
+        terms = {value: (value, *rare[value]) for value in sorted(values)}
+        others = [word for word in words if not any(is_equivalent(word.text, each) for each in digest.tool.subject)]
+        for hit in by_spelling(words, terms) or (by_spelling(others, terms, loosely=True) if few else ()):
             yield Filter(name, hit.key, hit.negated)
             words = [word for word in words if word not in hit.words]
 

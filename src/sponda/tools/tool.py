@@ -68,6 +68,11 @@ class Tool:
         return {name: schema["enum"] for name, schema in self.properties.items() if "enum" in schema}
 
     @cached_property
+    def subject(self) -> tuple[str, ...]:
+        """The words for what the tool is about. In a message they choose the tool, and none of its rows."""
+        return content_words(" ".join([spaced(self.name), *(each[0] for each in self.settings.noun.values())]))
+
+    @cached_property
     def identifiers(self) -> tuple[str, ...]:
         """The parameters that are named as one: `order_id`, `ticketNumber`."""
         free = (name for name in self.properties if name not in (*self.period, *self.enums))

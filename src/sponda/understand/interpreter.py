@@ -58,7 +58,7 @@ class Interpreter:
 
     def __init__(self, toolkit: Toolkit, catalogues: Catalogues, encoder: Encoder) -> None:
         self.catalogues = catalogues
-        self._toolkit, self._encoder = toolkit, encoder
+        self._toolkit = toolkit
         self._names, self._known = Names(catalogues), vocabulary(toolkit)
         self._router = Router(
             toolkit, encoder, lambda text: read_message(text, self._names, self._known, _EXAMPLES_CLOCK)
@@ -126,7 +126,7 @@ class Interpreter:
 
     def _only_fills_in(self, message: Message, earlier: Earlier) -> bool:
         """Whether the message gives a name, a period or a value, and says nothing new of what is wanted."""
-        hits = [hit for _, hit in selections(earlier.requests[-1].tool, message.rest, self._encoder)]
+        hits = [hit for _, hit in selections(earlier.requests[-1].tool, message.rest)]
         used = set[Word]().union(*(each.words for each in message.mentions), *(hit.words for hit in hits))
         left = [word.text for word in message.words if word not in used and word.text not in word_class("function")]
         if earlier.wants_value:
@@ -176,7 +176,7 @@ class Interpreter:
                 Sample(f"{message.masked} {NAME}", replace(message, mentions=mentions).sample.marks)
             )
         fitted = self._router.fitted(odds, message, supplied, dated=bool(before.periods))
-        selects = any(selections(before.tool, message.rest, self._encoder))
+        selects = any(selections(before.tool, message.rest))
         leans = message.opens_as_follow_up or earlier.asked or (len(message.words) <= 2 and not message.named)
         fitted[before.tool.name] *= _STAYS ** (1 + leans + 2 * selects)
         tool = self._toolkit.tools[best(fitted)]
@@ -194,7 +194,7 @@ class Interpreter:
         """The request with the periods and values that `message` gives, in place of any it inherited."""
         # A tool that takes whole days has no other use for "in the morning" than to select its rows.
         words = split(message.text) if len(request.tool.period) == 1 else message.rest
-        found = list(selections(request.tool, words, self._encoder))
+        found = list(selections(request.tool, words))
         changed = {each.field for each, _ in found}
         kept = [each for each in request.filters if each.field not in changed and each.field in request.tool.selectors]
         spent = request.spent.union(*(hit.words for _, hit in found), *(each.words for each in message.named))

@@ -95,7 +95,9 @@ class Message:
     def sample(self) -> Sample:
         marks = [f"names {subject.catalogue}"] if (subject := self.subject) else []
         plain = (word.text for each in self.named if each.match <= Match.HEAD for word in each.words)
-        return Sample(self.masked, (*marks, "period" if self.times else "no period"), tuple(plain))
+        # With no name to go by, "the night" may be all that says which tool is meant.
+        timely = () if self.named else (self.text[start:end] for start, end in self.times)
+        return Sample(self.masked, (*marks, "period" if self.times else "no period"), (*plain, *timely))
 
     def part(self, start: int, end: int) -> "Message":
         """The same message with all but one stretch blanked out."""

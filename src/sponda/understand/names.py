@@ -97,10 +97,13 @@ class Names:
     def _translate(self) -> set[str]:
         """Let a word of a name be shortened or translated, unless the toolkit has its own synonyms for it."""
         taught = {word for phrase, words in self._phrases.items() for word in words if phrase != (word,)}
+        heads = {name.words[0] for names in self.with_word.values() for name in names}
         found: dict[Parts, set[str]] = defaultdict(set)
         for word in self.with_word.keys() - taught:
             short = (each for each in equivalents(word) if len(each) > 2 and word.startswith(each))
-            for other in translations(word).union(short) - word_class("function"):
+            # The first word says what a thing is, so a mere synonym of it would name too much.
+            others = translations(word).union(short) if word in heads else equivalents(word)
+            for other in others - word_class("function"):
                 if (other,) not in self._phrases and not stems(other) & stems(word):
                     found[other,].add(word)
         self._phrases |= found

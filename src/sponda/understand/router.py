@@ -12,33 +12,15 @@ from sponda.models.encoder import Encoder
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 from sponda.understand.classifier import Matrix, Sample, softmax, train
-from sponda.understand.kinds import ACTION, NO_TOOL, kinds_classifier
-from sponda.understand.mentions import Match, Mention
+from sponda.understand.fit import Fit
+from sponda.understand.kinds import NO_TOOL, kinds_classifier
+from sponda.understand.mentions import Match
 from sponda.understand.message import Message
 from sponda.understand.tool_index import ToolIndex, details
 
-# How much less likely a tool becomes for each way in which its parameters do not fit the message.
-_LACKS_ENTITY, _LACKS_PERIOD, _SPARE_ENTITY, _SPARE_PERIOD, _WRONG_MOOD = 0.25, 0.6, 0.2, 0.1, 0.2
-_LACKS_IDENTIFIER, _VAGUE_ENTITY, _UNFINDABLE_ENTITY, _MANY_DAYS, _UNKNOWN_SHAPE = 0.3, 0.7, 0.05, 0.3, 0.5
-_NOT_THE_PRESENT = 0.7
 _IMPLIED = 0.6  # how sure a kind must be to count as if the message had named it
 _TAUGHT, _WORTH_TRAINING = 8, 0.25  # the examples that a tool needs, and the share of those that is worth training on
 _SHARPNESS, _SPELLING, _SPELT_ALIKE = 9.0, 2.0, 0.9  # resemblance as log odds, and what spelling adds to meaning
-# How readily a result of each shape gives each kind of answer. A kind that is not listed suits every shape.
-_SUITS = {
-    "count": {"on_off": 1, "measurements": 0.3, "records": 1, "record": 0.15},
-    "duration": {"on_off": 1, "measurements": 0.15, "records": 0.2, "record": 0.1},
-    **{
-        kind: {"on_off": 0.05, "measurements": 1, "records": 0.3, "record": 0.2}
-        for kind in ("mean", "minimum", "maximum")
-    },
-    "total": {"on_off": 0.4, "measurements": 1, "records": 0.5, "record": 0.2},
-    "latest": {"on_off": 0.1, "measurements": 0.3, "records": 0.5, "record": 1},
-    "field": {"on_off": 0.1, "measurements": 0.3, "records": 0.5, "record": 1},
-    "list": {"on_off": 0.2, "measurements": 0.3, "records": 1, "record": 0.2},
-    "next": {"on_off": 0.05, "measurements": 0.05, "records": 1, "record": 0.3},
-    "ranking": {"on_off": 0.2, "measurements": 0.6, "records": 1, "record": 0.1},
-}
 _EVIDENCE = {Match.PART: 1.0, Match.WHOLE: 3.0, Match.UNKNOWN: 1.0}  # in log odds, that a tool is wanted
 
 
@@ -101,10 +83,6 @@ class Router:
         # With a few examples for each tool, a classifier does better than resemblance. In between, both count.
         self._taught = sum(min(len(tool.settings.examples), _TAUGHT) for tool in tools) / (_TAUGHT * len(tools) or 1)
         self._index = ToolIndex(toolkit, encoder) if tools and self._taught < 1 else None
-        latest = set(fact_names()["latest"])
-        self._of_the_present = {
-            tool.name for tool in tools if latest.intersection(content_words(" ".join(descriptions(tool))))
-        }
         self._classifier = None
         if self._taught >= _WORTH_TRAINING:
             labelled = [
@@ -139,50 +117,8 @@ class Router:
         self, odds: Odds, message: Message, supplied: Collection[str] = (), dated: bool = False
     ) -> dict[str, float]:
         """The tools' odds, given their parameters. The conversation supplies some catalogues, and maybe a period."""
-        tools = self._toolkit.tools
-        mood = {True: _WRONG_MOOD + odds.kinds[ACTION], False: 1 + _WRONG_MOOD - odds.kinds[ACTION]}
-        return normalised({
-            name: odds.tools[name] * mood[tool.settings.writes] * _suits(tool, odds.kinds) ** (1 - self._taught)
-            * self._fit(tool, message, supplied, dated) ** (2 - self._taught)
-            for name, tool in tools.items()
-        })  # fmt: skip
-
-    def _fit(self, tool: Tool, message: Message, supplied: Collection[str], dated: bool) -> float:
-        takes = {name: self._toolkit.catalogue_of(name) for name in tool.properties}
-        given = {above.catalogue for mention in message.mentions for above in mention.entries[0].lineage()}
-        lacking = {takes[name] for name in tool.required} - {None, *given, *supplied}
-        fit = _LACKS_ENTITY ** len(lacking)
-        below = (each.entries[0] for each in message.mentions if each.catalogue in takes.values())
-        used = {*takes.values(), *(above.catalogue for entry in below for above in entry.lineage())}
-        if (subject := message.subject) and subject.catalogue not in (takes.values() if self._taught == 1 else used):
-            fit *= self._spare(subject, tool)
-        if not message.identifiers and any(name in tool.required and not takes[name] for name in tool.identifiers):
-            fit *= 1 if any(self._toolkit.suppliers(tool, name) for name in tool.identifiers) else _LACKS_IDENTIFIER
-        if message.times and not tool.period:
-            fit *= _SPARE_PERIOD * (_MANY_DAYS if "records" not in tool.settings.shapes else 1) ** (1 - self._taught)
-        if message.present and not message.times and tool.name not in self._of_the_present:
-            fit *= _NOT_THE_PRESENT ** (1 - self._taught)
-        if message.spans_days and len(tool.period) == 1:
-            fit *= _MANY_DAYS ** (1 - self._taught)
-        if not (message.times or dated) and len(tool.period) == 2 and tool.period[0] in tool.required:
-            fit *= _SPARE_PERIOD if message.present else _LACKS_PERIOD
-        return fit
-
-    def _spare(self, subject: Mention, tool: Tool) -> float:
-        """For an entity that the tool has no parameter for. Only records can be searched for it."""
-        if self._toolkit.catalogues[subject.catalogue][0] == tool.name:
-            return 1
-        if not tool.settings.shapes:
-            return _SPARE_ENTITY
-        if subject.match <= Match.HEAD:
-            return _VAGUE_ENTITY
-        return _SPARE_ENTITY if "records" in tool.settings.shapes else _UNFINDABLE_ENTITY
-
-
-def _suits(tool: Tool, kinds: Mapping[str, float]) -> float:
-    if not (shapes := tool.settings.shapes):
-        return _UNKNOWN_SHAPE
-    return sum(share * max(_SUITS.get(kind, {}).get(shape, 1) for shape in shapes) for kind, share in kinds.items())
+        fit = Fit(self._toolkit, message, odds.kinds, 1 - self._taught, supplied, dated)
+        return normalised({name: odds.tools[name] * fit.of(tool) for name, tool in self._toolkit.tools.items()})
 
 
 def no_tool_odds(odds: Odds, message: Message, follows: bool) -> float:

@@ -3,44 +3,32 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from sponda.lang.glossary import equivalents
 from sponda.lang.words import Word, content_words, is_common, spaced, word_class
-from sponda.models.encoder import Encoder
 from sponda.results.artifact import Filter
-from sponda.terms import Hit, Terms, by_meaning, by_spelling, is_equivalent, is_sayable, likeness
+from sponda.terms import Hit, Terms, by_spelling, is_equivalent, is_sayable
 from sponda.tools.tool import Tool
 
 
-def selections(tool: Tool, words: Sequence[Word], encoder: Encoder) -> Iterator[tuple[Filter, Hit]]:
+def selections(tool: Tool, words: Sequence[Word]) -> Iterator[tuple[Filter, Hit]]:
     for name in tool.selectors:
-        hits = [hit for hit in _hits(tool, name, words, encoder) if not _is_only_included(hit, words)]
+        hits = [hit for hit in _hits(tool, name, words) if not _is_only_included(hit, words)]
         default = str(tool.properties.get(name, {}).get("default"))
         for hit in [hit for hit in hits if hit.key != default] or hits:
             yield Filter(name, hit.key, hit.negated), hit
 
 
-def _hits(tool: Tool, name: str, words: Sequence[Word], encoder: Encoder) -> list[Hit]:
+def _hits(tool: Tool, name: str, words: Sequence[Word]) -> list[Hit]:
     """Each way of matching is less sure than the one before, and has fewer words to go on."""
     terms = {value: list(filter(is_sayable, map(spaced, said))) for value, said in tool.terms(name).items()}
     spelt = {word for hit in by_spelling(words, terms) for word in hit.words}
-    subject = content_words(" ".join([spaced(tool.name), *(each[0] for each in tool.settings.noun.values())]))
     fields = content_words(spaced(" ".join([*tool.properties, *tool.settings.returns])))
-    # A word that says which tool is wanted selects nothing.
-    free = [word for word in words if word in spelt or not any(is_equivalent(word.text, each) for each in subject)]
+    free = [word for word in words if word in spelt or not any(is_equivalent(word.text, each) for each in tool.subject)]
     if hits := by_spelling(free, terms, loosely=True):
-        return [hit for hit in hits if hit.words <= spelt or not all(_among(word, fields) for word in hit.words)]
+        return [hit for hit in hits if hit.words <= spelt or any(word.text not in fields for word in hit.words)]
     if any(tool.settings.synonyms.get(name, {}).values()) and tool.settings.examples:
         return []
     free = [word for word in free if not any(is_equivalent(word.text, each) for each in fields)]
-    if (hits := by_spelling(free, _own_words(terms), loosely=True)) or name not in tool.enums:
-        return hits
-    # The encoder finds any two rare strings alike, so it is given only words that have a meaning.
-    meant = {value: [each.lower() for each in said if _has_meaning(each)] for value, said in terms.items()}
-    return by_meaning([word for word in free if equivalents(word.text)], meant, encoder)
-
-
-def _among(word: Word, others: Sequence[str]) -> bool:
-    return any(likeness(word.text, each) for each in others)
+    return by_spelling(free, _own_words(terms), loosely=True)
 
 
 def _own_words(terms: Terms) -> Terms:
@@ -51,10 +39,6 @@ def _own_words(terms: Terms) -> Terms:
         value: sorted(word for word in own if holders[word] == 1 and len(word) > 3 and not is_common(word))
         for value, own in words.items()
     }
-
-
-def _has_meaning(phrase: str) -> bool:
-    return all(len(word) > 2 for word in content_words(phrase)) and any(map(equivalents, content_words(phrase)))
 
 
 def _is_only_included(hit: Hit, words: Sequence[Word]) -> bool:
