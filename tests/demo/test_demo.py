@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from itertools import pairwise
@@ -42,10 +43,13 @@ def test_a_narrower_follow_up_is_answered_from_the_artifact_with_no_new_request(
     assert f": {sum(row['tipo'] == 'Errore' for row in rows)} eventi." in answer.text
 
 
-@pytest.mark.parametrize("reply", ["il valore", "2", "il secondo"])
+@pytest.mark.parametrize("reply", ["il valore", "{place}", "il {ordinal}"])
 def test_a_request_that_fits_several_tools_is_asked_about(plant, reply):
     conversation = plant.conversation()
-    assert conversation.ask("com'è messo il cloro al potabilizzatore adesso?").trace.path == "ask"
+    question = conversation.ask("com'è messo il cloro al potabilizzatore adesso?")
+    assert question.trace.path == "ask"
+    before = len(re.findall(", | o ", question.text.partition("il valore attuale")[0]))
+    reply = reply.format(place=before + 1, ordinal=["primo", "secondo", "terzo"][before])
     assert [call.name for call in conversation.ask(reply).trace.calls] == ["get_current_value"]
 
 

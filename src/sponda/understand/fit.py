@@ -78,9 +78,8 @@ class Fit:
     def _period(self, tool: Tool) -> float:
         message = self.message
         if message.times and not tool.period:
-            return float(
-                _SPARE_PERIOD * (1 if "records" in tool.settings.shapes else _UNFINDABLE_PERIOD**self.untaught)
-            )
+            searchable = "records" in tool.settings.shapes
+            return float(_SPARE_PERIOD * (1 if searchable else _UNFINDABLE_PERIOD**self.untaught))
         if message.times:
             return _MANY_DAYS**self.untaught if message.spans_days and len(tool.period) == 1 else 1
         present = _NOT_THE_PRESENT**self.untaught if message.present and not _tells_the_present(tool) else 1
