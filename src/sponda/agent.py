@@ -16,8 +16,7 @@ from sponda.guards.limit import MOST_BLOCKS
 from sponda.guards.temporal import pieces
 from sponda.models import Message, Model, OnText, load_model
 from sponda.models.encoder import shared_encoder
-from sponda.results import STEPS, Digest, Step
-from sponda.results.content import listed
+from sponda.results import STEPS, Step
 from sponda.results.rows import merged
 from sponda.tools.passage import Passage
 from sponda.tools.tool import Call
@@ -27,9 +26,10 @@ from sponda.turn.calling import next_calls
 from sponda.turn.calls import stored_result
 from sponda.turn.filling import filled, filling_request, missing
 from sponda.turn.grouped import Wishes
-from sponda.turn.prompts import Exchange, chat_request, wording_request
+from sponda.turn.prompts import Exchange, chat_request
 from sponda.turn.seeing import look
 from sponda.turn.speaker import ModelFailure, Speaker
+from sponda.turn.wording import worded
 from sponda.understand.binding import Draft
 from sponda.understand.router import Route
 
@@ -84,10 +84,10 @@ class Agent:
 
     async def _turn(self, text: str, memory: Memory, on_text: OnText | None, wishes: Wishes) -> tuple[Answer, Memory]:
         turn = await prepare(self._setup, text, memory, self._clock(), wishes)
-        worded: list[str] = []
+        texts: list[str] = []
         try:
             if turn.ending is None and not (turn.route.tools or turn.digests):
-                worded = [
+                texts = [
                     await Speaker(self._model, turn).write(partial(chat_request, turn, self._instructions), on_text)
                 ]
             elif turn.ending is None:
@@ -95,10 +95,11 @@ class Agent:
                     await self._call_directly(turn)
                 elif turn.route.tools:
                     await self._loop(turn)
-                worded = [await self._word(turn, digest) for digest in turn.digests]
+                word = partial(worded, turn, Speaker(self._model, turn), instructions=self._instructions)
+                texts = [await word(digest, direct=self._direct) for digest in turn.digests]
         except ModelFailure as error:
             turn.fail(str(error))
-        return finish(turn, worded)
+        return finish(turn, texts)
 
     async def _call_directly(self, turn: Turn) -> None:
         for draft in list(turn.pending):
@@ -167,15 +168,6 @@ class Agent:
         # A copy, so that what runs is what was shown.
         verdict = self._approve(Call(call.name, deepcopy(call.arguments), preview)) if self._approve else False
         return (await verdict if inspect.isawaitable(verdict) else verdict) is True
-
-    async def _word(self, turn: Turn, digest: Digest) -> str:
-        """The model words a text's answer, and figures if direct answers are off. The rest keep their template."""
-        figures = not self._direct and digest.exact and (digest.facts or digest.rows) and not listed(digest)
-        verbatim = digest.passage and (digest.passage.verbatim or not digest.passage.text.strip())
-        if digest.tool.settings.writes or verbatim or not (figures or digest.artifact.shape == "text"):
-            return ""
-        turn.path = "loop"
-        return await Speaker(self._model, turn).write(partial(wording_request, digest, self._instructions))
 
 
 class Conversation:
