@@ -19,6 +19,7 @@ from sponda.cli.options import (
     http_address,
     with_flags,
 )
+from sponda.cli.serving import serve
 
 app = typer.Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 
@@ -69,6 +70,9 @@ def chat(flags: TalkFlags, as_json: AsJson = False) -> None:
 
     with open_session(flags, as_json=as_json) as session:
         (chat_with_program if as_json else chat_with_person)(session)
+
+
+app.command()(with_flags(serve))
 
 
 @app.command()

@@ -1,0 +1,85 @@
+"""`sponda serve`: its flags, and the server that they describe. Imported for `--help`, so it loads the rest late."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+from urllib.parse import urlsplit
+
+from typer import Option
+
+from sponda.cli.options import AgentFlags, http_address
+from sponda.errors import SpondaError
+
+if TYPE_CHECKING:
+    from sponda.cli.config import Config
+    from sponda.models import Model
+    from sponda.server.app import Described
+
+
+@dataclass(frozen=True)
+class ServeFlags(AgentFlags):
+    toolkit: Annotated[
+        str | None,
+        Option("--toolkit", metavar="TOOLKIT", help="Tools to run here: demo, FILE.toml, MODULE:NAME or FILE.py:NAME."),
+    ] = None
+    no_direct: Annotated[bool, Option("--no-direct", help="Have the model write every call and answer.")] = False
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="Where to listen. Any but loopback needs $SPONDA_SERVE_KEY.")
+    ] = "127.0.0.1"
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 8400
+    allow_host: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A name by which clients reach the server. Can be repeated.")
+    ] = None
+    allow_origin: Annotated[
+        list[str] | None,
+        Option(parser=http_address, metavar="URL", help="A site whose pages may call the server. Can be repeated."),
+    ] = None
+    slots: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="Generations at once. By default 1, or 4 for a model on another server."),
+    ] = None
+    queue: Annotated[int, Option(min=0, metavar="N", help="Generations that may wait. More get a 429.")] = 32
+    log_text: Annotated[bool, Option("--log-text", help="Log users' messages and the replies too.")] = False
+
+
+def serve(flags: ServeFlags) -> None:
+    """Serve OpenAI's chat API: a proxy for clients' own tools, and an assistant for a toolkit's."""
+    from sponda.cli.config import load_config
+    from sponda.cli.setup import open_model
+    from sponda.models.embedded import EmbeddedModel
+    from sponda.server.access import Access, host_name
+    from sponda.server.app import create_app
+    from sponda.server.running import listen, read_key, run
+
+    key, config = read_key(flags.host), load_config().under(flags)
+    names = (host_name(each.rpartition("//")[2]) for each in (flags.host, *(flags.allow_host or ())))
+    origins = (f"{each.scheme}://{each.netloc}".lower() for each in map(urlsplit, flags.allow_origin or ()))
+    model = open_model(config.model, config)
+    with listen(flags.host, flags.port) as listener:
+        app = create_app(
+            model,
+            _assistant(flags, config),
+            access=Access(key, tuple(filter(None, names)), tuple(origins)),
+            slots=flags.slots or (1 if isinstance(model, EmbeddedModel) else 4),
+            queue=flags.queue,
+            log_text=flags.log_text,
+            direct=not flags.no_direct,
+            now=flags.now,
+            offline=config.offline,
+        )
+        run(app, listener)
+
+
+def _assistant(flags: ServeFlags, config: "Config") -> "Callable[[Model], Described] | None":
+    """Only tools that a flag names are served: the workspace is no default here."""
+    if not (flags.toolkit or flags.sources):
+        for name in ("base_url", "reads", "trust_hints", "examples", "allow_private"):
+            if getattr(flags, name):
+                raise SpondaError(f"--{name.replace('_', '-')} needs tools to serve. Name them with --toolkit.")
+        return None
+
+    from sponda.cli.setup import build_toolkit
+    from sponda.server.assistant import Assistant
+
+    toolkit = build_toolkit(flags, config)
+    return lambda model: Assistant(toolkit, model, direct=not flags.no_direct, now=flags.now, offline=config.offline)

@@ -1,0 +1,53 @@
+"""A request's bytes, and the JSON in them, within limits."""
+
+import math
+from codecs import BOM_UTF8
+from typing import Any
+
+from pydantic_core import from_json
+from starlette.requests import Request
+
+from sponda.schema import Json
+from sponda.server.protocol import ApiError
+
+MOST_BYTES = 20_000_000
+MOST_DEPTH = 64
+
+
+async def read_body(request: Request) -> bytes:
+    too_large = ApiError(
+        f"the body is over {MOST_BYTES:,} bytes. Send fewer messages or smaller images.",
+        status=413,
+        code="request_too_large",
+    )
+    if int(request.headers.get("content-length", 0)) > MOST_BYTES:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MOST_BYTES:
+            raise too_large
+    return bytes(body.removeprefix(BOM_UTF8))
+
+
+def json_object(text: bytes | str, param: str = "") -> Json:
+    """`param` is the field that held `text`, unless that was the whole body."""
+
+    def refusal(fault: str) -> ApiError:
+        return ApiError(fault if param else f"the body is {fault}", code="invalid_json", param=param)
+
+    too_deep = f"nested more than {MOST_DEPTH} levels deep. Flatten it."
+    try:
+        value = from_json(text, allow_inf_nan=False)
+    except ValueError as error:
+        raise refusal(too_deep if "recursion" in str(error) else f"not valid JSON in UTF-8: {error}.") from None
+    if not isinstance(value, dict):
+        raise refusal("not a JSON object. Write {...}.")
+    level: list[Any] = [value]
+    for _ in range(MOST_DEPTH):
+        inner = [item for each in level for item in (each.values() if isinstance(each, dict) else each)]
+        if math.inf in inner or -math.inf in inner:
+            raise refusal("not usable JSON: a number in it is too large.")
+        if not (level := [each for each in inner if isinstance(each, dict | list)]):
+            return value
+    raise refusal(too_deep)
