@@ -29,11 +29,16 @@ def claims_action(sentence: str) -> bool:
     return any(re.search(load(lang, "words")["claim"], fold(sentence).strip()) for lang in LANGUAGES)
 
 
+def invented(text: str, sources: str) -> str | None:
+    known = set(numbers(sources))
+    unknown = (number for number in numbers(re.sub(r"(?m)^\s*\d+[.)] ", "", text)) if number not in known)
+    return next((f"{number:g} is in no result" for number in unknown), None)
+
+
 def unsupported(text: str, sources: str) -> str | None:
     """Why free text about `sources` cannot be shown, if it cannot."""
-    known = set(numbers(sources))
-    if invented := [number for number in numbers(re.sub(r"(?m)^\s*\d+[.)] ", "", text)) if number not in known]:
-        return f"{invented[0]:g} is in no result"
+    if fault := invented(text, sources):
+        return fault
     if any(claims_action(each) and fold(each).strip() not in fold(sources) for each in sentences(text)):
         return "it claims an action"
     return None

@@ -114,6 +114,12 @@ class Toolkit:
         """Register a function that takes a write's arguments and says what it would do, or raises `ToolError`."""
         return _setter(self.previews, self._name("preview", tool))
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether nothing is declared of the tools beyond their schemas."""
+        declared = (each.settings.examples or each.settings.shapes for each in self.tools.values())
+        return not (self.catalogues or self.groups or any(declared))
+
     def about(self, field: str) -> FieldSettings:
         return self.fields.get(field, _PLAIN_FIELD)
 

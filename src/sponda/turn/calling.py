@@ -2,15 +2,19 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from sponda.guards import Block
+from sponda.guards.limit import MOST_BLOCKS
 from sponda.lang.words import spaced
 from sponda.models.protocol import Reply
 from sponda.schema import Json
 from sponda.tools.tool import Call, Tool
+from sponda.turn.calls import Checked, check_call
 from sponda.turn.prompts import ANSWER, Exchange, call_request, native_request, offered, open_parameters
-from sponda.turn.speaker import Speaker
+from sponda.turn.speaker import ModelFailure, Speaker
 from sponda.turn.state import Turn
 
 LEVELS = {
@@ -38,6 +42,32 @@ async def next_calls(turn: Turn, speaker: Speaker, exchanges: Sequence[Exchange]
         if required := wanted.get("required"):
             turn.ask_value(spaced(required[0]))
     return calls
+
+
+async def passing_calls(turn: Turn, speaker: Speaker, exchanges: list[Exchange], instructions: str) -> list[Checked]:
+    """The model's next calls that pass the guards. It is told of those that do not, and may try again."""
+    turn.path = "loop"
+    while not (turn.ending or turn.blocks >= MOST_BLOCKS or (turn.certain and not turn.pending)):
+        calls = await next_calls(turn, speaker, exchanges, instructions)
+        checks = [check_call(turn, call) for call in calls]
+        passed = [each for each in checks if isinstance(each, Checked)]
+        if passed or not (calls and turn.pending):
+            return [] if turn.ending else passed
+        exchanges += [(call, each.reason) for call, each in zip(calls, checks, strict=True) if isinstance(each, Block)]
+    return []
+
+
+async def forced_call(
+    turn: Turn, speaker: Speaker, exchanges: Sequence[Exchange], instructions: str, name: str | None
+) -> Call:
+    """For a client that insists on a call where Sponda would ask or answer. It is held to the schema alone."""
+    names = (name,) if name else turn.route.tools or turn.route.ranking[:1]
+    turn.forced, turn.certain, turn.route = True, False, replace(turn.route, tools=names)
+    reply = await speaker.complete(partial(call_request, turn, exchanges, instructions))
+    calls, complaint = _calls_in(turn, reply, exchanges, constrained=True)
+    if not calls or calls[0].name not in names:
+        raise ModelFailure(f"The model wrote no call to {' or '.join(names)}. {complaint}".strip())
+    return calls[0]
 
 
 def _calls_in(turn: Turn, reply: Reply, exchanges: Sequence[Exchange], *, constrained: bool) -> tuple[list[Call], str]:

@@ -31,21 +31,33 @@ class Checked:
     notices: tuple[str, ...] = ()
 
 
-def check_call(turn: Turn, call: Call) -> Checked | Block | Ask:
-    """A question ends the turn. A block is for the model to read."""
-    outcome = _check(turn, call)
+def check_call(turn: Turn, call: Call, draft: Draft | None = None) -> Checked | Block | Ask:
+    """A question ends the turn. A block is for the model to read. Without `draft`, the one that fits is found."""
+    outcome = _check(turn, call, draft)
     if isinstance(outcome, Ask):
         turn.ask(outcome.question)
     turn.blocks += isinstance(outcome, Block)
     return outcome
 
 
-def _check(turn: Turn, call: Call) -> Checked | Block | Ask:
+def already_made(turn: Turn, call: Call) -> Checked:
+    """A call that someone else has run. The guards are too late to stop it, but still give their notices."""
+    tool = turn.setup.toolkit.tools[call.name]
+    turn.route = replace(turn.route, tools=tuple(dict.fromkeys((*turn.route.tools, call.name))))
+    turn.ending = None
+    outcome = _check(turn, call, None)
+    if isinstance(outcome, Checked) and outcome.call == call:
+        return outcome
+    drafts = (each for each in turn.pending if each.call.name == call.name)
+    return Checked(call, tool, next(drafts, Draft(call, turn.question)))
+
+
+def _check(turn: Turn, call: Call, draft: Draft | None) -> Checked | Block | Ask:
     setup = turn.setup
     if not (tool := setup.toolkit.tools.get(call.name)):
         return Block(f"There is no tool {call.name}. Available: {', '.join(turn.route.tools) or 'none'}.")
     try:
-        draft = draft_for(turn, tool, call)
+        draft = draft or draft_for(turn, tool, call)
     except Unclear as unclear:
         return Ask(str(unclear))
     if draft:
@@ -54,7 +66,7 @@ def _check(turn: Turn, call: Call) -> Checked | Block | Ask:
         tool, setup.toolkit, turn.catalogues, turn.voice, turn.now, turn.route.tools,
         period=draft.period if draft else turn.earlier.period,
         unread=draft.unread if draft else "",
-        said="\n".join([*(each.content for each in turn.memory.history), turn.said]),
+        said="\n".join([turn.standing, *(each.content for each in turn.memory.history), turn.said]),
         seen="\n".join(map(content_of, (*turn.lookups, *turn.digests))),
         made=() if turn.certain and draft in turn.pending else tuple(turn.calls),
         settled=tuple(draft.call.arguments) if draft else (),
@@ -89,10 +101,12 @@ def draft_for(turn: Turn, tool: Tool, call: Call | None = None) -> Draft | None:
         request = replace(turn.earlier.requests[0], tool=tool)
         request = replace(request, filters=tuple(each for each in request.filters if each.field in tool.selectors))
         drafts = list(Binder(turn.setup.toolkit, turn.catalogues, turn.voice, turn.now).drafts(request, turn.said))
-    agreeing = (
+    agreeing = [
         each for each in drafts if call and all(call.arguments.get(k) == v for k, v in each.call.arguments.items())
-    )
-    return next(agreeing, drafts[0] if drafts else None)
+    ]
+    period = call and tool.read_period(call.arguments, turn.now)
+    dated = (each for each in agreeing if period and each.period and each.period.start < period.end <= each.period.end)
+    return next(dated, next(iter(agreeing or drafts), None))
 
 
 def stored_result(turn: Turn, checked: Checked) -> Artifact | None:

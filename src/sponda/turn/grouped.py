@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from sponda.answers.talk import talk
@@ -36,8 +36,12 @@ _REPLY_WORDS, _OPENING_WORDS = 4, 6
 
 @dataclass(frozen=True)
 class Wishes:
-    """What the user set beside the message: a `group` to force, those `closed`, and a text `attached` as data."""
+    """What the user set beside the message: a `group` to force, those `closed`, and a text `attached` as data.
 
+    With no groups, `among` names the tools of which the message must want one.
+    """
+
+    among: Sequence[str] = field(default=(), kw_only=True)
     group: str | None = None
     closed: Collection[str] = ()
     attached: str = ""

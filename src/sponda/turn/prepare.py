@@ -45,16 +45,16 @@ async def prepare(
     elif wishes.group or wishes.closed or wishes.attached:
         raise SpondaError("Only a toolkit with groups can force or close one, or read an attached text.")
     else:
-        turn = await _plan_by_tool(setup, text, memory, now)
+        turn = await _plan_by_tool(setup, text, memory, now, wishes.among)
     turn.started = started
     return turn
 
 
-async def _plan_by_tool(setup: Setup, text: str, memory: Memory, now: datetime) -> Turn:
+async def _plan_by_tool(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequence[str]) -> Turn:
     await setup.store.update()
-    turn, not_found = await asyncio.to_thread(_plan, setup, text, memory, now)
+    turn, not_found = await asyncio.to_thread(_plan, setup, text, memory, now, among)
     if not_found and not setup.store.failures and await setup.store.update(force=True):
-        turn, not_found = await asyncio.to_thread(_plan, setup, text, memory, now)
+        turn, not_found = await asyncio.to_thread(_plan, setup, text, memory, now, among)
     if not_found and (missing := [name for name in setup.store.failures if not turn.catalogues[name].entries]):
         source = setup.toolkit.catalogues[missing[0]][0]
         turn.fail(
@@ -74,10 +74,10 @@ async def recall(setup: Setup, messages: Iterable[Message], now: datetime) -> Me
     return memory
 
 
-def _plan(setup: Setup, text: str, memory: Memory, now: datetime) -> tuple[Turn, bool]:
+def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequence[str]) -> tuple[Turn, bool]:
     """The turn, and whether it stopped at a name that no catalogue holds."""
     interpreter = setup.interpreter()
-    read = interpreter.interpret(text, now, memory.earlier)
+    read = interpreter.interpret(text, now, memory.earlier, among)
     voice, requests = Voice(read.lang), read.requests
     unanswered = replace(memory.earlier, lang=read.lang, tools=(), wants_value=False)
     earlier = Earlier(read.lang, requests) if requests else unanswered
@@ -86,6 +86,7 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime) -> tuple[Turn,
     turn.note(
         "route", f"{turn.route.intent} ({turn.route.confidence:.0%}), opens {', '.join(turn.route.tools) or 'no tool'}"
     )
+    turn.related = read.related
     if not requests:
         turn.ending = talk(read.kind, setup.toolkit, voice, now)
         return turn, False

@@ -109,6 +109,13 @@ def wording_request(digest: Digest, instructions: str, share: float = 1) -> Requ
 def open_parameters(turn: Turn, tool: Tool) -> Json:
     """The tool's schema without what code has settled, or an optional choice that the user did not make."""
     settled, unread = set(), False
+    if turn.forced:
+        return {
+            **tool.parameters,
+            "properties": tool.properties,
+            "required": tool.required,
+            "additionalProperties": False,
+        }
     with suppress(Unclear):
         if draft := draft_for(turn, tool):
             settled, unread = set(draft.call.arguments), bool(draft.unread)
@@ -147,7 +154,7 @@ def _asked(turn: Turn, schemas: Mapping[str, Json], share: float) -> list[str]:
     ]
 
 
-def _cut(content: str, share: float) -> str:
+def cut(content: str, share: float) -> str:
     """A result's facts come before its rows, so it is the last rows that go."""
     room = max(_LEAST_RESULT, int(len(content) * share))
     return content if len(content) <= room else f"{content[:room].rpartition(chr(10))[0] or content[:room]}\n[…]"
@@ -157,7 +164,7 @@ def native_request(turn: Turn, exchanges: Sequence[Exchange], instructions: str,
     schemas = {tool.name: open_parameters(turn, tool) for tool in offered(turn)}
     messages = [system(NATIVE, instructions), Message("user", "\n".join(_asked(turn, schemas, share)))]
     for call, content in exchanges:
-        messages += [Message("assistant", "", calls=(call,)), Message("tool", _cut(content, share))]
+        messages += [Message("assistant", "", calls=(call,)), Message("tool", cut(content, share))]
     tools = (replace(tool, description=tool.summary, parameters=schemas[tool.name]) for tool in offered(turn))
     return Request(tuple(messages), max_tokens=_CALL_TOKENS, tools=tuple(tool.openai_format() for tool in tools))
 
@@ -171,10 +178,10 @@ def call_request(
     messages = [system(CALLING, instructions), Message("user", "\n".join(lines))]
     for call, content in exchanges:
         written = json.dumps({"name": call.name, "arguments": call.arguments}, ensure_ascii=False)
-        messages += [Message("assistant", written), Message("user", f"Result: {_cut(content, share)}")]
+        messages += [Message("assistant", written), Message("user", f"Result: {cut(content, share)}")]
     if complaint:
         messages[-1] = Message("user", f"{messages[-1].content}\nYour last reply failed: {complaint}")
-    if not turn.pending:
+    if not (turn.pending or turn.forced):
         schemas[ANSWER] = {"type": "object", "properties": {}, "additionalProperties": False}
     return Request(tuple(messages), one_call_of(schemas), _CALL_TOKENS)
 

@@ -26,7 +26,11 @@ class Setup:
         guards: Iterable[str | Guard] = GUARDS,
         steps: Iterable[str | Step] = STEPS,
         model: Model | None = None,
+        *,
+        general: bool = False,
     ) -> None:
+        """A `general` assistant's tools may be about anything, and most of what it is asked may need none."""
+        self.general = general
         self.toolkit, self.encoder, self._model = toolkit, encoder, model
         self.store = CatalogueStore(toolkit)
         guards = list(guards)
@@ -52,7 +56,7 @@ class Setup:
         """The one for the catalogues as they now stand. Building it trains the router."""
         with self._lock:
             if not self._interpreter or self._interpreter.catalogues is not self.store.catalogues:
-                self._interpreter = Interpreter(self.toolkit, self.store.catalogues, self.encoder)
+                self._interpreter = Interpreter(self.toolkit, self.store.catalogues, self.encoder, general=self.general)
             return self._interpreter
 
 

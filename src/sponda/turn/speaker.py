@@ -12,16 +12,21 @@ from sponda.turn.state import Turn
 # Builds a request with this share of its results and earlier turns. The question and instructions stay whole.
 Prompt = Callable[[float], Request]
 
-_SHARES = (1, 1 / 3, 1 / 10)
+SHARES = (1, 1 / 3, 1 / 10)
 
 
 class ModelFailure(Exception):
     """Ends the turn, and leaves the conversation as it was."""
 
+    @property
+    def error(self) -> SpondaError:
+        return self.__cause__ if isinstance(self.__cause__, SpondaError) else SpondaError(str(self))
+
 
 class Speaker:
     def __init__(self, model: Model, turn: Turn) -> None:
         self._model, self._turn = model, turn
+        self.cut_off = False  # whether the last reply was
 
     async def capabilities(self) -> Capabilities:
         try:
@@ -40,6 +45,7 @@ class Speaker:
                 raise ModelFailure(str(error)) from error
             else:
                 self._turn.count(reply)
+                self.cut_off = reply.cut_off
                 self._turn.notices += [self._turn.voice.say("shrunk")] if failure else []
                 return reply
         raise ModelFailure(str(failure)) from failure
@@ -48,13 +54,13 @@ class Speaker:
         """Free text. An empty reply gets one more try with less content."""
         reply = await self.complete(prompt, on_text and _whole_sentences(self._turn, on_text))
         if not reply.text.strip():
-            reply = await self.complete(lambda share: prompt(share * _SHARES[1]))
+            reply = await self.complete(lambda share: prompt(share * SHARES[1]))
         return "".join(sentences(reply.text)[:-1]) or reply.text if reply.cut_off else reply.text
 
 
 def _shrinking(prompt: Prompt) -> Iterator[Request]:
     before = None
-    for request in map(prompt, _SHARES):
+    for request in map(prompt, SHARES):
         if request != before:
             yield (before := request)
 

@@ -38,8 +38,11 @@ class Turn:
     earlier: Earlier
     path: Path = "chat"
     said: str = ""
+    standing: str = ""  # a client's own instructions, which may give values too
+    related: tuple[str, ...] = ()  # the tools that the request may need after the first
     pending: list[Draft] = field(default_factory=list)
     certain: bool = False
+    forced: bool = False  # a client insists on a call, so the model writes all of it
     reusable: tuple[Artifact, ...] = ()
 
     calls: list[Call] = field(default_factory=list)
@@ -72,6 +75,9 @@ class Turn:
             "model",
             f"{reply.text.strip()[:300]} ({reply.usage.prompt_tokens} + {reply.usage.completion_tokens} tokens)",
         )
+
+    def open_related(self) -> None:
+        self.route = replace(self.route, tools=tuple(dict.fromkeys((*self.route.tools, *self.related))))
 
     def ask(self, question: str) -> None:
         self.ending, self.path, self.earlier = question, "ask", replace(self.earlier, asked=True)

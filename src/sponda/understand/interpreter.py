@@ -29,6 +29,7 @@ from sponda.understand.mentions import Match, place_of
 from sponda.understand.message import Message, read_message
 from sponda.understand.names import Names
 from sponda.understand.periods import read_time
+from sponda.understand.relevance import Relevance
 from sponda.understand.request import Request
 from sponda.understand.router import Odds, Router, best, no_tool_odds, normalised, vocabulary
 from sponda.understand.selection import selections
@@ -36,6 +37,7 @@ from sponda.understand.selection import selections
 _STAYS = 6.0  # how much likelier the last tool is, for each sign that a message follows on
 _NEW_KIND = 0.6  # how sure a follow-up's own kind must be to replace the one before
 _CLAUSE = 0.8  # how sure each half of a sentence must be to count as a request of its own
+_WEIGHED, _RELEVANT = 4, 0.5  # how many tools are weighed for relevance, and how sure one must be
 _REPLY_WORDS = 6
 _FIGURES = {"count", "duration"}
 _EXAMPLES_CLOCK = datetime(2024, 6, 12, 12)  # any fixed moment: examples are read only to mask their periods
@@ -51,20 +53,23 @@ class Interpretation:
     requests: tuple[Request, ...] = ()
     kind: str = ""
     continues: bool = False  # only fills in the request before
+    related: tuple[str, ...] = ()  # every tool that could serve a part of the message
 
 
 class Interpreter:
     """Reads messages for one toolkit and one state of its catalogues."""
 
-    def __init__(self, toolkit: Toolkit, catalogues: Catalogues, encoder: Encoder) -> None:
+    def __init__(self, toolkit: Toolkit, catalogues: Catalogues, encoder: Encoder, *, general: bool = False) -> None:
         self.catalogues = catalogues
+        self._relevance = Relevance(toolkit, encoder) if general else None
         self._toolkit = toolkit
         self._names, self._known = Names(catalogues), vocabulary(toolkit)
         self._router = Router(
             toolkit, encoder, lambda text: read_message(text, self._names, self._known, _EXAMPLES_CLOCK)
         )
 
-    def interpret(self, text: str, now: datetime, earlier: Earlier) -> Interpretation:
+    def interpret(self, text: str, now: datetime, earlier: Earlier, among: Sequence[str] = ()) -> Interpretation:
+        """With `among`, the message is taken to want one of those tools."""
         message = read_message(text, self._names, self._known, now, earlier.period)
         message = with_references(message.moving_on() if earlier.requests else message, earlier, self.catalogues)
         spelt = {word for each in message.mentions if each.match > Match.HEAD for word in each.words}
@@ -73,6 +78,11 @@ class Interpreter:
         lang = language_of(telling, earlier.lang or LANGUAGES[0])
 
         odds = self._router.odds(message.sample)
+        if among:
+            odds = replace(
+                odds, tools=normalised({name: (name in among) * (1e-9 + share) for name, share in odds.tools.items()})
+            )
+            earlier = earlier if all(each.tool.name in among for each in earlier.requests) else Earlier(earlier.lang)
         if chosen := self._chosen_tool(message, odds, earlier):
             before = earlier.requests[0]
             request = replace(before, tool=chosen, odds={**before.odds, chosen.name: 1.0}, filters=())
@@ -85,16 +95,38 @@ class Interpreter:
         follows = bool(earlier.requests) and (message.opens_as_follow_up or not message.named)
         odds = self._unmasked_too(odds, message)
         no_tool = no_tool_odds(odds, message, follows and self._is_telling(message)) if odds.tools else 1
-        if no_tool > 0.5:
+        if self._relevance:
+            return self._of_any_subject(lang, message, odds, now, earlier, insists=bool(among))
+        if no_tool > 0.5 and not among:
             kinds = {kind: odds.kinds[kind] for kind in NO_TOOL}
             return Interpretation(
                 lang, odds.tools, no_tool, kind=best(kinds) if sum(kinds.values()) > 0.3 else "offtopic"
             )
         request = self._request(message, odds, now, earlier, follows)
-        if odds.kinds[ACTION] > 0.7 and not request.tool.settings.writes and odds.likeness < 0.75:
+        if odds.kinds[ACTION] > 0.7 and not request.tool.settings.writes and odds.likeness < 0.75 and not among:
             return Interpretation(lang, request.odds, odds.kinds[ACTION], kind=ACTION)
         requests = list(self._clauses(request, now, earlier)) or [request]
         return Interpretation(lang, request.odds, request.odds[request.tool.name], tuple(requests))
+
+    def _of_any_subject(
+        self, lang: str, message: Message, odds: Odds, now: datetime, earlier: Earlier, *, insists: bool
+    ) -> Interpretation:
+        """For a general assistant, where the kind of a question does not say whether it wants a tool."""
+        assert self._relevance
+        likeliest = sorted(odds.tools, key=odds.tools.__getitem__, reverse=True)[:_WEIGHED]
+        shares = self._relevance.shares(message, likeliest, odds.kinds)
+        related = tuple(name for name in likeliest if shares[name] >= _RELEVANT)
+        follows = bool(earlier.requests) and (message.opens_as_follow_up or earlier.asked)
+        if not (related or follows or insists):
+            kind = "clock" if odds.kinds["clock"] > _CLAUSE and len(message.words) <= _REPLY_WORDS else "explanation"
+            return Interpretation(lang, odds.tools, 1 - max(shares.values(), default=0), kind=kind)
+        if not follows:
+            odds = replace(
+                odds, tools=normalised({name: share * shares.get(name, 0) for name, share in odds.tools.items()})
+            )
+        request = self._request(message, odds, now, earlier, follows)
+        confidence, continues = request.odds[request.tool.name], follows and earlier.asked
+        return Interpretation(lang, request.odds, confidence, (request,), continues=continues, related=related)
 
     def _chosen_tool(self, message: Message, odds: Odds, earlier: Earlier) -> Tool | None:
         """The tool that a short reply picks, by its place or in its own words, from those that were offered."""
@@ -194,7 +226,8 @@ class Interpreter:
         """The request with the periods and values that `message` gives, in place of any it inherited."""
         # A tool that takes whole days has no other use for "in the morning" than to select its rows.
         words = split(message.text) if len(request.tool.period) == 1 else message.rest
-        found = list(selections(request.tool, words))
+        # Among unknown tools, two parameters often share their values, and only the model can tell which is which.
+        found = [] if self._relevance else list(selections(request.tool, words))
         changed = {each.field for each, _ in found}
         kept = [each for each in request.filters if each.field not in changed and each.field in request.tool.selectors]
         spent = request.spent.union(*(hit.words for _, hit in found), *(each.words for each in message.named))
