@@ -98,8 +98,11 @@ class Agent:
                 word = partial(worded, turn, Speaker(self._model, turn), instructions=self._instructions)
                 texts = [await word(digest, direct=self._direct) for digest in turn.digests]
         except ModelFailure as error:
-            turn.fail(str(error))
+            self._fail(turn, error)
         return finish(turn, texts)
+
+    def _fail(self, turn: Turn, error: ModelFailure) -> None:
+        turn.fail(str(error))
 
     async def _call_directly(self, turn: Turn) -> None:
         for draft in list(turn.pending):

@@ -44,7 +44,10 @@ class Section:
 
 @dataclass(frozen=True)
 class Answer:
-    """`text` is complete on its own, and holds the text of each section. `failed` says that a tool or the model did."""
+    """`text` is complete on its own, and holds the text of each section. `failed` says that a tool or the model did.
+
+    `choices` are the replies that a question offers. Each can be sent as the next message.
+    """
 
     text: str
     trace: Trace
@@ -52,6 +55,7 @@ class Answer:
     artifacts: tuple[Artifact, ...] = ()
     sections: tuple[Section, ...] = ()
     failed: bool = False
+    choices: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return self.text

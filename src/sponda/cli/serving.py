@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
 
@@ -23,6 +24,10 @@ class ServeFlags(AgentFlags):
         Option("--toolkit", metavar="TOOLKIT", help="Tools to run here: demo, FILE.toml, MODULE:NAME or FILE.py:NAME."),
     ] = None
     no_direct: Annotated[bool, Option("--no-direct", help="Have the model write every call and answer.")] = False
+    writes: Annotated[bool, Option("--writes", help="Run the toolkit's writes, each once its user confirms.")] = False
+    approvals: Annotated[
+        Path | None, Option(metavar="FOLDER", help="A folder that all replicas share, so that a write runs once.")
+    ] = None
     host: Annotated[
         str, Option(metavar="ADDRESS", help="Where to listen. Any but loopback needs $SPONDA_SERVE_KEY.")
     ] = "127.0.0.1"
@@ -72,14 +77,26 @@ def serve(flags: ServeFlags) -> None:
 
 def _assistant(flags: ServeFlags, config: "Config") -> "Callable[[Model], Described] | None":
     """Only tools that a flag names are served: the workspace is no default here."""
+    if flags.approvals and not flags.writes:
+        raise SpondaError("--approvals has no use while writes are off. Add --writes.")
     if not (flags.toolkit or flags.sources):
-        for name in ("base_url", "reads", "trust_hints", "examples", "allow_private"):
+        for name in ("writes", "base_url", "reads", "trust_hints", "examples", "allow_private"):
             if getattr(flags, name):
                 raise SpondaError(f"--{name.replace('_', '-')} needs tools to serve. Name them with --toolkit.")
         return None
 
-    from sponda.cli.setup import build_toolkit
+    from sponda.cli.setup import build_toolkit, open_model
+    from sponda.server.approval import Approvals
     from sponda.server.assistant import Assistant
 
-    toolkit = build_toolkit(flags, config)
-    return lambda model: Assistant(toolkit, model, direct=not flags.no_direct, now=flags.now, offline=config.offline)
+    toolkit, approvals = build_toolkit(flags, config), Approvals(flags.approvals)
+    return lambda model: Assistant(
+        toolkit,
+        model,
+        writes=flags.writes,
+        approvals=approvals,
+        vision_model=open_model(config.vision_model, config) if config.vision_model else None,
+        direct=not flags.no_direct,
+        now=flags.now,
+        offline=config.offline,
+    )

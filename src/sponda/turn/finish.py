@@ -31,7 +31,19 @@ def finish(turn: Turn, worded: Sequence[str] = ()) -> tuple[Answer, Memory]:
     artifacts = tuple(digest.artifact for digest in (*turn.lookups, *turn.digests))
     history = (*turn.memory.history, Message("user", turn.question.text), Message("assistant", text))
     memory = Memory(turn.earlier, history[-_REMEMBERED_MESSAGES:], turn.said if turn.path == "ask" else "", artifacts)
-    return Answer(text, trace, turn.voice.lang, artifacts, sections, turn.failed), memory
+    return Answer(text, trace, turn.voice.lang, artifacts, sections, turn.failed, _choices(turn)), memory
+
+
+def _choices(turn: Turn) -> tuple[str, ...]:
+    earlier, voice = turn.earlier, turn.voice
+    if turn.path != "ask" or turn.failed or earlier.wants_value:
+        return ()
+    if earlier.order.question:
+        return earlier.order.question.choices
+    entities = [turn.catalogues[entry.catalogue].title(entry) for entry in earlier.choices]
+    topics = [voice.pick(turn.setup.toolkit.tools[name].topic) for name in earlier.tools]
+    periods = [each for each in voice.messages["example_periods"] if each in (turn.ending or "").rpartition("?")[2]]
+    return tuple(dict.fromkeys(entities or topics or periods))
 
 
 def _grounded(turn: Turn, digest: Digest, text: str) -> Section:
