@@ -1,0 +1,25 @@
+// The API key: asked for in a dialog, and kept for as long as the tab lives.
+
+import { byId } from "./dom.js";
+import { worded } from "./texts.js";
+
+const STORED = "sponda.v1.key";
+
+export function authorization() {
+  const key = sessionStorage.getItem(STORED);
+  return key ? { Authorization: `Bearer ${key}` } : {};
+}
+
+/** Resolves to whether the user gave a key. */
+export async function askForKey() {
+  const dialog = byId("key");
+  const input = dialog.querySelector("input");
+  worded(byId("key-why"), sessionStorage.getItem(STORED) ? "key_wrong" : "key_needed");
+  sessionStorage.removeItem(STORED);
+  dialog.returnValue = "";
+  dialog.showModal();
+  await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
+  if (dialog.returnValue) sessionStorage.setItem(STORED, input.value.trim());
+  input.value = "";
+  return Boolean(dialog.returnValue);
+}

@@ -1,0 +1,40 @@
+// The page's own words, from texts.json. An element names its text in a data attribute, so it follows a switch.
+
+import { element } from "./dom.js";
+
+const TEXTS = await (await fetch(new URL("texts.json", import.meta.url))).json();
+const STORED = "sponda.v1.language";
+const TARGETS = { text: "textContent", label: "ariaLabel", placeholder: "placeholder" };
+
+export const languages = Object.entries(TEXTS).map(([code, texts]) => [code, texts.name]);
+export let language = [localStorage.getItem(STORED), ...navigator.languages, "en"]
+  .map((tag) => tag?.split("-")[0])
+  .find((code) => Object.hasOwn(TEXTS, code));
+
+export const has = (key) => Object.hasOwn(TEXTS[language], key);
+
+export const say = (key, values = {}) => TEXTS[language][key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+
+/** Gives `node` a text, or with `target` a label, that follows the language. */
+export function worded(node, key, values = {}, target = "text") {
+  Object.assign(node.dataset, { [target]: key, values: JSON.stringify(values) });
+  node[TARGETS[target]] = say(key, values);
+  return node;
+}
+
+export const phrase = (key, values) => worded(element("span"), key, values);
+
+export function translate() {
+  document.documentElement.lang = language;
+  for (const target of Object.keys(TARGETS)) {
+    for (const node of document.querySelectorAll(`[data-${target}]`)) {
+      worded(node, node.dataset[target], JSON.parse(node.dataset.values ?? "{}"), target);
+    }
+  }
+}
+
+export function switchTo(code) {
+  language = code;
+  localStorage.setItem(STORED, code);
+  translate();
+}
