@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Any
 
 from sponda.errors import SpondaError
-from sponda.models.protocol import Model, OnText
+from sponda.models.protocol import Model, OnText, capabilities_of
 from sponda.relay import Relay
 from sponda.schema import Json
 from sponda.server.parsing import check_schema
@@ -26,6 +26,8 @@ class Proxy:
         self._relays: OrderedDict[bytes, asyncio.Future[Relay]] = OrderedDict()
 
     async def reply(self, request: ChatRequest, on_text: OnText | None = None) -> Completion:
+        if any(each.images for each in request.messages) and not (await capabilities_of(self._model)).vision:
+            raise ApiError("the model cannot see images. Send text only.", code="unsupported_image", param="messages")
         relay = await self._relay(request.tools)
         move = await relay.move(request.messages, request.terms, on_text)
         return Completion(move.text, move.calls, move.usage, move.cut_off)
