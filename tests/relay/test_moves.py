@@ -30,7 +30,8 @@ DONE = ("answer", {})
 @pytest.fixture
 def move(now):
     def make(messages, *script, toolkit=None, **terms):
-        relay = Relay(toolkit or Toolkit(listed_tools(TOOLS, "tools")), ScriptedModel(list(script)), now=now)
+        lines = [{"name": each[0], "arguments": each[1]} if isinstance(each, tuple) else each for each in script]
+        relay = Relay(toolkit or Toolkit(listed_tools(TOOLS, "tools")), ScriptedModel(lines), now=now)
         messages = [Message("user", messages)] if isinstance(messages, str) else messages
         return asyncio.run(relay.move(messages, Terms(**terms)))
 
@@ -112,5 +113,5 @@ def test_a_declared_toolkit_needs_no_model_for_the_call_or_the_answer(move, flee
 
 
 def test_a_failing_model_raises(move):
-    with pytest.raises(SpondaError):
-        move(WEATHER)
+    with pytest.raises(SpondaError, match="down"):
+        move(WEATHER, SpondaError("The server is down."))

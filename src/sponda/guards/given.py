@@ -58,7 +58,7 @@ class _Source:
         return False
 
     def may_imply(self, value: Any, schema: Json) -> bool:
-        """Whether the value could follow from the words without standing in them: 0 for "from rest", USD for "dollars"."""
+        """Whether the value could follow from the words: 0 from "at rest", USD from "dollars"."""
         match value:
             case bool():
                 return True

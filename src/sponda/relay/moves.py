@@ -113,15 +113,20 @@ class Relay:
     async def _calls(
         self, turn: Turn, speaker: Speaker, exchanges: list[Exchange], transcript: Transcript, terms: Terms
     ) -> list[Call]:
+        # A model that was trained to call tools can be left to judge a doubtful request. Any other would always call.
+        if turn.doubtful and not (await speaker.capabilities()).tools:
+            turn.close_tools()
         if turn.ending or turn.failed:
             calls = []
-        elif turn.certain and self._direct:
+        elif turn.certain and self._direct and not turn.doubtful:
             checks = [check_call(turn, draft.call, draft) for draft in list(turn.pending)]
             calls = [] if turn.ending else [each.call for each in checks if isinstance(each, Checked)]
         elif turn.route.tools:
             calls = [each.call for each in await passing_calls(turn, speaker, [*exchanges], transcript.instructions)]
         else:
             calls = []
+        if turn.doubtful and not (calls or turn.ending):
+            turn.close_tools()
         if terms.insists and not calls:
             return [await forced_call(turn, speaker, exchanges, transcript.instructions, terms.tool)]
         return [call for at, call in enumerate(calls) if call not in calls[:at]]

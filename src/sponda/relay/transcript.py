@@ -63,8 +63,16 @@ def _results(messages: Sequence[Message]) -> Iterator[Exchange]:
             yield waiting.popleft(), message.content
 
 
+class Known(str):
+    """A tool message's content, from a loop that still has the `outcome` which text cannot carry."""
+
+    outcome: Any
+
+
 def outcome_of(content: str) -> Any:
     """A result's data, or the error that the client reports in its place."""
+    if isinstance(content, Known):
+        return content.outcome
     try:
         data = plain(json.loads(content))
     except (ValueError, RecursionError):

@@ -77,7 +77,7 @@ def _calls_in(turn: Turn, reply: Reply, exchanges: Sequence[Exchange], *, constr
         return [] if done else [call], ""
     message = {"role": "assistant", "content": reply.text, "tool_calls": list(reply.calls)}
     calls, refusals = mended(turn, message, offered(turn), reply.cut_off, [content for _, content in exchanges])
-    if calls or not (refusals or turn.pending):
+    if calls or not (refusals or (turn.pending and not turn.doubtful)):
         return calls, ""
     return [], " ".join(refusals) or "The reply held no call."
 

@@ -86,7 +86,7 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
     turn.note(
         "route", f"{turn.route.intent} ({turn.route.confidence:.0%}), opens {', '.join(turn.route.tools) or 'no tool'}"
     )
-    turn.related = read.related
+    turn.related, turn.doubtful = read.related, read.doubtful
     if not requests:
         turn.ending = talk(read.kind, setup.toolkit, voice, now)
         return turn, False

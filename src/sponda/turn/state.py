@@ -42,6 +42,7 @@ class Turn:
     related: tuple[str, ...] = ()  # the tools that the request may need after the first
     pending: list[Draft] = field(default_factory=list)
     certain: bool = False
+    doubtful: bool = False  # the request may want no tool
     forced: bool = False  # a client insists on a call, so the model writes all of it
     reusable: tuple[Artifact, ...] = ()
 
@@ -78,6 +79,10 @@ class Turn:
 
     def open_related(self) -> None:
         self.route = replace(self.route, tools=tuple(dict.fromkeys((*self.route.tools, *self.related))))
+
+    def close_tools(self) -> None:
+        self.route, self.path, self.ending = replace(self.route, intent="chat", tools=()), "chat", None
+        self.pending.clear()
 
     def ask(self, question: str) -> None:
         self.ending, self.path, self.earlier = question, "ask", replace(self.earlier, asked=True)

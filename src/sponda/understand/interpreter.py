@@ -37,7 +37,8 @@ from sponda.understand.selection import selections
 _STAYS = 6.0  # how much likelier the last tool is, for each sign that a message follows on
 _NEW_KIND = 0.6  # how sure a follow-up's own kind must be to replace the one before
 _CLAUSE = 0.8  # how sure each half of a sentence must be to count as a request of its own
-_WEIGHED, _RELEVANT = 4, 0.5  # how many tools are weighed for relevance, and how sure one must be
+_WEIGHED = 4  # how many of the likeliest tools are weighed for relevance
+_PLAUSIBLE, _RELEVANT = 0.15, 0.6
 _REPLY_WORDS = 6
 _FIGURES = {"count", "duration"}
 _EXAMPLES_CLOCK = datetime(2024, 6, 12, 12)  # any fixed moment: examples are read only to mask their periods
@@ -54,6 +55,7 @@ class Interpretation:
     kind: str = ""
     continues: bool = False  # only fills in the request before
     related: tuple[str, ...] = ()  # every tool that could serve a part of the message
+    doubtful: bool = False  # whether any tool is wanted at all
 
 
 class Interpreter:
@@ -115,7 +117,7 @@ class Interpreter:
         assert self._relevance
         likeliest = sorted(odds.tools, key=odds.tools.__getitem__, reverse=True)[:_WEIGHED]
         shares = self._relevance.shares(message, likeliest, odds.kinds)
-        related = tuple(name for name in likeliest if shares[name] >= _RELEVANT)
+        related = tuple(name for name in likeliest if shares[name] >= _PLAUSIBLE)
         follows = bool(earlier.requests) and (message.opens_as_follow_up or earlier.asked)
         if not (related or follows or insists):
             kind = "clock" if odds.kinds["clock"] > _CLAUSE and len(message.words) <= _REPLY_WORDS else "explanation"
@@ -126,7 +128,8 @@ class Interpreter:
             )
         request = self._request(message, odds, now, earlier, follows)
         confidence, continues = request.odds[request.tool.name], follows and earlier.asked
-        return Interpretation(lang, request.odds, confidence, (request,), continues=continues, related=related)
+        doubtful = not (follows or insists) and max(shares.values()) < _RELEVANT
+        return Interpretation(lang, request.odds, confidence, (request,), "", continues, related, doubtful)
 
     def _chosen_tool(self, message: Message, odds: Odds, earlier: Earlier) -> Tool | None:
         """The tool that a short reply picks, by its place or in its own words, from those that were offered."""
