@@ -15,6 +15,7 @@ from starlette.routing import Route
 
 from sponda.models.protocol import Model
 from sponda.schema import Json
+from sponda.server import page
 from sponda.server.access import Access, Guarded
 from sponda.server.chat import Chat
 from sponda.server.protocol import ApiError, Backend
@@ -69,6 +70,7 @@ def create_app(
         Route("/v1/assistant", about),
         Route("/health", health),
         Route("/metrics", figures),
+        *page.routes(),
     ]
     # Outermost, since a browser's preflight carries no key.
     sharing = Middleware(CORSMiddleware, allow_origins=access.origins, allow_methods=["*"], allow_headers=["*"])

@@ -1,7 +1,6 @@
 """A request's bytes, and the JSON in them, within limits."""
 
 import math
-from codecs import BOM_UTF8
 from typing import Any
 
 from pydantic_core import from_json
@@ -27,7 +26,7 @@ async def read_body(request: Request) -> bytes:
         body += chunk
         if len(body) > MOST_BYTES:
             raise too_large
-    return bytes(body.removeprefix(BOM_UTF8))
+    return bytes(body)
 
 
 def json_object(text: bytes | str, param: str = "") -> Json:

@@ -1,8 +1,9 @@
 """From a request's body to a `ChatRequest`."""
 
+from codecs import BOM_UTF8
 from typing import Any, Literal
 
-from jsonschema import Draft7Validator, SchemaError
+from jsonschema import Draft7Validator, FormatChecker, SchemaError
 
 from sponda.relay import Terms
 from sponda.schema import Json
@@ -15,7 +16,7 @@ _Choice = Literal["auto", "required", "none"]
 
 
 def parse_request(content: bytes) -> ChatRequest:
-    body = read_fields(json_object(content))
+    body = read_fields(json_object(content.removeprefix(BOM_UTF8)))
     for number, entry in enumerate(body.tools):
         if entry.get("type", "function") != "function":
             raise ApiError('only "function" is supported.', param=f"tools[{number}].type")
@@ -36,7 +37,7 @@ def parse_request(content: bytes) -> ChatRequest:
 def check_schema(schema: Any, param: str) -> None:
     """Draft 7 takes what both older and newer generators write. Patterns are JavaScript's, and go unchecked."""
     try:
-        Draft7Validator.check_schema(schema, format_checker=None)
+        Draft7Validator.check_schema(schema, format_checker=FormatChecker(()))
     except SchemaError as error:
         place = ".".join([param, *map(str, error.absolute_path)])
         raise ApiError(f"not valid JSON Schema: {error.message[:200]}.", code="invalid_schema", param=place) from None
