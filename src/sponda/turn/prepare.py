@@ -65,11 +65,14 @@ async def _plan_by_tool(setup: Setup, text: str, memory: Memory, now: datetime, 
 
 async def recall(setup: Setup, messages: Iterable[Message], now: datetime) -> Memory:
     """A conversation's state from its text alone, which is all that a chat client sends back."""
-    memory = Memory()
+    memory, turn = Memory(), None
     for message in messages:
         if message.role == "user" and message.content.strip():
             turn = await prepare(setup, message.content, memory, now, gate=False)
             memory = replace(memory, earlier=turn.earlier, said=turn.said if turn.path == "ask" else "")
+        elif message.role == "assistant" and turn and turn.path == "loop" and message.content.endswith("?"):
+            # A guard asked for a value that the model had made up.
+            memory = replace(memory, earlier=replace(turn.earlier, asked=True, wants_value=True), said=turn.said)
         memory = replace(memory, history=(*memory.history, message))
     return memory
 

@@ -117,9 +117,9 @@ class Interpreter:
         assert self._relevance
         likeliest = sorted(odds.tools, key=odds.tools.__getitem__, reverse=True)[:_WEIGHED]
         shares = self._relevance.shares(message, likeliest, odds.kinds)
-        related = tuple(name for name in likeliest if shares[name] >= _PLAUSIBLE)
+        related = tuple(name for name in likeliest if shares[name] >= _RELEVANT)
         follows = bool(earlier.requests) and (message.opens_as_follow_up or earlier.asked)
-        if not (related or follows or insists):
+        if not (max(shares.values()) >= _PLAUSIBLE or follows or insists):
             kind = "clock" if odds.kinds["clock"] > _CLAUSE and len(message.words) <= _REPLY_WORDS else "explanation"
             return Interpretation(lang, odds.tools, 1 - max(shares.values(), default=0), kind=kind)
         if not follows:
@@ -128,7 +128,7 @@ class Interpreter:
             )
         request = self._request(message, odds, now, earlier, follows)
         confidence, continues = request.odds[request.tool.name], follows and earlier.asked
-        doubtful = not (follows or insists) and max(shares.values()) < _RELEVANT
+        doubtful = not (related or follows or insists)
         return Interpretation(lang, request.odds, confidence, (request,), "", continues, related, doubtful)
 
     def _chosen_tool(self, message: Message, odds: Odds, earlier: Earlier) -> Tool | None:
