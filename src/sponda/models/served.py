@@ -92,7 +92,7 @@ class ServedModel(ABC):
         if request.messages[-1:] == (Message("assistant", ""),):
             request = replace(request, messages=request.messages[:-1])
         if request.schema is not None and (not able.schema or (_has_prefill(request) and not self._prefills_json)):
-            request = _with_schema_in_prompt(request)
+            request = with_schema_in_prompt(request)
         return replace(request, logprobs=request.logprobs and able.logprobs and not request.tools)
 
 
@@ -108,7 +108,7 @@ def _has_prefill(request: Request) -> bool:
     return bool(request.messages) and request.messages[-1].role == "assistant"
 
 
-def _with_schema_in_prompt(request: Request) -> Request:
+def with_schema_in_prompt(request: Request) -> Request:
     schema = json.dumps(request.schema, default=dict, ensure_ascii=False)
     rule = f"Reply with JSON that fits this JSON Schema, and nothing else:\n{schema}"
     rest = request.messages

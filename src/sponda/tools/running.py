@@ -18,7 +18,7 @@ async def run_call(call: partial[Any]) -> Any:
         result = call()
         return result if isinstance(result, Awaitable | AsyncIterable) else plain(result)
 
-    result = call() if inspect.iscoroutinefunction(call) else await _in_daemon_thread(call_and_read)
+    result = call() if inspect.iscoroutinefunction(call) else await in_daemon_thread(call_and_read)
     if inspect.isawaitable(result):
         result = await result
     if isinstance(result, AsyncIterable):
@@ -26,7 +26,7 @@ async def run_call(call: partial[Any]) -> Any:
     return plain(result)
 
 
-async def _in_daemon_thread(call: Callable[[], Any]) -> Any:
+async def in_daemon_thread(call: Callable[[], Any]) -> Any:
     """`asyncio.to_thread`, except that nothing waits for a call that hangs."""
     outcome: Future[Any] = Future()
 
