@@ -156,8 +156,9 @@ class Binder:
     def _periods(self, request: Request) -> Sequence[Period | None]:
         if len(request.tool.period) != 1:
             return request.periods or [None]
-        # A tool that takes one day is called for each day. With no day named, it is about today.
-        periods = request.periods or ([] if request.unread else [Period(self.now, self.now)])
+        # A tool that takes one day is called for each day. If it needs a day and none is named, that is today.
+        today = request.tool.period[0] in request.tool.required and not request.unread
+        periods = request.periods or ([Period(self.now, self.now)] if today else [])
         days = []
         for period in periods:
             first = datetime.combine(period.start.date(), time(), period.start.tzinfo)

@@ -1,6 +1,7 @@
 """Choosing, among all that the grammar found in each language, the phrases of a text."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from sponda.understand.periods.chart import Cell
@@ -38,6 +39,7 @@ class _Match(NamedTuple):
     when: When | None
 
 
+@lru_cache(maxsize=64)  # a turn reads its message more than once
 def parse(text: str, languages: tuple[str, ...]) -> list[Parse]:
     """What each language finds in `text`, beginning with the language that knows most of its words."""
     tokens = {lang: tokenize(text, lexicon(lang)) for lang in languages}
