@@ -11,13 +11,22 @@ export function answer({ text, extra, finish }, send) {
   const cut = finish === "length" && element("p", { class: "note" }, phrase("cut_off"));
   if (!extra) return [...markdown(text), cut];
   return [
-    ...body(visible(text), extra),
+    ...body(extra.approval ? beforeAsking(visible(text), extra.approval.call) : visible(text), extra),
     cut,
     extra.approval && approval(extra.approval, send),
     !extra.approval && extra.choices.length && choices(extra.choices, send),
     extra.trace && trace(extra.trace),
   ];
 }
+
+/** The text ends by asking for approval in words, which the approval box does in its place. */
+function beforeAsking(text, call) {
+  const at = text.lastIndexOf(call);
+  return at < 0 ? text : text.slice(0, text.lastIndexOf("\n", at) + 1);
+}
+
+/** The user must be able to read all that they approve. */
+const spelledOut = (text) => text.replace(/[^\P{C}\n\t]/gu, (each) => `\\u{${each.codePointAt(0).toString(16)}}`);
 
 /** Each section in the place of its text, so that nothing said around them is lost. */
 function body(text, { lang, sections, trace }) {
@@ -45,7 +54,7 @@ function approval({ call, preview, yes, no }, send) {
     { class: "approval" },
     element("legend", {}, phrase("approval")),
     code(call),
-    preview && code(preview),
+    preview && code(spelledOut(preview)),
     element(
       "div",
       { class: "actions" },

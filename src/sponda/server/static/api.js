@@ -17,7 +17,7 @@ export async function about() {
     (response) => response.json(),
     (failure) => (failure.kind === 404 ? null : Promise.reject(failure)),
   );
-  return { model: assistant?.name ?? models.data[0].id, assistant };
+  return { model: models.data[0].id, assistant };
 }
 
 /** Streams one answer. `onText` is given all the text so far. */

@@ -4,12 +4,13 @@ import { problem } from "./answer.js";
 import { about } from "./api.js";
 import { Conversation } from "./conversation.js";
 import { button, byId, element } from "./dom.js";
-import { language, languages, switchTo, translate, worded } from "./texts.js";
+import { inLanguage, language, languages, switchTo, translate, worded } from "./texts.js";
 
 const MOST_EXAMPLES = 6;
 const question = byId("question");
 const conversation = new Conversation(model, showBusy);
 let served = null;
+let examples = [];
 
 /** The model's name. The first call that succeeds also fills in the welcome. */
 function model() {
@@ -26,11 +27,16 @@ function introduce() {
 }
 
 function welcome({ model, assistant }) {
-  byId("name").textContent = model.toLowerCase() === "sponda" ? "" : model;
+  byId("name").textContent = assistant?.name === "Sponda" ? "" : assistant?.name;
   worded(byId("scope"), !assistant ? "scope_model" : assistant.writes ? "scope_writes" : "scope_reads");
-  const examples = (assistant?.examples ?? []).slice(0, MOST_EXAMPLES);
-  byId("examples").replaceChildren(...examples.map((text) => button({}, () => conversation.send(text), text)));
+  examples = assistant?.examples ?? [];
+  showExamples();
   return model;
+}
+
+function showExamples() {
+  const shown = inLanguage(examples).slice(0, MOST_EXAMPLES);
+  byId("examples").replaceChildren(...shown.map((text) => button({}, () => conversation.send(text), text)));
 }
 
 function showBusy(busy) {
@@ -40,7 +46,7 @@ function showBusy(busy) {
   if (busy || stopping) readyToType();
 }
 
-/** The button that was pressed is gone or disabled. On a touch screen, focus would raise the keyboard over the answer. */
+/** The pressed button is gone or disabled. On a touch screen, focus would raise the keyboard over the answer. */
 function readyToType() {
   if (!matchMedia("(pointer: coarse)").matches) question.focus();
 }
@@ -66,7 +72,10 @@ byId("new").onclick = () => {
 };
 byId("language").append(...languages.map(([code, name]) => element("option", { value: code, lang: code }, name)));
 byId("language").value = language;
-byId("language").onchange = (event) => switchTo(event.target.value);
+byId("language").onchange = (event) => {
+  switchTo(event.target.value);
+  if (served) showExamples();
+};
 
 translate();
 readyToType();

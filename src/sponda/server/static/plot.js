@@ -29,7 +29,8 @@ export function plot(series, lang) {
   function choose(index) {
     chosen = Math.max(0, Math.min(points.length - 1, index));
     const { at, clock, value } = points[chosen];
-    for (const [name, to] of Object.entries({ cx: scale.x(at), cy: scale.y(value), r: 4 })) marker.setAttribute(name, to);
+    marker.setAttribute("transform", `translate(${scale.x(at)} ${scale.y(value)})`);
+    marker.setAttribute("r", 4);
     reading.textContent = `${data.moment(clock)} · ${data.figure(value)}`;
   }
   svg.onpointermove = svg.onpointerdown = (event) => {
@@ -86,6 +87,7 @@ function draw(svg, data, width) {
       .map(({ at, value }) => [x(at).toFixed(1), y(value).toFixed(1)])
       .map(([h, v], index) => (!index ? `M${h} ${v}h0` : data.onOff ? `H${h}V${v}` : `L${h} ${v}`))
       .join("");
+  const label = (time) => (time % DAY ? data.time(time) : data.day(time));
   const area = (run) => `${line(run)}V${floor}H${x(run[0].at)}Z`;
   svg.replaceChildren(
     ...levels.flatMap((level) => [
@@ -94,7 +96,7 @@ function draw(svg, data, width) {
     ]),
     ...times.flatMap((time) => [
       shape("path", { class: "grid", d: `M${x(time - offset)} ${floor}v6` }),
-      shape("text", { x: x(time - offset), y: floor + 20, "text-anchor": "middle" }, data[time % DAY ? "time" : "day"](time)),
+      shape("text", { x: x(time - offset), y: floor + 20, "text-anchor": "middle" }, label(time)),
     ]),
     shape("path", { class: "area", d: data.onOff ? runs.map(area).join("") : "" }),
     shape("path", { class: "line", d: runs.map(line).join("") }),

@@ -9,7 +9,8 @@ import { phrase } from "./texts.js";
 
 export function section({ headline, text, columns, rows, notes, series, table: source }, lang) {
   // Without rows, the text may hold more than the headline: a passage, for one.
-  const between = rows.length ? "" : notes.reduceRight(withoutEnd, text.startsWith(headline) ? text.slice(headline.length) : text);
+  const rest = text.startsWith(headline) ? text.slice(headline.length) : text;
+  const between = rows.length ? "" : notes.reduceRight(withoutEnd, rest);
   const data = source?.rows.length ? source : rows.length && { columns, rows, total: rows.length };
   const count = data && data.rows.length;
   return element(

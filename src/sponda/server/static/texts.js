@@ -24,6 +24,17 @@ export function worded(node, key, values = {}, target = "text") {
 
 export const phrase = (key, values) => worded(element("span"), key, values);
 
+/** Those of `texts` that read as the page's language, or all of them if none does. */
+export function inLanguage(texts) {
+  const score = (text, code) => {
+    const common = TEXTS[code].common_words.split(" ");
+    return text.toLowerCase().split(/\P{L}+/u).filter((word) => common.includes(word)).length;
+  };
+  const others = Object.keys(TEXTS).filter((code) => code !== language);
+  const own = texts.filter((text) => others.every((code) => score(text, language) > score(text, code)));
+  return own.length ? own : texts;
+}
+
 export function translate() {
   document.documentElement.lang = language;
   for (const target of Object.keys(TARGETS)) {
