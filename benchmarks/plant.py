@@ -9,6 +9,7 @@ import argparse
 import json
 import os
 import re
+import shlex
 import statistics
 import subprocess
 import sys
@@ -29,6 +30,7 @@ Json = dict[str, Any]
 
 SETS = Path(__file__).with_suffix("")
 PLANT = ("-m", "sponda.demo.plant")
+CHAT = ("-m", "sponda", "chat", "--json")
 PUMP = re.compile(r"(?:pompa|pump) ", re.IGNORECASE)
 
 
@@ -80,6 +82,11 @@ def run_case(case: Json, chat: "subprocess.Popen[str]", url: str) -> Json:
         line = chat.stdout.readline() or sys.exit(f"sponda ended during {case['id']}")
         seconds, reply, latest = time.perf_counter() - before, json.loads(line), take_requests(url)
         requests += latest
+    return judged(case, reply, seconds, requests, latest)
+
+
+def judged(case: Json, reply: Json, seconds: float, requests: Sequence[Json], latest: Sequence[Json]) -> Json:
+    """`requests` are those of the whole conversation, and `latest` those of its last turn."""
     operations = [call["operation"] for call in case["expect"].get("calls", [])]
     return {
         **{key: case[key] for key in ("id", "kind", "lang", "turns", "expect")},
@@ -94,13 +101,17 @@ def run_case(case: Json, chat: "subprocess.Popen[str]", url: str) -> Json:
 
 
 def run_cases(
-    cases: Sequence[Json], flags: Sequence[str], peaks: list[int], program: Sequence[str] = PLANT
+    cases: Sequence[Json],
+    flags: Sequence[str],
+    peaks: list[int],
+    program: Sequence[str] = PLANT,
+    command: Sequence[str] = CHAT,
 ) -> Iterator[Json]:
     """Each case's result. There is one chat for each clock, and its peak memory in bytes is added to `peaks`."""
     for now, group in groupby(sorted(cases, key=lambda case: case["now"]), key=lambda case: case["now"]):
         with (
             mock_api(now, program) as url,
-            started("-m", "sponda", "chat", "--json", "--base-url", url, "--now", now, *flags) as chat,
+            started(*command, "--base-url", url, "--now", now, *flags) as chat,
         ):
             yield from (run_case(case, chat, url) for case in group)
             assert chat.stdin
@@ -152,6 +163,7 @@ def main() -> None:
     parser.add_argument("--no-direct", action="store_true", help="have the model write every call and the answer")
     parser.add_argument("--model", help="as for sponda")
     parser.add_argument("--model-url", metavar="URL", help="as for sponda")
+    parser.add_argument("--command", type=shlex.split, default=CHAT, help="Python's arguments for another chat program")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="run every Nth case only")
     parser.add_argument("--out", type=Path, metavar="FILE", help="write each case's answer, requests and faults")
     parser.add_argument("--show", action="store_true", help="print each case that fails or is misrouted")
@@ -167,7 +179,7 @@ def main() -> None:
             cases = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()][:: options.every]
             results: list[Json] = []
             peaks: list[int] = []
-            for result in run_cases(cases or sys.exit(f"{path} holds no cases"), flags, peaks):
+            for result in run_cases(cases or sys.exit(f"{path} holds no cases"), flags, peaks, command=options.command):
                 results.append(result)
                 if out:
                     print(json.dumps(result, ensure_ascii=False), file=out, flush=True)
