@@ -51,6 +51,13 @@ def test_a_byte_order_mark_is_accepted():
     assert parse_request(json.dumps({"messages": [USER]}).encode("utf-8-sig")) == parsed()
 
 
+def test_too_many_values_are_refused_but_not_those_inside_a_text():
+    rows = [["a\\"]] * 300_000
+    assert parsed(messages=[USER, calling("a"), result("a", json.dumps(rows))]).messages[2].content == json.dumps(rows)
+    with pytest.raises(ApiError, match="500,000 values"):
+        parsed(sponda={"rows": rows})
+
+
 def test_sampling_fields_become_terms():
     terms = parsed(max_tokens=5, max_completion_tokens=9, stop="END", temperature=1, parallel_tool_calls=False).terms
     assert terms == Terms(max_tokens=9, stop=("END",), temperature=1, parallel=False)

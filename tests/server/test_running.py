@@ -48,3 +48,11 @@ def test_a_server_that_cannot_start_says_why_in_a_line(flags, cause):
         command = [*SERVE, f"http://127.0.0.1:{port}", "--port", str(port), *flags]
         ended = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert (ended.returncode, ended.stdout, ended.stderr.count("\n"), cause in ended.stderr) == (1, "", 1, True)
+
+
+def test_a_group_that_the_config_file_closes_is_not_served(served, tmp_path, monkeypatch):
+    (config := tmp_path / "config.toml").write_text('close = ["shell"]')
+    monkeypatch.setenv("SPONDA_CONFIG", str(config))
+    command = [*SERVE, served().url, "--port", "0", "--toolkit", "workspace"]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=120, cwd=tmp_path)
+    assert (ended.returncode, "closes shell" in ended.stderr) == (1, True)

@@ -90,6 +90,8 @@ def _assistant(flags: ServeFlags, config: "Config") -> "Callable[[Model], Descri
     from sponda.server.assistant import Assistant
 
     toolkit, approvals = build_toolkit(flags, config), Approvals(flags.approvals)
+    for name in (name for name in config.close if name in toolkit.groups):
+        raise SpondaError(f"the config file closes {name}, but a server opens every group. Serve another toolkit.")
     return lambda model: Assistant(
         toolkit,
         model,

@@ -11,6 +11,7 @@ from sponda.server.protocol import ApiError
 
 MOST_BYTES = 20_000_000
 MOST_DEPTH = 64
+MOST_VALUES = 500_000
 
 
 async def read_body(request: Request) -> bytes:
@@ -29,12 +30,14 @@ async def read_body(request: Request) -> bytes:
     return bytes(body)
 
 
-def json_object(text: bytes | str, param: str = "") -> Json:
+def json_object(text: bytes, param: str = "") -> Json:
     """`param` is the field that held `text`, unless that was the whole body."""
 
     def refusal(fault: str) -> ApiError:
         return ApiError(fault if param else f"the body is {fault}", code="invalid_json", param=param)
 
+    if _has_too_many_values(text):
+        raise refusal(f"made of over {MOST_VALUES:,} values. Send fewer.")
     too_deep = f"nested more than {MOST_DEPTH} levels deep. Flatten it."
     try:
         value = from_json(text, allow_inf_nan=False)
@@ -50,3 +53,9 @@ def json_object(text: bytes | str, param: str = "") -> Json:
         if not (level := [each for each in inner if isinstance(each, dict | list)]):
             return value
     raise refusal(too_deep)
+
+
+def _has_too_many_values(text: bytes) -> bool:
+    """Counted before parsing, which would hold up every thread. Marks inside a string do not count."""
+    pieces = text.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"', 4 * MOST_VALUES)
+    return sum(map(b"".join(pieces[::2]).count, (b",", b"[", b"{"))) > MOST_VALUES

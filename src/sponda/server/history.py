@@ -74,7 +74,7 @@ def _message(given: ChatMessage, param: str) -> Message:
 def _call(function: Function, param: str) -> Call:
     if isinstance(function.arguments, dict):
         return Call(function.name, function.arguments)
-    return Call(function.name, json_object(str(function.arguments).strip() or "{}", param))
+    return Call(function.name, json_object(str(function.arguments).strip().encode() or b"{}", param))
 
 
 def _image(url: str, param: str) -> bytes:
