@@ -24,6 +24,7 @@ from langgraph.types import Command
 from sponda import SpondaError, Toolkit, demo
 from sponda.blocking import wait_for
 from sponda.langchain import ChatSponda, SpondaMiddleware
+from sponda.results.rows import tabulate
 from sponda.tools.tool import Tool
 
 Json = dict[str, Any]
@@ -37,9 +38,12 @@ The systems and their devices, each with the code that the tools take:
 
 
 def system_prompt(toolkit: Toolkit, now: datetime) -> str:
+    def rows(name: str, **arguments: str) -> Any:
+        return tabulate(wait_for(toolkit.tools[name].run(arguments)))[1]
+
     lines = []
-    for system in wait_for(toolkit.tools["list_systems"].run({})):
-        devices = wait_for(toolkit.tools["list_devices"].run({"sistema": system["codice_sistema"]}))
+    for system in rows("list_systems"):
+        devices = rows("list_devices", sistema=system["codice_sistema"])
         listed = ", ".join(f"{each['nome']}={each['codice_dispositivo']}" for each in devices)
         lines.append(f"{system['nome']}={system['codice_sistema']}: {listed}")
     return SYSTEM.format(now=now, codes="\n".join(lines))

@@ -1,13 +1,16 @@
 import asyncio
 import json
 import threading
-from datetime import datetime
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta
 from typing import Annotated
 
 import pytest
 from pydantic import BaseModel
 
 from sponda import Passage, Toolkit
+from sponda.tools.partial import Partial
+from sponda.tools.tool import Tool
 
 pytest.importorskip("langchain", reason="needs the langchain extra")
 
@@ -88,7 +91,8 @@ def test_without_a_toolkit_a_providers_call_is_mended(build, ask, ran):
 
     broken = AIMessage("", invalid_tool_calls=[{"name": "findCustomer", "args": "{'name': 'Ada',}", "id": "1"}])
     said = AIMessage("She is C-17.")
-    state = ask(build([find_customer], model=Native(responses=[broken, said, said])), FIND)
+    state = ask(build([find_customer], model=(model := Native(responses=[broken, said, said]))), FIND)
+    assert model.offered[0] == ["find_customer"]
     assert ran == ["Ada"]
     assert "C-17" in state["messages"][-1].text
 
@@ -224,6 +228,47 @@ def test_a_passage_keeps_its_heading(build, ask):
     text = ask(build(toolkit=toolkit), "Show the returns policy")["messages"][-1].text
     assert "From the handbook" in text
     assert "Thirty days." in text
+
+
+def test_a_text_result_survives_the_checkpointer(build, ask, shop):
+    asked = "Show the returns policy"
+    shop.configure("returns_policy", examples=[asked])
+    agent = build(toolkit=shop, script=["Within 30 days."] * 2)
+    ask(agent, asked)
+    (result,) = results(agent.get_state({"configurable": {"thread_id": "one"}}).values)
+    assert type(result.artifact["data"]) is str
+    assert result.artifact["data"].startswith("Goods may be returned")
+
+
+def test_a_result_that_lacks_rows_is_still_known_to_at_the_answer(build, ask, agent, fleet):
+    async def some(arguments):
+        return Partial([{"km": 1}, {"km": 2}], 50)
+
+    trips = fleet.tools["get_trips"]
+    fleet.tools["get_trips"] = Tool(trips.name, trips.description, trips.parameters, some, trips.settings)
+    state = ask(build(toolkit=fleet), TRIPS)
+    assert results(state)[0].artifact["total"] == 50
+    assert state["messages"][-1].text == agent(fleet).ask(TRIPS).text
+
+
+def test_a_long_period_is_split_as_its_tool_asks(build, ask, fleet, ran):
+    fleet.configure("get_trips", window=timedelta(days=1), split=True)
+    state = ask(build(toolkit=fleet), "How many trips did Blue Transit make last week?")
+    assert len(ran) == 7
+    assert "21 trips" in state["messages"][-1].text
+
+
+def test_threads_that_run_at_once_get_their_own_answers(build, ask, fleet):
+    agent = build(toolkit=fleet)
+    with ThreadPoolExecutor(12) as pool:
+        states = list(pool.map(lambda at: ask(agent, (TRIPS, FUEL)[at % 2], str(at)), range(12)))
+    assert all(("3 trips", "41.5")[at % 2] in state["messages"][-1].text for at, state in enumerate(states))
+
+
+def test_outer_middleware_can_forbid_calls(build, ask, fleet, ran):
+    forbid = Around(lambda request: request.override(tool_choice="none"))
+    state = ask(build(toolkit=fleet, script=["I cannot look."], before=[forbid]), FUEL)
+    assert (ran, state["messages"][-1].text) == ([], "I cannot look.")
 
 
 def test_a_result_that_other_middleware_rewrote_is_not_restored_from_the_artifact(build, ask, fleet):

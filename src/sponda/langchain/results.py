@@ -16,11 +16,12 @@ VERSION = 1
 
 def outcome_in(message: ToolMessage) -> Any:
     """What a tool that has just run returned, or the error that it reported."""
+    text = str(message.text)
     if message.status == "error":
-        return SpondaError(message.text)
+        return SpondaError(text)
     if isinstance(message.artifact, Partial):
-        return Partial(outcome_of(message.text), message.artifact.total)
-    return message.artifact if isinstance(message.artifact, Passage) else outcome_of(message.text)
+        return Partial(outcome_of(text), message.artifact.total)
+    return message.artifact if isinstance(message.artifact, Passage) else outcome_of(text)
 
 
 def result_message(
