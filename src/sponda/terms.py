@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
@@ -29,6 +30,7 @@ def typos_allowed(word: str) -> int:
     return 0 if len(word) < 4 or word.isdigit() or is_common(word) else 1 if len(word) < 9 else 2
 
 
+@lru_cache(maxsize=32768)
 def likeness(word: str, term: str) -> float:
     """How surely a folded word of the user's is `term`; zero if it is not."""
     if word == term:
@@ -43,6 +45,7 @@ def likeness(word: str, term: str) -> float:
     return MISSPELT if OSA.distance(word, term, score_cutoff=allowed) <= allowed else 0
 
 
+@lru_cache(maxsize=32768)
 def is_equivalent(word: str, term: str) -> bool:
     """Whether a folded word of the user's is `term`, or a translation or synonym of it."""
     if likeness(word, term):
@@ -63,6 +66,9 @@ def _places(words: Sequence[Word], phrase: str, alike: Callable[[str, str], floa
         yield from (frozenset([index]) for index, word in enumerate(words) if word.text.startswith(prefix))
         return
     parts = content_words(phrase)
+    # Most phrases end here, since no word is like their first.
+    if not parts or not any(alike(word.text, parts[0]) for word in words):
+        return
     every = tuple(part.text for part in split(phrase))
     if any(part.isdigit() for part in parts) or (len(every) > len(parts) == 1 and is_common(parts[0])):
         # `A1` and `on time` must be written whole: without its function word, neither says anything.

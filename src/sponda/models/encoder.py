@@ -43,7 +43,7 @@ class Encoder:
 
     def __init__(self, offline: bool = False) -> None:
         self._offline = offline
-        self._lock = threading.Lock()
+        self._lock, self._computing = threading.Lock(), threading.Lock()
         self._recent: OrderedDict[str, Vectors] = OrderedDict()
 
     def encode(self, texts: Sequence[str]) -> Vectors:
@@ -72,13 +72,23 @@ class Encoder:
         return matrix
 
     def _vector(self, text: str) -> Vectors:
+        """A text that was seen before does not wait for a new one."""
+        if (vector := self._remembered(text)) is not None:
+            return vector
+        with self._computing:
+            if (vector := self._remembered(text)) is None:
+                vector = self._network.embed(text)
+                with self._lock:
+                    self._recent[text] = vector
+                    if len(self._recent) > REMEMBERED_TEXTS:
+                        self._recent.popitem(last=False)
+            return vector
+
+    def _remembered(self, text: str) -> Vectors | None:
         with self._lock:
-            if text not in self._recent:
-                self._recent[text] = self._network.embed(text)
-                if len(self._recent) > REMEMBERED_TEXTS:
-                    self._recent.popitem(last=False)
-            self._recent.move_to_end(text)
-            return self._recent[text]
+            if text in self._recent:
+                self._recent.move_to_end(text)
+            return self._recent.get(text)
 
     @cached_property
     def _network(self) -> "_Network":

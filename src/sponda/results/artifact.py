@@ -17,6 +17,7 @@ from sponda.tools.toolkit import Toolkit
 
 Row = Mapping[str, Any]
 Shape = Literal["records", "on_off", "measurements", "text"]
+SCALARS = (str, int, float, type(None))  # quicker to test for than `Mapping`, and most values are one
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,8 @@ class Digest:
 
 
 def frozen(data: Any) -> Any:
+    if isinstance(data, SCALARS):
+        return data
     if isinstance(data, Mapping):
         return MappingProxyType({key: frozen(value) for key, value in data.items()})
     return tuple(map(frozen, data)) if isinstance(data, list | tuple) else data

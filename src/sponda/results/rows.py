@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import chain
 from types import MappingProxyType
 from typing import Any
 
 from sponda.errors import SpondaError
-from sponda.results.artifact import Row
+from sponda.results.artifact import SCALARS, Row
 from sponda.tools.partial import Partial
 
 VALUE = "value"  # the field of a row that was a bare value
@@ -14,7 +15,7 @@ VALUE = "value"  # the field of a row that was a bare value
 
 def _leaves(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in record.items():
-        if isinstance(value, Mapping):
+        if not isinstance(value, SCALARS) and isinstance(value, Mapping):
             yield from _leaves(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
@@ -70,26 +71,29 @@ def _joined(values: Sequence[Any]) -> Any:
 
 
 def fields_of(rows: Sequence[Row]) -> list[str]:
-    return list(dict.fromkeys(name for row in rows for name in row))
+    return list(dict.fromkeys(chain.from_iterable(rows)))
 
 
 def known(rows: Sequence[Row], name: str) -> list[Any]:
     return [value for row in rows if (value := row.get(name)) is not None]
 
 
-def _typed(rows: Sequence[Row], kind: Any) -> list[str]:
-    columns = ((name, known(rows, name)) for name in fields_of(rows))
-    return [name for name, values in columns if values and all(isinstance(value, kind) for value in values)]
+def _typed(rows: Sequence[Row], kind: Any) -> Iterator[str]:
+    for name in fields_of(rows):
+        # One value is enough to rule out most fields.
+        first = next((value for row in rows if (value := row.get(name)) is not None), None)
+        if isinstance(first, kind) and all(issubclass(each, kind) for each in set(map(type, known(rows, name)))):
+            yield name
 
 
 def number_fields(rows: Sequence[Row]) -> list[str]:
-    return _typed(rows, int | float)
+    return list(_typed(rows, int | float))
 
 
 def text_fields(rows: Sequence[Row]) -> list[str]:
-    return _typed(rows, str)
+    return list(_typed(rows, str))
 
 
 def time_field(rows: Sequence[Row]) -> str | None:
     """The field that says when each row happened: the first that holds dates."""
-    return next(iter(_typed(rows, datetime)), None)
+    return next(_typed(rows, datetime), None)

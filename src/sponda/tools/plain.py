@@ -21,6 +21,8 @@ class Unreadable(Exception):
 
 def plain(value: Any) -> Any:
     """`value` as dicts, lists, strings, finite numbers, booleans and None."""
+    if type(value) is str:
+        return value
     match value:
         case Enum():
             return plain(value.value)

@@ -64,7 +64,10 @@ class Classifier:
     weights: Matrix
 
     def odds(self, sample: Sample, vector: Matrix) -> dict[str, float]:
-        scores = features([sample], vector[None])[0] @ self.weights
+        inputs = features([sample], vector[None])[0]
+        # Nearly all are zero. Not `@`: BLAS would wake threads that then spin for longer than a turn takes.
+        present = inputs.nonzero()
+        scores = np.einsum("i,ij->j", inputs[present], self.weights[present])
         return dict(zip(self.labels, softmax(scores).tolist(), strict=True))
 
     def save(self, path: Path, source: str) -> None:

@@ -110,7 +110,7 @@ class Router:
         if self._classifier:
             learned = self._classifier.odds(_with_kind(sample, kinds), vector)
             scores += self._taught * np.log([learned[name] + 1e-30 for name in names])
-            likeness = max(likeness, float((self._vectors @ vector).max()))
+            likeness = max(likeness, float(np.einsum("ij,j->i", self._vectors, vector).max()))
         return Odds(dict(zip(names, softmax(scores).tolist(), strict=True)) if names else {}, kinds, likeness)
 
     def fitted(

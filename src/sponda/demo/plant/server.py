@@ -28,6 +28,8 @@ def logged(name: str, value: str) -> str:
 
 
 class Server(ThreadingHTTPServer):
+    request_queue_size = 256  # past the default of 5, a client waits a second to connect
+
     def __init__(self, port: int, now: datetime | None) -> None:
         super().__init__(("127.0.0.1", port), Handler)
         self.now, self.lock = now, Lock()
