@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sponda import SpondaError, Toolkit
+from sponda import SpondaError, Toolkit, demo
 from sponda.blocking import wait_for
 from sponda.models import Message, ScriptedModel
 from sponda.server.approval import LIFE_SECONDS, Approvals
@@ -57,6 +57,15 @@ def test_every_choice_settles_its_question(assistant, ran, question):
     for choice in asked.extra["choices"]:
         assert say(assistant(), question, asked.text, choice).extra["sections"]
     assert len(set(ran)) == len(asked.extra["choices"]) > 1
+
+
+def test_a_doubt_between_tools_is_settled_by_a_choice_and_the_next_question_too(assistant, now):
+    served, said = assistant(toolkit=demo.toolkit(now=now)), ["quanti avvii pompa 3?"]
+    for choice in ("l'andamento in un periodo", "ieri"):
+        asked = say(served, *said)
+        assert choice in asked.extra["choices"]
+        said += [asked.text, choice]
+    assert say(served, *said).text.startswith("Pompa 3, 11/03/2025: ")
 
 
 def test_a_value_that_a_guard_asked_for_is_taken_from_the_next_message(assistant):

@@ -103,17 +103,17 @@ def _not_run(lang: str, why: str, call: Call | None = None) -> Answer:
     return Answer(say(lang, why, call), trace, lang)
 
 
-def _language(text: str) -> str:
-    return language_of((word.text for word in split(text)), LANGUAGES[0])
+def _language(text: str, default: str = LANGUAGES[0]) -> str:
+    return language_of((word.text for word in split(text)), default)
 
 
 def _examples(toolkit: Toolkit) -> list[str]:
-    """Each reading tool's first example before any second one, in each language."""
+    """Each reading tool's first example before any second one, in each language. One that could be either is skipped."""
     reads = (tool.settings.examples for tool in toolkit.tools.values() if not tool.settings.writes)
     by_language: dict[str, list[list[str]]] = {lang: [] for lang in LANGUAGES}
     for examples in reads:
-        languages = [(text, _language(text)) for text in examples[:50]]
+        languages = [(text, {_language(text, each) for each in LANGUAGES}) for text in examples[:50]]
         for lang, lists in by_language.items():
-            lists.append([text for text, own in languages if own == lang])
+            lists.append([text for text, own in languages if own == {lang}])
     ranked = ([text for rank in zip_longest(*lists) for text in rank if text] for lists in by_language.values())
     return [text for texts in ranked for text in texts[:_EXAMPLES]]

@@ -13,6 +13,7 @@ from sponda.server.approval_words import say, visible
 from sponda.tools.tool import Call
 
 MOST_ROWS = 10_000
+_AS_THEY_ARE = (str, int)
 
 
 def extra_of(answer: Answer, proposed: Call | None) -> Json:
@@ -61,7 +62,7 @@ def _section(section: Section, artifact: Artifact) -> Json:
 
 
 def _plain(value: Any) -> Any:
-    if value is None or isinstance(value, str | int):
+    if value is None or isinstance(value, _AS_THEY_ARE):
         return value
     if isinstance(value, float):
         return value if math.isfinite(value) else None
