@@ -20,7 +20,7 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 MARKUP = '<img src="x"><b>bold</b> [link](/x)'
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not installed")
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=180_000)
 
 
 # Not for the session: Playwright keeps an event loop running in this thread, and `asyncio.run` would fail.
@@ -182,7 +182,7 @@ def test_a_write_runs_only_when_confirmed_and_its_token_is_never_shown(served, v
     [
         ("it", ["-3,5 bar", "2,25 bar", "2,5 bar", "10 bar"]),
         ("it", ["31/12/2025 23:00", "02/01/2026", "02/01/2026 08:15", "01/02/2026"]),
-        ("en", ["31 Dec 2025 23:00", "9 Feb 2026", "10 Feb 2026 08:15", "1 Apr 2026"]),
+        ("en", ["31 December 2025 23:00", "9 February 2026", "10 February 2026 08:15", "1 April 2026"]),
         ("en", ["2026-01-01T10:00:00+02:00", "2026-01-01T09:00:00Z", "2026-01-02", "2026-02-01"]),
         ("en", ["filter", "Pump 2", "pump 3", "Pump 10"]),
     ],

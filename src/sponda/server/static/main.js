@@ -6,7 +6,7 @@ import { Conversation } from "./conversation.js";
 import { button, byId, element } from "./dom.js";
 import { inLanguage, language, languages, switchTo, translate, worded } from "./texts.js";
 
-const MOST_EXAMPLES = 6;
+const MOST_EXAMPLES = 4;
 const question = byId("question");
 const conversation = new Conversation(model, showBusy);
 let served = null;

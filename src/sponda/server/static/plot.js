@@ -7,6 +7,7 @@ import { say, worded } from "./texts.js";
 
 // A step this many times the usual one holds a missing sample, and the line is not drawn across it.
 const GAP = 1.5;
+const FEW = 31; // up to this many points, each is marked
 const [TOP, BOTTOM, RIGHT, LETTER] = [10, 26, 20, 7];
 const LOCALES = { en: "en-GB" }; // the day before the month, as in the answers
 
@@ -80,13 +81,14 @@ function draw(svg, data, width) {
   const x = linear(points[0].at, points.at(-1).at, left, right);
   const y = linear(levels[0], levels.at(-1), floor, TOP);
   const offset = points[0].clock - points[0].at;
-  const times = timeTicks(points[0].clock, points.at(-1).at + offset, (right - left) / 70, data.daily ? DAY : 0);
+  const times = timeTicks(points[0].clock, points.at(-1).at + offset, (right - left) / 56, data.daily ? DAY : 0);
   const runs = unbroken(points, GAP * data.usual);
   const line = (run) =>
     run
       .map(({ at, value }) => [x(at).toFixed(1), y(value).toFixed(1)])
       .map(([h, v], index) => (!index ? `M${h} ${v}h0` : data.onOff ? `H${h}V${v}` : `L${h} ${v}`))
       .join("");
+  const dotted = points.length <= FEW ? points.map((point) => [point]) : runs.filter((run) => run.length === 1);
   const label = (time) => (time % DAY ? data.time(time) : data.day(time));
   const area = (run) => `${line(run)}V${floor}H${x(run[0].at)}Z`;
   svg.replaceChildren(
@@ -100,7 +102,7 @@ function draw(svg, data, width) {
     ]),
     shape("path", { class: "area", d: data.onOff ? runs.map(area).join("") : "" }),
     shape("path", { class: "line", d: runs.map(line).join("") }),
-    shape("path", { class: "lone", d: runs.filter((run) => run.length === 1).map(line).join("") }),
+    shape("path", { class: "dots", d: dotted.map(line).join("") }),
   );
   return { x, y };
 }
