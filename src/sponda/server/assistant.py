@@ -108,7 +108,7 @@ def _language(text: str, default: str = LANGUAGES[0]) -> str:
 
 
 def _examples(toolkit: Toolkit) -> list[str]:
-    """Each reading tool's first example before any second one, in each language. One that could be either is skipped."""
+    """Each reading tool's first example before any second one, in each language. Ambiguous ones are skipped."""
     reads = (tool.settings.examples for tool in toolkit.tools.values() if not tool.settings.writes)
     by_language: dict[str, list[list[str]]] = {lang: [] for lang in LANGUAGES}
     for examples in reads:
