@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from sponda.lang.glossary import equivalent_stems
-from sponda.lang.words import content_words, is_common, numbered, spaced, split, stems
+from sponda.lang.words import content_words, is_common, numbered, spaced, split, stems, word_class
 from sponda.models.encoder import Encoder
 from sponda.schema import Json
 from sponda.tools.tool import Tool
@@ -16,23 +16,24 @@ from sponda.understand.message import Message
 
 # `python benchmarks/relevance.py` fits and prints these.
 WEIGHTS = {
-    "bias": -2.99,
-    "meaning": 2.76,
-    "whole_name": 2.77,
-    "options": 0.84,
-    "spare_figures": -0.78,
-    "name": -0.99,
-    "name_end": 0.65,
-    "summary": 0.55,
-    "covered": 0.4,
-    "opening": 1.96,
+    "bias": -3.13,
+    "meaning": 3.0,
+    "whole_name": 1.06,
+    "options": 0.77,
+    "spare_figures": -0.88,
+    "identified": -0.1,
+    "name": -1.57,
+    "name_end": 1.02,
+    "summary": 0.95,
+    "covered": 0.73,
+    "opening": 1.84,
     "strangers": 0.64,
-    "parameters": -0.57,
-    "lacks_figures": -1.83,
-    "has_figures": -0.32,
-    "lacks_values": -0.26,
-    "values": 1.25,
-    "explanation": -2.33,
+    "parameters": -0.52,
+    "lacks_figures": -1.7,
+    "has_figures": -0.29,
+    "lacks_values": -0.16,
+    "values": 1.27,
+    "explanation": -2.28,
 }
 _ROOT = 5  # letters that two words of one family share, such as "convert" and "conversion"
 _COMMON = 0.4  # what an everyday word counts, beside a rare one
@@ -80,7 +81,9 @@ class Relevance:
 
     def _bags_of(self, name: str) -> tuple[_Bag, ...]:
         tool = self._tools[name]
-        own, heading = name.rpartition(".")[2], f"{name} {tool.description}"
+        parts = content_words(spaced(name))
+        own = " ".join([part for part in parts if part not in word_class("getters")] or parts)
+        heading = f"{name} {tool.description}"
         return tuple(map(_Bag.of, (own, tool.summary, heading, " ".join([heading, *_texts(tool.parameters)]))))
 
     def shares(self, message: Message, names: Sequence[str], kinds: Mapping[str, float]) -> dict[str, float]:
@@ -103,7 +106,8 @@ class Relevance:
             "meaning": float(asked @ meant),
             "whole_name": all(map(said.has, name.words)),
             "options": min(sum(whole.has(word) and not heading.has(word) for word in set(plain)), 3),
-            "spare_figures": figures > 0 and not any(map(_is_numeric, tool.properties.values())),
+            "spare_figures": figures > 0 and not (tool.identifiers or any(map(_is_numeric, tool.properties.values()))),
+            "identified": bool(message.identifiers and set(tool.identifiers) & set(tool.required)),
             "name": said.share_of(name.words),
             "name_end": said.share_of(name.words[-1:]),
             "summary": said.share_of(summary.words),
