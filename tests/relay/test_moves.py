@@ -52,7 +52,10 @@ def test_a_required_value_that_was_never_given_is_asked_for(move):
 
 
 def test_the_reply_to_that_question_completes_the_call(move):
-    asked = [Message("user", "What is the weather forecast?"), Message("assistant", "Which city?")]
+    asked = [
+        Message("user", "What is the weather forecast?"),
+        Message("assistant", "Which value should I use for “city”?"),
+    ]
     made = move([*asked, Message("user", "Oslo")], ("get_weather", {"city": "Oslo"}))
     assert made.calls == (Call("get_weather", {"city": "Oslo"}),)
 

@@ -25,6 +25,11 @@ def get_loan(loan_number: int):
     return {"borrower": f"Reader {loan_number}"}
 
 
+def get_rent(branch: str, month: str):
+    """Monthly rent of a branch."""
+    return {"month": month}
+
+
 def get_position(van: str):
     """Current position of a van."""
     return {"town": "Leeds", "seen": 1741780800}
@@ -37,6 +42,7 @@ def ask(now):
     kit.add(list_loans, shapes=["records"], returns=list(LOANS[0]), codes=codes, noun={"en": ("loan", "loans")})
     kit.add(get_loan, shapes=["record"], returns=["borrower"])
     kit.add(get_position, shapes=["record"], returns=["town"])
+    kit.add(get_rent, shapes=["record"], period=["month"], date_format="%Y-%m")
     kit.field("fee", missing=["n.r."], additive=True)
     kit.field("seen", date_format="%s")
     kit.catalogue("branch", [{"code": "B1", "name": "North Bridge"}, {"code": "B2", "name": "South Bridge"}])
@@ -54,6 +60,9 @@ def ask(now):
         ("How many loans at North Bridge last week, cancelled ones included?", ": 3 loans"),
         ("What's the number of loans at North Bridge last week? Give me an answer", ": 3 loans"),
         ("Total fee at South Bridge last week", "total 1260"),
+        ("How many loans at North Bridge had a fee over 100 last week?", "fee > 100: 1 loan"),
+        ("How many loans at North Bridge were scrubbed last week?", "3 loans, returned: 2, cancelled: 1"),
+        ("Rent of North Bridge in February", "1 February 2025 – 28 February 2025: month 2025-02"),
         ("Who is the borrower of loan 77123?", "Reader 77123"),
         ("Where is AB12CDE now?", "Van 31: town Leeds; seen 12 March 2025"),
     ],

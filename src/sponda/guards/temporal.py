@@ -21,7 +21,7 @@ def temporal(call: Call, context: Context) -> Verdict:
         notices.append(voice.say("assumed", text=context.unread, period=voice.period(period)))
     if period is None:
         if set(tool.period) & set(tool.required):
-            return Ask(voice.say("ask_period" if len(tool.period) == 2 else "ask_day"))
+            return Ask(voice.say("ask_period" if len(tool.period) == 2 or tool.takes_months() else "ask_day"))
         return (
             Heal(Call(call.name, others), "dropped dates that the user did not give")
             if others != call.arguments

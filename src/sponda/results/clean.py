@@ -7,6 +7,7 @@ from datetime import datetime
 from types import MappingProxyType
 from typing import Any
 
+from sponda.lang.words import word_class
 from sponda.results.artifact import Digest, Row
 from sponda.results.rows import fields_of
 from sponda.tools.moments import on_clock, read_moment
@@ -68,6 +69,18 @@ def _column(values: Sequence[Any], about: FieldSettings, now: datetime) -> list[
     return present
 
 
+def switch_states() -> dict[str, int]:
+    return dict.fromkeys(word_class("switched_on"), 1) | dict.fromkeys(word_class("switched_off"), 0)
+
+
+def _switched(values: list[Any]) -> list[Any]:
+    """A column of words such as `RUNNING` and `STOPPED`, as 1 and 0."""
+    states = switch_states()
+    if all(value is None or (isinstance(value, str) and value.lower() in states) for value in values):
+        return [value and states[value.lower()] for value in values]
+    return values
+
+
 def _cleaned(rows: Sequence[Row], digest: Digest) -> tuple[Row, ...]:
     toolkit, names = digest.toolkit, fields_of(rows)
     aliases = {alias: name for name, about in toolkit.fields.items() for alias in about.aliases}
@@ -82,6 +95,8 @@ def _cleaned(rows: Sequence[Row], digest: Digest) -> tuple[Row, ...]:
     for target, group in sources.items():
         values = [next((row[name] for name in group if name in row), None) for row in rows]
         columns[target] = _column(values, toolkit.about(target), digest.question.now)
+        if "on_off" in digest.tool.settings.shapes:
+            columns[target] = _switched(columns[target])
     return tuple(MappingProxyType({name: cells[at] for name, cells in columns.items()}) for at in range(len(rows)))
 
 

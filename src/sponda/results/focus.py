@@ -3,23 +3,19 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
-from sponda.lang.voice import wordings
-from sponda.lang.words import content_words, fact_names, spaced
-from sponda.results.analyse import facts_of, quantities
+from sponda.lang.words import content_words, spaced
+from sponda.results.analyse import facts_of, quantities, unit_of
 from sponda.results.artifact import Digest, Fact, Row
 from sponda.results.humanise import catalogue_fields
+from sponda.results.material import Material
 from sponda.results.narrow import narrow
 from sponda.results.rows import fields_of, known, text_fields, time_field
 from sponda.results.statistics import in_time_order
-from sponda.terms import Terms, by_meaning, by_spelling
 
 STATISTICS = ("mean", "minimum", "maximum", "total")
-_SURE = 0.5  # a kind must be this likely before one figure is given as the answer
-_BEYOND = 0.35  # and this likely before the answer says that it cannot compute what was asked
 _GAPS_WORTH_SAYING = 0.1
-_FEW_ROWS = 12
+_FEW_ROWS, _FEW_CATEGORIES = 12, 4
 _OF_THE_LATEST = 0.25  # how likely "the latest" must be before a sum of all the rows is held back
 _FEW_FIGURES = 2  # a record with no more is shown whole, since picking the wrong one costs more than a spare one
 _ONE_ROW = 0.85  # how likely "the latest" or "the next" must be before a few other rows are left out
@@ -30,49 +26,6 @@ class Choice:
     facts: Sequence[Fact] = ()
     rows: Sequence[Row] = ()
     exact: bool = True
-
-
-@dataclass(frozen=True)
-class Material:
-    """The rows that the question is about, and their facts."""
-
-    digest: Digest
-    rows: Sequence[Row]
-    facts: Sequence[Fact]
-
-    def named(self, *names: str, fields: Sequence[str] = ()) -> list[Fact]:
-        fitting = [fact for fact in self.facts if not fields or fact.field in fields or fact.enriched]
-        return [fact for name in names for fact in fitting if fact.name == name]
-
-    def kind(self, **merged: str) -> str:
-        """The likeliest kind of answer, after adding up those that mean the same for this shape."""
-        odds: dict[str, float] = {}
-        for kind, probability in self.digest.question.kinds.items():
-            odds[merged.get(kind, kind)] = odds.get(merged.get(kind, kind), 0) + probability
-        best = max(odds, key=odds.__getitem__, default="summary")
-        return best if odds.get(best, 0) >= (_BEYOND if best == "other" else _SURE) else "summary"
-
-    def mentioned(self, terms: Terms, *, loosely: bool = True, meaning: bool = False) -> list[str]:
-        question = self.digest.question
-        free = [word for word in question.words if word not in question.spent]
-        hits = by_spelling(question.words, terms) or (by_spelling(free, terms, loosely=True) if loosely else [])
-        if meaning and not hits:
-            hits = by_meaning(free, terms, self.digest.encoder)
-        return [hit.key for hit in hits]
-
-    def facts_mentioned(self, *names: str) -> list[str]:
-        return self.mentioned({name: fact_names()[name] for name in names}, loosely=False)
-
-    def fields_mentioned(self, names: Sequence[str], *, meaning: bool = True) -> list[str]:
-        """The fields named by their label, a synonym, or a word of their name that no other field has."""
-        shared = Counter(word for name in names for word in content_words(spaced(name)))
-        terms = {}
-        for name in names:
-            about = self.digest.toolkit.about(name)
-            own = [word for word in content_words(spaced(name)) if shared[word] == 1 and len(word) > 2]
-            joined = [(left + right).lower() for left, right in pairwise(spaced(name).split())]
-            terms[name] = (spaced(name), *own, *joined, *wordings(about.label or {}), *about.synonyms)
-        return self.mentioned(terms, meaning=meaning)
 
 
 def _on_off(material: Material) -> Choice:
@@ -91,10 +44,16 @@ def _measurements(material: Material) -> Choice:
     digest, fields = material.digest, quantities(material.digest, material.rows)
     summable = [name for name in fields if digest.toolkit.about(name).additive]
     unnamed = fields if material.kind() in STATISTICS[:3] else summable or fields
-    fields = (material.fields_mentioned(fields) if len(fields) > 1 else None) or unnamed
+    counts = [name for name in summable if not unit_of(digest, name)] if material.kind() == "count" else []
+    named = material.fields_mentioned(fields) if len(fields) > 1 else []
+    fields = named or counts or unnamed
     if any(fact.field in fields for fact in material.named("starts")) and material.kind() in ("count", "duration"):
         return _on_off(material)
     additive = bool(fields) and all(digest.toolkit.about(name).additive for name in fields)
+    if material.kind() == "count" and not (additive or named) and material.mentioned({"": digest.tool.subject}):
+        return Choice(material.named("count"))
+    if material.kind() == "count" and named and all(digest.toolkit.about(name).additive is None for name in named):
+        additive = True
     # A parameter that the question set, and that is no field of the rows, chose their grain: by hour, by week.
     grained = any(each.field not in fields_of(material.rows) for each in digest.question.filters)
     kind = material.kind(count="total", field="total", latest="total") if additive else material.kind()
@@ -133,6 +92,15 @@ def _ranking(material: Material) -> Choice:
     return Choice([Fact("category", count, names[0], detail=value) for value, count in counts[:12]])
 
 
+def _breakdown(material: Material) -> list[Fact]:
+    """The count by category, where the question may have named one in words that were not understood."""
+    digest = material.digest
+    if digest.question.filters or not material.unexplained():
+        return []
+    tables = (material.named("category", fields=[name]) for name in (*digest.tool.enums, *digest.tool.selectors))
+    return next((facts for facts in tables if 1 < len(facts) <= _FEW_CATEGORIES), [])
+
+
 def _records(material: Material) -> Choice:
     digest, rows = material.digest, material.rows
     if len(digest.artifact.rows) == 1 and not digest.tool.settings.noun and len(digest.tool.period) < 2:
@@ -157,7 +125,7 @@ def _records(material: Material) -> Choice:
             [*facts, *material.named("count")], [each.detail for each in facts if each.detail], len(fields) == 1
         )
     if kind == "count":
-        return Choice(material.named("count", "upcoming"))
+        return Choice([*material.named("count", "upcoming"), *_breakdown(material)])
     one_row = numbers or len(rows) > _FEW_ROWS or digest.question.kinds.get(kind, 0) >= _ONE_ROW
     if kind in ("latest", "next") and when and one_row:
         ordered, now = in_time_order(rows, when), digest.question.now
@@ -194,6 +162,8 @@ def focus(digest: Digest) -> Digest:
     labels = {fact.name: (spaced(fact.name),) for fact in facts if fact.enriched}
     if asked := material.mentioned(labels, meaning=True):
         choice = Choice(material.named(*asked))
+    elif narrowed.limited and material.kind(other="count") == "count":
+        choice = Choice([Fact("count", len(narrowed.rows))])
     elif narrowed.rows:
         choice = _BY_SHAPE[artifact.shape](material)
         if material.kind(list="summary", field="summary", latest="summary") == "summary":

@@ -2,11 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sponda.lang.words import content_words, is_common
+from sponda.results.analyse import quantities, unit_of
 from sponda.results.artifact import Digest, Filter, Row
+from sponda.results.comparison import comparisons
+from sponda.results.content import label
 from sponda.results.humanise import catalogue_fields
+from sponda.results.material import Material
 from sponda.results.rows import fields_of, known, text_fields, time_field
 from sponda.results.statistics import MOST_CATEGORIES
 from sponda.terms import by_spelling, is_equivalent, is_sayable, key_of
@@ -23,6 +27,7 @@ class Narrowed:
     rows: Sequence[Row]
     about: tuple[str, ...] = ()
     whole: bool = True
+    limited: bool = False  # by a limit on a quantity
 
 
 def _named_values(digest: Digest) -> Iterator[Filter]:
@@ -69,6 +74,12 @@ def _by_values(digest: Digest, narrowed: Narrowed) -> Narrowed:
     return Narrowed(rows, tuple(about), whole)
 
 
+def _holding_names(catalogue: str, digest: Digest) -> str | None:
+    """The field that holds this catalogue's names, where none holds its codes."""
+    rows, names = digest.artifact.rows, {entry.name for entry in digest.catalogues[catalogue].entries.values()}
+    return next((name for name in text_fields(rows) if names.issuperset(known(rows, name))), None)
+
+
 def _are_all(entries: Sequence[Entry], digest: Digest) -> bool:
     """Whether these are all the entries under their parents, as "the rooms" are, so that they select nothing."""
     parents, every = {entry.parent for entry in entries}, digest.catalogues[entries[0].catalogue].entries.values()
@@ -87,6 +98,8 @@ def _by_entities(digest: Digest, narrowed: Narrowed) -> Narrowed:
         if name:
             codes = {above.code for entry in entries if (above := entry.within(fields[name].name))}
             rows = [row for row in rows if str(row.get(name)) in codes]
+        elif name := _holding_names(entries[0].catalogue, digest):
+            rows = [row for row in rows if row.get(name) in titles]
         elif not _are_all(entries, digest):
             whole = whole and not rows
         if (name or not rows) and (len(titles) == 1 or len(rows) < before or not rows):
@@ -104,5 +117,21 @@ def _by_period(digest: Digest, narrowed: Narrowed) -> Narrowed:
     return Narrowed(rows, (*narrowed.about, digest.question.voice.period(period)), narrowed.whole)
 
 
+def _by_limits(digest: Digest, narrowed: Narrowed) -> Narrowed:
+    every = digest.artifact.rows
+    if len(every) < 2 or digest.artifact.shape == "on_off" or not (limits := list(comparisons(digest.question))):
+        return narrowed
+    names = quantities(digest, every)
+    names = Material(digest, every, ()).fields_mentioned(names, meaning=False) or names
+    if len(names) != 1:
+        return replace(narrowed, whole=narrowed.whole and bool(digest.tool.settings.over))
+    measured = (row for row in narrowed.rows if row.get(names[0]) is not None)
+    rows = [row for row in measured if all(each.test(row[names[0]], each.limit) for each in limits)]
+    limited = " ".join(f"{each.sign} {digest.question.voice.number(each.limit)}" for each in limits)
+    about = f"{label(digest, names[0])} {limited} {unit_of(digest, names[0])}".strip()
+    return Narrowed(rows, (*narrowed.about, about), narrowed.whole, limited=True)
+
+
 def narrow(digest: Digest) -> Narrowed:
-    return _by_period(digest, _by_values(digest, _by_entities(digest, Narrowed(digest.artifact.rows))))
+    selected = _by_values(digest, _by_entities(digest, Narrowed(digest.artifact.rows)))
+    return _by_limits(digest, _by_period(digest, selected))

@@ -1,19 +1,15 @@
 """A conversation's state, from the messages that a chat client sends back."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 
-from sponda.lang.voice import Voice
 from sponda.models.protocol import Message
 from sponda.server.approval import split_token
 from sponda.server.approval_words import verdict
-from sponda.turn import Memory, Setup, prepare
+from sponda.turn import Memory, Setup, recall
 from sponda.turn.prepare import MOST_CHARACTERS
 
 MOST_EXCHANGES = 20
-_QUESTIONS = ("ask_value", "ask_period", "ask_day", "ask_unread")  # those asked after step 1, by a guard
 
 Exchange = tuple[str, str]
 
@@ -31,15 +27,9 @@ def exchanges(messages: Sequence[Message]) -> list[Exchange]:
 
 async def recalled(setup: Setup, before: Sequence[Exchange], now: datetime) -> Memory:
     """Runs no tool but the catalogues' listings, and no model."""
-    memory = Memory()
-    for text, reply in _worth_reading(before[-MOST_EXCHANGES:]):
-        turn = await prepare(setup, text, memory, now, gate=False)
-        if asked := next((key for key in _QUESTIONS if _asks(turn.voice, key, reply)), None):
-            turn.ask(reply)
-            turn.earlier = replace(turn.earlier, wants_value=asked == "ask_value")
-        history = (*memory.history, Message("user", text), Message("assistant", reply))
-        memory = Memory(turn.earlier, history, turn.said if turn.path == "ask" else "")
-    return memory
+    pairs = _worth_reading(before[-MOST_EXCHANGES:])
+    messages = (each for text, reply in pairs for each in (Message("user", text), Message("assistant", reply)))
+    return await recall(setup, messages, now)
 
 
 def _worth_reading(before: Sequence[Exchange]) -> list[Exchange]:
@@ -53,9 +43,3 @@ def _worth_reading(before: Sequence[Exchange]) -> list[Exchange]:
         elif 0 < len(text) <= MOST_CHARACTERS:
             kept.append((text, shown[:MOST_CHARACTERS]))
     return kept
-
-
-def _asks(voice: Voice, key: str, reply: str) -> bool:
-    start, *rest = re.split(r"\{\w+\}", voice.messages[key])
-    line = reply.rpartition("\n")[2]
-    return line.startswith(start) and line.endswith("".join(rest[-1:]))

@@ -109,6 +109,21 @@ class Tool:
             return not any(mark in form for mark in ("%H", "%I", "%T", "%s"))
         return self.properties[self.period[0]].get("format") == "date"
 
+    def takes_months(self) -> bool:
+        """Whether the period's parameters hold a month, or a year, with no day."""
+        return self.takes_days() and not any(
+            mark in (self.settings.date_format or "%d") for mark in ("%d", "%e", "%j", "%F")
+        )
+
+    def step_around(self, moment: datetime) -> Period:
+        """The day, month or year that a lone date parameter names for `moment`."""
+        day = datetime.combine(moment.date(), time(), moment.tzinfo)
+        if not self.takes_months():
+            return Period(day, day + DAY)
+        if any(mark in (self.settings.date_format or "") for mark in ("%m", "%b", "%B")):
+            return Period(day.replace(day=1), (day.replace(day=28) + 4 * DAY).replace(day=1))
+        return Period(day.replace(month=1, day=1), day.replace(year=day.year + 1, month=1, day=1))
+
     def _end_gap(self) -> timedelta:
         # An API that takes whole days nearly always counts the last one in.
         included = self.takes_days() if self.settings.end_included is None else self.settings.end_included
@@ -130,6 +145,8 @@ class Tool:
         """The period that `arguments` ask for, if they hold one."""
         try:
             moments = [self._read(str(arguments[name]), now) for name in self.period]
+            if moments and self.takes_months():
+                return Period(moments[0], self.step_around(moments[-1]).end)
             if len(moments) == 2:
                 return Period(moments[0], moments[1] + self._end_gap())
             return Period(moments[0], moments[0] + DAY) if moments else None

@@ -1,6 +1,7 @@
 """Step 1: understand a message, and decide the turn's path."""
 
 import asyncio
+import re
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -70,11 +71,21 @@ async def recall(setup: Setup, messages: Iterable[Message], now: datetime) -> Me
         if message.role == "user" and message.content.strip():
             turn = await prepare(setup, message.content, memory, now, gate=False)
             memory = replace(memory, earlier=turn.earlier, said=turn.said if turn.path == "ask" else "")
-        elif message.role == "assistant" and turn and turn.path == "loop" and message.content.endswith("?"):
-            # A guard asked for a value that the model had made up.
-            memory = replace(memory, earlier=replace(turn.earlier, asked=True, wants_value=True), said=turn.said)
+        elif message.role == "assistant" and turn and (asked := _guards_question(turn.voice, message.content)):
+            earlier = replace(turn.earlier, asked=True, wants_value=asked == "ask_value")
+            memory = replace(memory, earlier=earlier, said=turn.said)
         memory = replace(memory, history=(*memory.history, message))
     return memory
+
+
+def _guards_question(voice: Voice, reply: str) -> str | None:
+    """Which question the reply ends with, of those that are asked only after this step."""
+    line = reply.rpartition("\n")[2]
+    for key in ("ask_value", "ask_period", "ask_day", "ask_unread"):
+        start, *rest = re.split(r"\{\w+\}", voice.messages[key])
+        if line.startswith(start) and line.endswith("".join(rest[-1:])):
+            return key
+    return None
 
 
 def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequence[str]) -> tuple[Turn, bool]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, time
+from datetime import datetime
 from itertools import product
 from typing import Any
 
@@ -157,14 +157,15 @@ class Binder:
         if len(request.tool.period) != 1:
             return request.periods or [None]
         # A tool that takes one day is called for each day. If it needs a day and none is named, that is today.
-        today = request.tool.period[0] in request.tool.required and not request.unread
+        tool = request.tool
+        today = tool.period[0] in tool.required and not (request.unread or tool.takes_months())
         periods = request.periods or ([Period(self.now, self.now)] if today else [])
         days = []
         for period in periods:
-            first = datetime.combine(period.start.date(), time(), period.start.tzinfo)
+            days.append(tool.step_around(period.start))
             # A night runs into the next day, but belongs to the day on which it starts.
-            count = 1 if period.end - period.start < DAY else min(-((first - period.end) // DAY), _MOST_DAYS)
-            days += [Period(first + index * DAY, first + (index + 1) * DAY) for index in range(count)]
+            while period.end - period.start >= DAY and days[-1].end < period.end and len(days) < _MOST_DAYS:
+                days.append(tool.step_around(days[-1].end))
         return list(dict.fromkeys(days)) or [None]
 
     def _selects_rows(self, tool: Tool, period: Period) -> bool:

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sponda.lang.glossary import equivalents
 from sponda.lang.voice import wordings
-from sponda.lang.words import content_words, fact_names, spaced
+from sponda.lang.words import content_words, fact_names, is_common, spaced
 from sponda.models.encoder import Encoder
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 from sponda.understand.classifier import Matrix, Sample, softmax, train
 from sponda.understand.fit import Fit
 from sponda.understand.kinds import NO_TOOL, kinds_classifier
-from sponda.understand.mentions import Match
+from sponda.understand.mentions import Match, Mention
 from sponda.understand.message import Message
 from sponda.understand.tool_index import ToolIndex, details
 
@@ -121,9 +122,16 @@ class Router:
         return normalised({name: odds.tools[name] * fit.of(tool) for name, tool in self._toolkit.tools.items()})
 
 
+def _evidence(mention: Mention) -> float:
+    rare = len(mention.entries) == 1 and not any(
+        is_common(word.text) or equivalents(word.text) for word in mention.words
+    )
+    return _EVIDENCE.get(Match.WHOLE if rare and mention.match is Match.HEAD else mention.match, 0)
+
+
 def no_tool_odds(odds: Odds, message: Message, follows: bool) -> float:
     """The odds that the message wants no tool. Naming an entity, or sounding like an example, speaks against."""
-    evidence = 2.0 * follows + max((_EVIDENCE.get(each.match, 0) for each in message.mentions), default=0)
+    evidence = 2.0 * follows + max(map(_evidence, message.mentions), default=0)
     # What is off topic for one toolkit is the very job of another, so there likeness counts for more.
     shifts = dict.fromkeys(NO_TOOL, 6 * max(0, odds.likeness - 0.6)) | {"offtopic": 16 * (odds.likeness - 0.45)}
     against = sum(odds.kinds[kind] * math.exp(-evidence - shift) for kind, shift in shifts.items())
