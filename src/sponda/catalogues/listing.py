@@ -2,12 +2,14 @@
 
 import asyncio
 import os
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sponda.catalogues.csv_file import read_csv
 from sponda.errors import SpondaError
-from sponda.results.rows import VALUE, tabulate
+from sponda.results.reshape import VALUE
+from sponda.results.rows import fields_of, nested, tabulate
 from sponda.tools.catalogue import Catalogue, Catalogues, Entry
 from sponda.tools.partial import Partial
 from sponda.tools.settings import CatalogueSettings, no_such
@@ -24,17 +26,24 @@ async def load_catalogue(toolkit: Toolkit, name: str, loaded: Catalogues) -> Cat
     parent = loaded[settings.parent] if settings.parent else None
     rows: _Rows
     if isinstance(source, str) and source in toolkit.tools:
-        rows = await _from_tool(toolkit.tools[source], parent)
+        rows = await _from_tool(toolkit.tools[source], settings, parent)
     elif isinstance(source, str | os.PathLike):
-        columns = [settings.code, settings.name, *settings.aliases, *([parent.name] if parent else [])]
+        columns = [
+            settings.code,
+            settings.name,
+            *settings.aliases,
+            *([settings.parent_field or parent.name] if parent else []),
+        ]
         rows = [(row, None) for row in read_csv(source, list(dict.fromkeys(columns)))]
     else:
         rows = [(item if isinstance(item, Mapping) else {VALUE: item}, None) for item in source]
+    if parent and settings.parent_field:
+        rows = _placed(name, rows, settings.parent_field, parent)
     entries = (_entry(name, settings, row, above or _parent_in(row, parent)) for row, above in rows)
     return Catalogue(name, settings, {entry.code: entry for entry in entries if entry.code})
 
 
-async def _from_tool(tool: Tool, parent: Catalogue | None) -> _Rows:
+async def _from_tool(tool: Tool, settings: CatalogueSettings, parent: Catalogue | None) -> _Rows:
     """A tool that takes the parent's code is called once for each parent."""
     gate = asyncio.Semaphore(_AT_ONCE)
 
@@ -45,13 +54,39 @@ async def _from_tool(tool: Tool, parent: Catalogue | None) -> _Rows:
             raise SpondaError(f"{tool.name} has more pages than were read, so it is no catalogue. Raise most_pages")
         if not isinstance(data, Mapping | list):
             raise SpondaError(f"{tool.name} returned no list to make a catalogue of")
-        return [(row, above) for row in tabulate(data, tool.settings.rows)[1]]
+        if not settings.rows:
+            return [(row, above) for row in tabulate(data, tool.settings.rows)[1]]
+        found = nested(data, settings.rows)
+        if not found and not above and not _mentions(data, settings.rows.rpartition(".")[2]):
+            raise SpondaError(f"{tool.name} returned no list at {settings.rows}. Check the catalogue's rows")
+        return [(row, above or _holder(outer, parent)) for row, outer in found]
 
     taking = [name for name in tool.properties if parent and name in parent.settings.parameters]
-    if not parent or not taking:
+    if not parent or not taking or (settings.parent_field and taking[0] not in tool.required):
         return await rows({}, None)
     parts = await asyncio.gather(*(rows({taking[0]: code}, entry) for code, entry in parent.entries.items()))
     return [row for part in parts for row in part]
+
+
+def _mentions(data: Any, name: str) -> bool:
+    """Whether a result has such a field at any depth, or has no rows that could have it."""
+    if isinstance(data, Mapping):
+        return name in data or any(_mentions(value, name) for value in data.values())
+    return isinstance(data, list) and (not data or any(_mentions(item, name) for item in data))
+
+
+def _holder(outer: Mapping[str, Any], parent: Catalogue | None) -> Entry | None:
+    return parent.entries.get(str(outer.get(parent.settings.code)).strip()) if parent else None
+
+
+def _placed(catalogue: str, rows: _Rows, field: str, parent: Catalogue) -> _Rows:
+    """Each row under the parent whose code, or else whose name, is in `field`. A name that two share places none."""
+    if rows and field not in (known := fields_of([row for row, _ in rows])):
+        raise no_such(f"catalogue {catalogue}", "field", field, known)
+    uses = Counter(entry.name.casefold() for entry in parent.entries.values())
+    named = {name: entry for entry in parent.entries.values() if uses[name := entry.name.casefold()] == 1}
+    texts = ((row, str(row.get(field)).strip(), above) for row, above in rows)
+    return [(row, parent.entries.get(text) or named.get(text.casefold()) or above) for row, text, above in texts]
 
 
 def _parent_in(row: Mapping[str, Any], parent: Catalogue | None) -> Entry | None:

@@ -14,7 +14,7 @@ from sponda.blocking import wait_for
 from sponda.errors import SpondaError
 from sponda.explore.words import has
 from sponda.results.artifact import Row
-from sponda.results.rows import as_row, main_list, tabulate
+from sponda.results.rows import as_row, main_list, outer_fields, tabulate
 from sponda.schema import Json
 from sponda.tools.partial import Partial
 from sponda.tools.tool import Tool
@@ -44,7 +44,7 @@ class Reply:
 
     @cached_property
     def main(self) -> str | None:
-        return main_list(as_row(self.data)) if isinstance(self.data, Mapping) else None
+        return main_list(outer_fields(self.data))
 
     @cached_property
     def header(self) -> Row:

@@ -8,6 +8,7 @@ from sponda.explore.findings import Finding, remark
 from sponda.explore.listings import Listing, naming_fields, word_for
 from sponda.explore.matching import subject_of
 from sponda.explore.naming import noun_of
+from sponda.explore.shapes import has_rivals
 from sponda.explore.survey import Column, Probe, Survey
 from sponda.explore.values import is_opaque, pattern_of
 from sponda.explore.words import akin, has, leaf, subjects
@@ -25,7 +26,11 @@ def _other_names(listing: Listing, listings: list[Listing]) -> list[Column]:
         each for each in naming_fields(listing.probe, listing.code) if each is not listing.name and not each.numeric
     )
     others = [each for each in listings if each.probe is not listing.probe]
-    return [each for each in texts if tells(each) and not any(other.holds(each) for other in others)]
+    return [
+        each
+        for each in texts
+        if tells(each) and each.name != listing.parent_field and not any(other.holds(each) for other in others)
+    ]
 
 
 def _rivals(survey: Survey, listing: Listing, name: str) -> list[str]:
@@ -44,6 +49,8 @@ def _rivals(survey: Survey, listing: Listing, name: str) -> list[str]:
 def describe(survey: Survey, listing: Listing, listings: list[Listing]) -> Iterator[Finding]:
     at, probe = ("catalogues", listing.title), listing.probe
     yield Finding((*at, "source"), probe.name, f"{len(probe.rows)} entries seen")
+    if rows := probe.within or (probe.main if has_rivals(probe) else ""):
+        yield Finding((*at, "rows"), rows)
     noun = noun_of(survey, probe)
     yield Finding((*at, "label"), {lang: forms[0] for lang, forms in noun.items()} or word_for(survey, listing))
     yield Finding((*at, "code"), listing.code.name, "different in every row")
@@ -53,8 +60,10 @@ def describe(survey: Survey, listing: Listing, listings: list[Listing]) -> Itera
     if others:
         yield Finding((*at, "aliases"), [each.name for each in others])
     if listing.parent:
-        evidence = f"{listing.parent_field} holds its code" if listing.parent_field else "listed for each of its codes"
-        yield Finding((*at, "parent"), listing.parent.title, evidence)
+        evidence = "listed in its rows" if listing.parent.probe is probe.outer else "listed for each of its codes"
+        yield Finding((*at, "parent"), listing.parent.title, "" if listing.parent_field else evidence)
+        if listing.parent_field:
+            yield Finding((*at, "parent_field"), listing.parent_field, "holds its code or name in every row")
     takers: dict[str, list[Probe]] = defaultdict(list)
     for taker, parameter in listing.takers:
         takers[parameter].append(taker)

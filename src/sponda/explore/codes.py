@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sponda.explore.dates import date_parameters
 from sponda.explore.links import is_vocabulary
 from sponda.explore.listings import Listing
-from sponda.explore.meanings import in_order, listed_values, meanings_in, short_forms, table_in
+from sponda.explore.meanings import in_order, listed_values, meanings_in, plain_list, short_forms, table_in
 from sponda.explore.survey import Column, Probe, Survey
 from sponda.explore.values import is_opaque, pattern_of
 from sponda.explore.words import akin, has, leaf, only, parts, subjects
@@ -21,7 +21,9 @@ def examine_codes(survey: Survey, probe: Probe, listings: list[Listing]) -> None
         if name in probe.takes and "enum" not in probe.schema(name):
             _identifier(probe, name)
         if values := _enum(survey, probe, name):
-            tables[name] = next((each for each in _parameter_tables(probe, name, values) if each[0]), ({}, "", False))
+            tables[name] = next(
+                (each for each in _parameter_tables(survey, probe, name, values) if each[0]), ({}, "", False)
+            )
     for name, column in probe.columns.items():
         if column.formats or not column.values or any(listing.holds(column) for listing in listings):
             continue
@@ -52,6 +54,8 @@ def _identifier(probe: Probe, name: str) -> None:
 def _enum(survey: Survey, probe: Probe, name: str) -> list[str]:
     schema = probe.schema(name)
     if "enum" in schema:
+        if "enum" not in probe.tool.properties[name] and "items" not in probe.tool.properties[name]:
+            probe.note(("parameters", name, "enum"), schema["enum"], "the document's options")
         return [str(each) for each in schema["enum"] if each is not None]
     if name in probe.takes or probe.tool.properties[name].get("type") not in ("string", "integer", None):
         return []
@@ -70,16 +74,29 @@ def _enum(survey: Survey, probe: Probe, name: str) -> list[str]:
     return seen
 
 
-def _parameter_tables(probe: Probe, name: str, values: list[str]) -> Iterator[_Table]:
+def _declared(survey: Survey, name: str, values: list[str]) -> _Table:
+    """Where two tables of one name fit the values, neither is known to be the one."""
+    fitting = [table for table in survey.meanings.get(name, ()) if set(values) <= table.keys()]
+    fitting = [table for table in fitting if len(table) == len(values)] or fitting
+    one = fitting[0] if fitting and all(table == fitting[0] for table in fitting) else {}
+    telling = any(code.lower() != meaning.lower() for code, meaning in one.items())
+    return one if telling else {}, "from the document", False
+
+
+def _parameter_tables(survey: Survey, probe: Probe, name: str, values: list[str]) -> Iterator[_Table]:
+    yield _declared(survey, name, values)
     for text in (probe.about(name), str(probe.documented.get(name, {}).get("description", "")), probe.tool.description):
         yield meanings_in(text, values), "from the description", False
-    yield in_order(probe.about(name), values), "the description's list, taken to be in the order of the values", True
+    listed = plain_list(probe.about(name), values, f"{name} {probe.name} {probe.tool.description}")
+    yield listed or in_order(probe.about(name), values), "the description's list, matched by initials or order", True
 
 
 def _field_tables(survey: Survey, column: Column, tables: dict[str, _Table]) -> Iterator[_Table]:
     probe, values = column.probe, list(column.distinct)
     about, declared = str(column.schema.get("description", "")), list(map(str, column.schema.get("enum", ())))
+    yield _declared(survey, leaf(column.name), values)
     yield meanings_in(about, declared) or table_in(about, values), "from the field's description", False
+    yield plain_list(about, declared, column.name), "the description's list, matched by initials or order", True
     if column.numeric and not has(column.name, "categories", "identifiers"):
         return
     for name, (meanings, _, doubt) in tables.items():

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from sponda.explore.findings import Finding, remark
 from sponda.explore.listings import Listing
+from sponda.explore.naming import is_plural
 from sponda.explore.survey import Column, Survey
 from sponda.explore.values import ISO, formats_of, is_number
 from sponda.explore.words import api_words, has, leaf, only, parts, subjects, units
@@ -49,7 +50,7 @@ def describe_fields(survey: Survey, listings: list[Listing]) -> Iterator[Finding
 def _each_field(survey: Survey, listings: list[Listing]) -> Iterator[Finding]:
     named: dict[str, list[Column]] = defaultdict(list)
     for column in survey.columns:
-        if column.in_rows or not has(column.name, "paging"):
+        if not column.probe.within and (column.in_rows or not has(column.name, "paging")):
             named[column.name].append(column)
     renamed = dict(_aliases(named, listings))
     for name in dict.fromkeys(renamed.values()):
@@ -67,7 +68,7 @@ def _each_field(survey: Survey, listings: list[Listing]) -> Iterator[Finding]:
             if coded or all(map(_is_label, numeric)):
                 yield Finding((*at, "text"), True, "digits that are no quantity")
             else:
-                yield from _quantity(at, numeric, renamed, survey.about)
+                yield from _quantity(at, numeric, renamed, survey)
 
 
 def _aliases(named: dict[str, list[Column]], listings: list[Listing]) -> Iterator[tuple[str, str]]:
@@ -158,7 +159,7 @@ def _unit_in_text(text: str) -> tuple[str, bool] | None:
     return found.pop() if len(found) == 1 and "per" not in words and "/" not in text.replace("km/h", "") else None
 
 
-def _quantity(at: tuple[str, ...], columns: list[Column], renamed: dict[str, str], about: str) -> Iterator[Finding]:
+def _quantity(at: tuple[str, ...], columns: list[Column], renamed: dict[str, str], survey: Survey) -> Iterator[Finding]:
     name = leaf(columns[0].name)
     if any(isinstance(value, str) for each in columns for value in each.values[:1]):
         yield remark(at, "numbers sent as strings")
@@ -181,11 +182,22 @@ def _quantity(at: tuple[str, ...], columns: list[Column], renamed: dict[str, str
         additive = additive or (kinds.pop() if len(kinds) == 1 else None)
     elif len(told) == 1 and (unit := told.pop()):
         yield Finding((*at, "unit"), unit[0], "from the operation's description", doubt=True)
-    elif has(name, "prices") and (named := _unit_in_text(about)) and named[0].isupper() and len(named[0]) == 3:
+    elif has(name, "prices") and (named := _unit_in_text(survey.about)) and named[0].isupper() and len(named[0]) == 3:
         yield Finding((*at, "unit"), named[0], "from the API's description")
     additive = False if has(name, "levels") or _only_grows(columns) else unit[1] if unit else additive
-    if additive is not None:
+    if additive is None and not beside and any(_counts(survey, each) for each in columns):
+        yield Finding((*at, "additive"), True, "whole numbers of things, for each period", doubt=True)
+    elif additive is not None:
         yield Finding((*at, "additive"), additive)
+
+
+def _counts(survey: Survey, column: Column) -> bool:
+    """Whether a field is named after things, and counts them over a period that was asked for."""
+    probe, words = column.probe, parts(leaf(column.name))
+    dated = len(probe.period) == 2 and any(each.formats for each in probe.columns.values() if each.in_rows)
+    whole = all(text.isdigit() or _SENTINEL.fullmatch(text) for text in column.distinct)
+    things = any(is_plural(survey, word) for word in words) or has("".join(words[:1]), "counts")
+    return dated and column.in_rows and whole and things and not has(column.name, "levels")
 
 
 def _goes_with(number: Column, unit: Column) -> bool:

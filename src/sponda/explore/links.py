@@ -40,7 +40,7 @@ def link_others(survey: Survey, probe: Probe) -> None:
         if name in (*probe.takes, *date_parameters(probe)) or schema.get("type") in ("boolean", "object"):
             continue
         found = candidates(probe, name, (each for each in columns if each.is_key or each.name == name))
-        keys = [(points, each) for points, each in found if each.is_key and each.probe is not probe]
+        keys = [(points, each) for points, each in found if each.is_key and each.probe.root is not probe]
         likely = next((each for points, each in keys if points >= LIKELY), None)
         if "enum" in schema or not probe.rows:
             if likely:

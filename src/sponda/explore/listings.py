@@ -31,6 +31,11 @@ class Listing:
             not self.code.numeric or column.place == self.code.place or (named and not only(column.name, "identifiers"))
         )
 
+    def is_named_in(self, column: Column) -> bool:
+        """Whether a field holds this listing's names."""
+        names = self.name.distinct if self.name and not self.name.numeric else {}
+        return bool(column.distinct) and column.distinct.keys() <= names.keys()
+
 
 def _may_list(probe: Probe) -> bool:
     """What is asked for by period is a log, and what needs two arguments cannot be loaded."""
@@ -40,8 +45,8 @@ def _may_list(probe: Probe) -> bool:
 
 def complete(survey: Survey, probe: Probe) -> None:
     """Read all of what may be a catalogue: every page, for every parent."""
-    keys = [each for each in probe.columns.values() if each.is_key]
-    if not _may_list(probe) or not any(_name_of(probe, key) or _undated(probe) for key in keys):
+    keys = [each for one in probe.family for each in one.columns.values() if each.is_key]
+    if not _may_list(probe) or not any(_name_of(key.probe, key) or _undated(key.probe) for key in keys):
         return
     calls: list[dict[str, object]] = [] if probe.tool.required else [{}]
     for name, link in probe.takes.items():
@@ -95,22 +100,41 @@ def find_listings(survey: Survey) -> list[Listing]:
     """Parents come before their children."""
     found = [
         Listing(probe, key, _name_of(probe, key))
-        for probe in survey.sampled
+        for probe in (each for sampled in survey.sampled for each in sampled.family)
         if _may_list(probe) and (len(probe.rows) > 1 or isinstance(probe.samples[0][1].data, list) or probe.main)
         for key in probe.columns.values()
         if key.is_key
     ]
-    found.sort(key=lambda each: (not each.name, len(each.probe.tool.required), -len(each.code.distinct)))
+    found.sort(
+        key=lambda each: (not each.name, len(each.probe.tool.required), -len(each.code.distinct), each.probe.within)
+    )
     for probe in survey.probes.values():
         for name, link in probe.takes.items():
-            if listing := next((each for each in found if each.holds(link.column) and each.probe is not probe), None):
+            if listing := next(
+                (each for each in found if each.holds(link.column) and each.probe.root is not probe), None
+            ):
                 listing.takers.append((probe, name))
     kept: list[Listing] = []
     for listing in sorted(found, key=lambda each: not each.takers):
         repeats = any(each.holds(listing.code) or (each.probe is listing.probe and not listing.takers) for each in kept)
         if not repeats and _is_catalogue(survey, listing):
             kept.append(listing)
+    for listing in kept:
+        # A named row that holds a listing is its parent, even if no parameter takes it.
+        outer = next((each for each in found if each.probe is _holder(listing) and each.name), None)
+        if outer and not any(each.probe is outer.probe or each.holds(outer.code) for each in kept):
+            kept.append(outer)
     return _with_parents(survey, kept)
+
+
+def _holder(listing: Listing) -> Probe | None:
+    """The list in whose rows this one is, if each of its entries is in only one of them."""
+    probe = listing.probe
+    if not probe.outer or any(probe.within in reply.header for _, reply in probe.outer.samples):
+        return None
+    calls = [arguments for arguments, _ in probe.samples]
+    once = Counter((calls.index(sent), repr(row)) for sent, reply in probe.samples for row in reply.rows)
+    return probe.outer if max(once.values()) == 1 else None
 
 
 def _is_catalogue(survey: Survey, listing: Listing) -> bool:
@@ -129,12 +153,12 @@ def _is_catalogue(survey: Survey, listing: Listing) -> bool:
 
 def _with_parents(survey: Survey, listings: list[Listing]) -> list[Listing]:
     for listing in listings:
-        options = [
-            (other, next((each.name for each in listing.probe.columns.values() if other.holds(each)), ""))
-            for other in listings
-            if other.probe is not listing.probe
-        ]
-        taken = {other: name for other, _ in options for probe, name in other.takers if probe is listing.probe}
+        holder = _holder(listing)
+        if outer := next((each for each in listings if each.probe is holder), None):
+            listing.parent = outer
+            continue
+        options = [(other, _field_for(listing, other)) for other in listings if other.probe is not listing.probe]
+        taken = {other: name for other, _ in options for probe, name in other.takers if probe is listing.probe.root}
         if listing.probe.tool.required:
             options = [each for each in options if taken.get(each[0]) in listing.probe.tool.required]
         else:
@@ -152,12 +176,16 @@ def _with_parents(survey: Survey, listings: list[Listing]) -> list[Listing]:
         )
         ordered += [each for each in loadable if each not in ordered]
     for listing in ordered:
-        word = word_for(survey, listing)
-        # The field that holds a parent's code must be named after the parent or one of its parameters.
-        fields = [each.parent_field for each in ordered if each.parent is listing and each.parent_field]
-        title = next((each for each in fields if all(each != name for _, name in listing.takers)), word)
+        title = word_for(survey, listing).replace(" ", "_")
         listing.title = title if all(each.title != title for each in ordered) else f"{title}_{listing.probe.name}"
     return ordered
+
+
+def _field_for(listing: Listing, parent: Listing) -> str:
+    """The field that holds the parent's code, or else its name."""
+    columns = [each for each in listing.probe.columns.values() if each.in_rows or listing.probe.tool.required]
+    named = (each for each in columns if each.in_rows and each is not listing.name and parent.is_named_in(each))
+    return next((each.name for each in (*filter(parent.holds, columns), *named)), "")
 
 
 def _always_has(listing: Listing, name: str) -> bool:

@@ -63,7 +63,7 @@ def _by_names(probe: Probe, parameter: str, column: Column) -> float:
         total += 2 + coded
     if akin(said, column.nouns):
         total += 1 + coded * (1.5 if not total else 0)
-    if coded and column.is_key and column.is_own:
+    if coded and column.is_key and column.is_own and not column.probe.within:
         under = probe.operation.path.startswith(f"{column.probe.operation.path.rstrip('/')}/{{{parameter}}}")
         mentioned = re.findall(r"[\w/-]+", probe.about(parameter))
         named = column.probe.name in mentioned or column.probe.operation.path in mentioned

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 
 from sponda.explore.values import is_opaque
-from sponda.explore.words import sentences
+from sponda.explore.words import akin, parts, sentences
 from sponda.lang import fold
 from sponda.lang.words import word_class
 
@@ -94,6 +94,28 @@ def in_order(text: str, values: list[str]) -> dict[str, str]:
     plain = len(items) == len(values) > 1 and all(item and len(item.split()) <= _LONGEST for item in items)
     spelt = any(item in values and item != value for item, value in zip(items, values, strict=False))
     return dict(zip(values, items, strict=True)) if plain and not spelt and items != values else {}
+
+
+def plain_list(text: str, values: list[str], context: str = "") -> dict[str, str]:
+    """A description that is only a list: "Day, week, month" for D, W and M. `context` has the words for the topic."""
+    listed = re.split(r"\s*[,/|]\s*", re.split(r"\.(?:\s|$)|[;(]", text.rpartition(":")[2].lower())[0].strip())
+    items = [item.split() for item in _last_split(listed)]
+    if len(items) != len(values) or len(items) < 2 or not all(items) or not all(map(is_opaque, values)):
+        return {}
+    # "Filter by morning or evening shift" has a lead and a tail that belong to the whole list.
+    lead = [at for at, word in enumerate(items[0][:-1]) if at and word in word_class("function")]
+    items[0] = items[0][lead[-1] + 1 :] if lead else items[0]
+    if len(items[-1]) > len(items[0]) and akin(items[-1][-1:], parts(context)):
+        items[-1].pop()
+    phrases = [" ".join(words) for words in items]
+    if max(map(len, items)) > _LONGEST or any(phrase in map(str.lower, values) for phrase in phrases):
+        return {}
+    begun = {value: [each for each in phrases if each.startswith(value.lower().lstrip("1") or " ")] for value in values}
+    if all(len(each) == 1 for each in begun.values()) and len({each[0] for each in begun.values()}) == len(values):
+        return {value: each[0] for value, each in begun.items()}
+    in_place = all(not begun[value] or phrase in begun[value] for value, phrase in zip(values, phrases, strict=True))
+    # Two phrases with only a comma between them are prose.
+    return dict(zip(values, phrases, strict=True)) if in_place and (len(items) > 2 or len(listed) == 1) else {}
 
 
 def short_forms(table: Mapping[str, str]) -> dict[str, list[str]]:

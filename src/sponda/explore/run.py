@@ -11,6 +11,7 @@ from typing import Any
 
 from sponda.errors import SpondaError
 from sponda.explore.caller import Caller
+from sponda.explore.declared import declared_meanings
 from sponda.explore.examining import examine
 from sponda.explore.findings import Finding, remark
 from sponda.explore.placeholders import told_apart
@@ -109,7 +110,7 @@ class Exploration:
         described = {each.name: each for each in operations(document, self.notify)}
         probes = {one.name: Probe(described[one.name], one, every) for one, every in zip(one_page, whole, strict=True)}
         about = document["info"].get("description", "") if isinstance(document.get("info"), dict) else ""
-        return Survey(probes, self.caller, self.now.replace(tzinfo=None), str(about))
+        return Survey(probes, self.caller, self.now.replace(tzinfo=None), str(about), declared_meanings(document))
 
     def _write(
         self, survey: Survey, text: str, declaration: list[Finding], found: list[Finding], earlier: Record | None

@@ -78,7 +78,7 @@ def _options(survey: Survey, probe: Probe, name: str, least: float) -> list[_Opt
     if name in date_parameters(probe):
         return [(survey.now.strftime([*stated_formats(probe, name), ISO_DAY][0]), None)]
     found = [
-        each for each in candidates(probe, name, survey.columns) if each[0] >= least and each[1].probe is not probe
+        each for each in candidates(probe, name, survey.columns) if each[0] >= least and each[1].probe.root is not probe
     ]
     options: list[_Option] = [
         (value, Link(column, "", points >= LIKELY))
@@ -120,6 +120,9 @@ def spans(survey: Survey, probe: Probe) -> list[tuple[datetime, datetime]]:
     if len(probe.period) == 2:
         long = min(longest - DAY, 90 * DAY) if longest and longest > DAY else 27 * DAY
         found += [(end - long, end) for end in ends[:2]]
+    elif "%d" not in "".join(stated_formats(probe, probe.period[0])[:1] or ["%d"]):
+        # A month may have no data until it is over.
+        found.insert(1, (before := today.replace(day=1) - DAY, before))
     return list(dict.fromkeys([*found, (today + DAY, today + DAY + short)]))
 
 

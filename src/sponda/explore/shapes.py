@@ -37,15 +37,22 @@ def examine_shape(survey: Survey, probe: Probe) -> None:
     ]
     # One record with a list inside is left to be read by what the question names.
     record = probe.operation.path.endswith("}") and len(news) > 2
-    if probe.main and not record:
+    if probe.main and not record and not has_rivals(probe):
         probe.note(("rows",), probe.main)
     fields = [name for name, column in probe.columns.items() if column.in_rows or (record and name in news)]
-    named = [] if not probe.main or only(leaf(probe.main), "envelopes") else [leaf(probe.main)]
+    lists = [probe.main, *(name for name in news if name in probe.inner)] if probe.main else []
+    named = [leaf(name) for name in lists if not only(leaf(name), "envelopes")]
     probe.note(("returns",), list(dict.fromkeys([*named, *fields]))[:_MOST_FIELDS])
     shapes = ["record"] if record else _shapes(probe)
     probe.note(("shapes",), shapes)
-    if shapes == ["records"] and (noun := noun_of(survey, probe)):
+    if shapes == ["records"] and not has_rivals(probe) and (noun := noun_of(survey, probe)):
         probe.note(("noun",), noun)
+
+
+def has_rivals(probe: Probe) -> bool:
+    """Whether other listings stand beside the main one, so that the question must choose."""
+    beside = (name for name, each in probe.columns.items() if not each.in_rows and not has(name, "paging"))
+    return not only(leaf(probe.main or ""), "envelopes") and any(name in probe.inner for name in beside)
 
 
 def paging_of(probe: Probe, source: str) -> Iterator[Finding]:
@@ -62,7 +69,8 @@ def _why_unseen(survey: Survey, probe: Probe) -> str:
     if probe.samples:
         return "answered, but never with a row"
     if probe.failure and probe.failure.status:
-        return f"not explored: answered {probe.failure.status}"
+        unfilled = f" to every value tried for {', '.join(probe.tool.required)}" * bool(probe.tool.required)
+        return f"not explored: answered {probe.failure.status}{unfilled * probe.failure.refused}"
     if survey.caller.stopped or probe.failure:
         return f"not explored: {survey.caller.stopped or 'no answer that could be read'}"
     return f"not explored: no value found for {', '.join(probe.tool.required)}"
@@ -76,6 +84,14 @@ def _shapes(probe: Probe) -> list[str]:
     when = next((each for each in columns if each.formats), None)
     numbers = [each for each in columns if is_quantity(each)]
     others = [each for each in columns if each not in numbers and not each.formats]
+    flags = [name for name in probe.columns if {type(row.get(name)) for row in reply.rows} - {type(None)} == {bool}]
+    if (
+        when
+        and flags
+        and not numbers
+        and all(len({str(row.get(each.name)) for row in reply.rows}) == 1 for each in others)
+    ):
+        return ["on_off"]
     if not when or not numbers or any(len({str(row.get(each.name)) for row in reply.rows}) > 1 for each in others):
         return ["records"]
     moments = sorted(filter(None, (read_moment(row.get(when.name), when.formats[0]) for row in reply.rows)))

@@ -7,11 +7,12 @@ from functools import cached_property
 from typing import Any
 
 from sponda.explore.caller import DENIED, Caller, Reply
+from sponda.explore.declared import options_of
 from sponda.explore.findings import Finding
 from sponda.explore.values import formats_of, is_number, present, read_moment
 from sponda.explore.words import has, leaf, only, parts, subjects
 from sponda.results.artifact import Row
-from sponda.results.rows import fields_of
+from sponda.results.rows import fields_of, tables_in
 from sponda.schema import Json
 from sponda.tools.openapi import Operation
 from sponda.tools.tool import Tool
@@ -22,6 +23,7 @@ class Probe:
     """One operation. `tool` reads one page, and `whole` follows the paging.
 
     `arguments` are those of the best call so far, and `takes` says where each identifier among them came from.
+    A second list in the results has a probe of its own, in `inner`: `within` is its path, and `outer` holds it.
     """
 
     operation: Operation
@@ -38,6 +40,17 @@ class Probe:
     columns: dict[str, "Column"] = field(default_factory=dict)
     rows: list[Row] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    inner: dict[str, "Probe"] = field(default_factory=dict)
+    outer: "Probe | None" = None
+    within: str = ""
+
+    @property
+    def root(self) -> "Probe":
+        return self.outer.root if self.outer else self
+
+    @property
+    def family(self) -> list["Probe"]:
+        return [self, *(each for inner in self.inner.values() for each in inner.family)]
 
     @property
     def name(self) -> str:
@@ -66,6 +79,8 @@ class Probe:
     @property
     def nouns(self) -> tuple[str, ...]:
         """The words for what the operation returns, surest first."""
+        if self.within:
+            return subjects(leaf(self.within))
         segments = [each for each in self.operation.path.split("/") if subjects(each) and "{" not in each]
         return (*subjects("".join(segments[-1:])), *subjects(leaf(self.main or "")), *subjects(self.name))
 
@@ -77,7 +92,8 @@ class Probe:
     def schema(self, parameter: str) -> Json:
         """The schema of a parameter's value, or of each value where it takes several."""
         schema = self.tool.properties[parameter]
-        return {**schema, **schema["items"]} if isinstance(schema.get("items"), dict) else schema
+        schema = {**schema, **schema["items"]} if isinstance(schema.get("items"), dict) else schema
+        return {"enum": [value for value, _ in options], **schema} if (options := options_of(schema)) else schema
 
     def about(self, parameter: str) -> str:
         return str(self.schema(parameter).get("description", ""))
@@ -98,10 +114,27 @@ class Probe:
     def keep(self, arguments: Json, reply: Reply) -> None:
         """Add a reply to the samples, in place of an earlier one to the same call."""
         self.samples = [*(each for each in self.samples if each[0] != arguments), (arguments, reply)]
+        self._index()
+
+    def _index(self) -> None:
         self.rows = list({repr(row): row for _, each in self.samples for row in each.rows}.values())
         headers = [each.header for _, each in self.samples]
         self.columns = {name: Column(self, name, headers, in_rows=False) for name in fields_of(headers)}
         self.columns |= {name: Column(self, name, self.rows) for name in fields_of(self.rows)}
+        if not self.period and len(self.tool.required) <= 1:
+            self._index_inner()
+
+    def _index_inner(self) -> None:
+        lists: dict[str, list[tuple[Json, Reply]]] = {}
+        for arguments, reply in self.samples:
+            own = self.within or reply.main
+            for prefix, row in (("", reply.header), *((f"{own}." if own else "", row) for row in reply.rows)):
+                for name in (name for name in tables_in(row) if row[name] and isinstance(row[name][0], Mapping)):
+                    lists.setdefault(prefix + name, []).append((arguments, Reply(200, row[name], "", reply.partial)))
+        for path, samples in lists.items():
+            inner = self.inner.setdefault(path, Probe(self.operation, self.tool, self.whole, outer=self, within=path))
+            inner.samples = samples
+            inner._index()
 
 
 def _properties(schema: Any) -> Iterator[tuple[str, Json]]:
@@ -125,11 +158,11 @@ class Column:
     in_rows: bool = True
 
     def __str__(self) -> str:
-        return f"{self.probe.name}.{self.name}"
+        return ".".join(filter(None, (self.probe.name, self.probe.within, self.name)))
 
     @property
     def place(self) -> tuple[str, str]:
-        return self.probe.name, self.name
+        return self.probe.name + self.probe.within, self.name
 
     @property
     def schema(self) -> Json:
@@ -193,6 +226,7 @@ class Survey:
     caller: Caller
     now: datetime
     about: str = ""
+    meanings: dict[str, list[dict[str, str]]] = field(default_factory=dict)
 
     @property
     def reads(self) -> list[Probe]:
@@ -204,7 +238,9 @@ class Survey:
 
     @property
     def columns(self) -> list[Column]:
-        return [column for probe in self.sampled for column in probe.columns.values()]
+        """Of a list inside another, only the fields that could be its codes."""
+        probes = (each for probe in self.sampled for each in probe.family)
+        return [column for probe in probes for column in probe.columns.values() if not probe.within or column.is_key]
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:

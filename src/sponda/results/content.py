@@ -6,7 +6,8 @@ from datetime import datetime
 from sponda.lang.words import spaced
 from sponda.results.analyse import DURATION, unit_of
 from sponda.results.artifact import Digest, Fact, Row
-from sponda.results.rows import VALUE, fields_of, known
+from sponda.results.reshape import VALUE
+from sponda.results.rows import fields_of, known
 
 
 def label(digest: Digest, name: str) -> str:

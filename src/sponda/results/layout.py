@@ -6,7 +6,7 @@ from dataclasses import replace
 from sponda.lang.voice import wordings
 from sponda.lang.words import spaced
 from sponda.results.artifact import Artifact, Digest
-from sponda.results.rows import as_row, fields_of, main_list, tabulate
+from sponda.results.rows import as_row, fields_of, outer_fields, tables_in, tabulate
 from sponda.terms import by_spelling
 
 
@@ -15,13 +15,22 @@ def laid_out(digest: Digest) -> Artifact:
     artifact, declared = digest.artifact, digest.tool.settings.rows
     if not isinstance(artifact.data, Mapping) or not (fields := as_row(artifact.data)):
         return artifact
-    if main := main_list(fields) if declared is None else declared:
-        header, rows = tabulate(fields, main)
+    if declared is None and not outer_fields(artifact.data):
+        return replace(artifact, header=as_row({}), rows=tuple(tabulate(artifact.data)[1]))
+    if main := _asked_for(digest) if declared is None else declared:
+        header, rows = tabulate(artifact.data, main)
         artifact = replace(artifact, header=header, rows=tuple(rows))
         if declared or not _wants_header(replace(digest, artifact=artifact), main):
             return artifact
         fields = header if rows else fields
     return replace(artifact, header=as_row({}), rows=(fields,))
+
+
+def _asked_for(digest: Digest) -> str | None:
+    """Of several lists, the one that the question names, or else the longest."""
+    tables = tables_in(outer_fields(digest.artifact.data))
+    named = [name for name in tables if tables[1:] and _named(digest, [name])]
+    return next(iter(named + tables), None)
 
 
 def _wants_header(digest: Digest, main: str) -> bool:

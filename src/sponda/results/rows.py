@@ -8,9 +8,8 @@ from typing import Any
 
 from sponda.errors import SpondaError
 from sponda.results.artifact import SCALARS, Row
+from sponda.results.reshape import ROWS, VALUE, reshaped
 from sponda.tools.partial import Partial
-
-VALUE = "value"  # the field of a row that was a bare value
 
 
 def _leaves(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -25,17 +24,27 @@ def as_row(item: Any) -> Row:
     return MappingProxyType(dict(_leaves(item)) if isinstance(item, Mapping) else {VALUE: item})
 
 
-def main_list(fields: Row) -> str | None:
-    """The field that holds a result's rows, if one does."""
+def outer_fields(data: Any) -> Row:
+    """The fields of a result that is an object, with each table in it as one list of records."""
+    return as_row(data if isinstance(data := reshaped(data), Mapping) else {})
+
+
+def tables_in(fields: Row) -> list[str]:
+    """The fields that hold rows, longest first."""
     lists = {key: value for key, value in fields.items() if isinstance(value, list | tuple)}
     # A list of bare values beside other fields is one more field of a record, such as its tags.
     tables = [key for key, items in lists.items() if not items or isinstance(items[0], Mapping) or len(fields) == 1]
-    return max(tables, key=lambda key: len(lists[key]), default=None)
+    return sorted(tables, key=lambda key: -len(lists[key]))
+
+
+def main_list(fields: Row) -> str | None:
+    """The field that holds a result's rows, if one does."""
+    return next(iter(tables_in(fields)), None)
 
 
 def tabulate(data: Any, main: str | None = None) -> tuple[Row, list[Row]]:
     """The fields around the main list, and that list's rows. With no list, the data is one row."""
-    if isinstance(data, list | tuple):
+    if isinstance(data := reshaped(data), list | tuple):
         return as_row({}), [row for row in map(as_row, data) if row]
     if data is None or data == {} or (isinstance(data, str) and not data.strip()):
         return as_row({}), []
@@ -43,15 +52,40 @@ def tabulate(data: Any, main: str | None = None) -> tuple[Row, list[Row]]:
     if (main := main or main_list(fields)) is None:
         return as_row({}), [fields]
     if main not in fields:
-        raise SpondaError(f"the result has no field {main}")
+        if not _is_empty_table(data, main):
+            raise SpondaError(f"the result has no field {main}")
+        return as_row({key: value for key, value in fields.items() if not isinstance(value, list | tuple)}), []
     return as_row({key: value for key, value in fields.items() if key != main}), tabulate(fields[main])[1]
+
+
+def _is_empty_table(data: Any, path: str) -> bool:
+    """Without values, parallel arrays and keyed objects cannot be recognised as tables."""
+    *steps, last = path.split(".")
+    for step in steps:
+        data = data.get(step) if isinstance(data, Mapping) else None
+    if not isinstance(data, Mapping):
+        return False
+    return data.get(last) == {} or (last == ROWS and any(value in ([], ()) for value in data.values()))
+
+
+def nested(data: Any, path: str) -> list[tuple[Row, Row]]:
+    """The rows at a path that may lead through other lists, each with the row or result that holds it."""
+    found: list[tuple[Row, Row]] = []
+    holders = [outer_fields(data)] if isinstance(data := reshaped(data), Mapping) else tabulate(data)[1]
+    for holder in holders:
+        for name in tables_in(holder):
+            if name == path:
+                found += [(row, holder) for row in tabulate(holder[name])[1]]
+            elif path.startswith(f"{name}."):
+                found += nested(holder[name], path.removeprefix(f"{name}."))
+    return found
 
 
 def merged(parts: Sequence[Any]) -> Any:
     """The results of one call that was split in time, as one."""
     if any(isinstance(part, Partial) for part in parts):
         return Partial(merged([part.data if isinstance(part, Partial) else part for part in parts]))
-    parts = [part for part in parts if part not in (None, {})]
+    parts = [reshaped(part) for part in parts if part not in (None, {})]
     return _joined(parts) if any(map(_holds_list, parts)) else parts
 
 

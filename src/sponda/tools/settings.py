@@ -69,7 +69,9 @@ class CatalogueSettings(Settings):
     name: str = "name"
     aliases: tuple[str, ...] = ()
     parameters: tuple[str, ...] = ()
+    rows: str | None = None
     parent: str | None = None
+    parent_field: str | None = None
     synonyms: dict[str, tuple[str, ...]] = {}
     max_age: Length = timedelta(minutes=10)
 
