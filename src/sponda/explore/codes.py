@@ -1,5 +1,6 @@
 """The values that each tool's parameters and fields take, what they mean, and the patterns of identifiers."""
 
+import re
 from collections.abc import Iterator
 
 from sponda.explore.dates import date_parameters
@@ -142,6 +143,10 @@ def _vocabulary(column: Column) -> None:
     declared = [each for each in column.schema.get("enum", ()) if isinstance(each, str)]
     seen = sorted(column.distinct) if is_vocabulary(column) and has(leaf(column.name), "categories") else []
     seen = [] if has(column.name, "descriptions") else seen
+    # "A lift (up, down) or a door (open, closed)": one list that was seen vouches for the others.
+    lists = [listed_values(each) for each in re.findall(r"\([^()]+\)", column.probe.tool.description)]
+    if any(set(each) & set(seen) for each in lists):
+        seen = sorted({*seen, *(value for each in lists for value in each if not is_opaque(value))})
     if column.in_rows and column.probe.most_rows > 1 and (values := declared or seen):
         opaque = all(is_opaque(each) and len(each) < 4 for each in values)
         evidence = (

@@ -9,7 +9,7 @@ from sponda.explore.listings import Listing
 from sponda.explore.naming import is_plural
 from sponda.explore.survey import Column, Survey
 from sponda.explore.values import ISO, formats_of, is_number
-from sponda.explore.words import api_words, has, leaf, only, parts, subjects, units
+from sponda.explore.words import akin, api_words, has, leaf, only, parts, subjects, units, with_whole_units
 from sponda.lang import fold
 from sponda.lang.words import spaced
 from sponda.results.clean import MISSING
@@ -81,7 +81,8 @@ def _aliases(named: dict[str, list[Column]], listings: list[Listing]) -> Iterato
         held = [name for name in held if any(each.values and each.in_rows for each in named[name])]
         held = [name for name in held if name != listing.code.name or (listing.code.numeric and name in parameters)]
         # Numbers are recognised as codes only under a parameter's name.
-        held.sort(key=lambda name: (listing.code.numeric and name not in parameters, not subjects(name), len(name)))
+        held.sort(key=lambda name: (not akin(subjects(name), listing.probe.nouns), not subjects(name), len(name)))
+        held.sort(key=lambda name: listing.code.numeric and name not in parameters)
         groups.append(held)
     for names in groups:
         for name in names[1:]:
@@ -92,7 +93,7 @@ def _aliases(named: dict[str, list[Column]], listings: list[Listing]) -> Iterato
 def _label(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
     """A short description, or else the name without its unit and its envelope."""
     said = {re.split(r"[,;:(]|\.(?:\s|$)", str(each.schema.get("description", "")))[0].strip() for each in columns}
-    words = parts(columns[0].name)
+    words = with_whole_units(parts(columns[0].name))
     if len(said) == 1 and 0 < len((text := said.pop()).split()) <= _LONGEST_LABEL and "=" not in text:
         yield Finding(
             (*at, "label"), text[0].lower() + text[1:] if text[1:2].islower() else text, "from the description"
@@ -145,7 +146,7 @@ def _dates(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
 
 
 def _unit_in_name(name: str) -> tuple[str, bool] | None:
-    words = _TOKEN.findall(fold(spaced(name)))
+    words = with_whole_units(_TOKEN.findall(fold(spaced(name))))
     if not words or "per" in words:
         return None
     whole = (word for word in words if len(word) > 1 and word in units())
@@ -203,7 +204,10 @@ def _counts(survey: Survey, column: Column) -> bool:
 def _goes_with(number: Column, unit: Column) -> bool:
     if has(unit.name, "currencies"):
         return has(number.name, "prices") or any(not text.isdigit() for text in number.distinct)
-    about = [word for word in parts(unit.name) if not has(word, "unit_fields") and word not in parts(number.name)]
+    # A unit in the envelope is that of the rows inside it.
+    around = number.in_rows and not unit.in_rows and (number.probe.main or "").startswith(unit.name.rpartition(".")[0])
+    said = parts(leaf(unit.name) if around else unit.name)
+    about = [word for word in said if not has(word, "unit_fields") and word not in parts(number.name)]
     return not about
 
 

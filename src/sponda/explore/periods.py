@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 from sponda.explore.caller import Reply
 from sponda.explore.dates import DAY, date_parameters, limit_named, stated_formats, stated_window, takes_days, written
 from sponda.explore.survey import Probe, Survey
-from sponda.explore.values import ISO_DAY, ISO_MOMENT, read_moment
+from sponda.explore.values import ISO, ISO_DAY, ISO_MOMENT, MILLISECONDS, SECONDS, read_moment
 from sponda.explore.words import has, parts
 from sponda.lang.words import word_class
 
@@ -44,7 +44,12 @@ def _moments(probe: Probe, reply: Reply) -> list[datetime]:
         return []
     start, end = probe.days
     column = max(columns, key=lambda each: sum(start <= at <= end + DAY for at in each.moments))
-    return [at for row in reply.rows if (at := read_moment(row.get(column.name), column.formats[0]))]
+    values = [row.get(column.name) for row in reply.rows]
+    if probe.date_format in (SECONDS, MILLISECONDS) and column.formats[0] == ISO:
+        # Unix time names an instant, so a row's offset counts.
+        stamps = (datetime.fromisoformat(str(value).strip()) for value in values if read_moment(value, ISO))
+        return [each.astimezone().replace(tzinfo=None) for each in stamps]
+    return [at for value in values if (at := read_moment(value, column.formats[0]))]
 
 
 def _tried_end(survey: Survey, probe: Probe) -> bool | None:

@@ -7,9 +7,10 @@ from itertools import pairwise
 from sponda.explore.fields import is_quantity
 from sponda.explore.findings import Finding
 from sponda.explore.naming import noun_of
-from sponda.explore.survey import Probe, Survey
+from sponda.explore.survey import Column, Probe, Survey
 from sponda.explore.values import read_moment
 from sponda.explore.words import has, leaf, only
+from sponda.results.rows import known
 
 _FEW_FIELDS, _MOST_FIELDS = 4, 60
 
@@ -84,13 +85,7 @@ def _shapes(probe: Probe) -> list[str]:
     when = next((each for each in columns if each.formats), None)
     numbers = [each for each in columns if is_quantity(each)]
     others = [each for each in columns if each not in numbers and not each.formats]
-    flags = [name for name in probe.columns if {type(row.get(name)) for row in reply.rows} - {type(None)} == {bool}]
-    if (
-        when
-        and flags
-        and not numbers
-        and all(len({str(row.get(each.name)) for row in reply.rows}) == 1 for each in others)
-    ):
+    if when and not numbers and len(probe.period) == 2 and _switches(probe, when):
         return ["on_off"]
     if not when or not numbers or any(len({str(row.get(each.name)) for row in reply.rows}) > 1 for each in others):
         return ["records"]
@@ -104,3 +99,15 @@ def _shapes(probe: Probe) -> list[str]:
         for each in numbers
     ]
     return ["on_off"] * any(switches) + ["measurements"] * (not all(switches))
+
+
+def _switches(probe: Probe, when: Column) -> bool:
+    """Whether all that changes is one state, which takes two words or truth values in each reply."""
+    names = [name for name, each in probe.columns.items() if each.in_rows and not each.formats]
+    replies = [reply for _, reply in probe.samples]
+    counts = [max(len(set(map(str, known(reply.rows, name)))) for reply in replies) for name in names]
+    rows = max((reply.rows for reply in replies), key=len)
+    moments = sorted(filter(None, (read_moment(row.get(when.name), when.formats[0]) for row in rows)))
+    gaps = Counter(later - earlier for earlier, later in pairwise(moments))
+    regular = gaps.total() > 2 and max(gaps.values()) > gaps.total() / 2
+    return regular and ([count for count in counts if count > 1] == [2] or counts == [1])

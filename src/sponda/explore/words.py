@@ -1,7 +1,7 @@
 """What the words in an API's names and descriptions say."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from sponda.lang import LANGUAGES, fold, load
@@ -85,6 +85,12 @@ def units() -> dict[str, tuple[str, bool]]:
         for symbol, words in table.items()
         for word in (*words.split(), *([] if symbol.isalpha() else [fold(symbol)]))
     }
+
+
+def with_whole_units(words: Sequence[str]) -> tuple[str, ...]:
+    """The words of a name, with a unit that its capitals split, such as `kWh`, in one piece again."""
+    joined = "".join(words[-2:])
+    return (*words[:-2], joined) if len(words) > 1 and len(words[-2]) == 1 and joined in units() else tuple(words)
 
 
 def sentences(text: str) -> list[str]:

@@ -84,7 +84,7 @@ def _from_columns(lists: Mapping[str, Any], _alone: bool) -> tuple[list[str], _R
         names = [item.get("name") if isinstance(item, Mapping) else item for item in items]
         named = all(isinstance(name, str) for name in names) and len(set(names)) == len(names)
         if named and not _are_times(names) and all(len(row) == len(names) for row in lists[body]):
-            return [key, body], [dict(zip(names, row, strict=True)) for row in lists[body]]
+            return [key, body], [dict(zip(map(str, names), row, strict=True)) for row in lists[body]]
     return None
 
 
