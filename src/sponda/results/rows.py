@@ -50,7 +50,7 @@ def tabulate(data: Any, main: str | None = None) -> tuple[Row, list[Row]]:
         return as_row({}), []
     fields = as_row(data)
     if (main := main or main_list(fields)) is None:
-        return as_row({}), [fields]
+        return as_row({}), [fields] if fields else []
     if main not in fields:
         if not _is_empty_table(data, main):
             raise SpondaError(f"the result has no field {main}")
