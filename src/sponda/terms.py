@@ -108,7 +108,9 @@ def _negated(words: Sequence[Word], index: int) -> bool:
     return bool(before) and before[-1] in word_class("negations")
 
 
-def by_meaning(words: Sequence[Word], terms: Terms, encoder: Encoder) -> list[Hit]:
+def by_meaning(
+    words: Sequence[Word], terms: Terms, encoder: Encoder, close: float = _CLOSE, lead: float = _MARGIN
+) -> list[Hit]:
     """The one key that some word means, where it stands clear of the others: a translation or a synonym."""
     telling = [word for word in words if word.text not in word_class("function") and len(word.text) > 2]
     phrases = [(key, phrase) for key, group in terms.items() for phrase in group if not phrase.endswith("*")]
@@ -118,7 +120,7 @@ def by_meaning(words: Sequence[Word], terms: Terms, encoder: Encoder) -> list[Hi
     row, column = divmod(int(cosines.argmax()), len(phrases))
     key = phrases[column][0]
     rival = max((cosine for cosine, (other, _) in zip(cosines[row], phrases, strict=True) if other != key), default=0)
-    if cosines[row, column] < max(_CLOSE, rival + _MARGIN):
+    if cosines[row, column] < max(close, rival + lead):
         return []
     return [Hit(key, frozenset([telling[row]]), _negated(words, words.index(telling[row])))]
 

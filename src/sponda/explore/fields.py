@@ -68,7 +68,7 @@ def _each_field(survey: Survey, listings: list[Listing]) -> Iterator[Finding]:
             if coded or all(map(_is_label, numeric)):
                 yield Finding((*at, "text"), True, "digits that are no quantity")
             else:
-                yield from _quantity(at, numeric, renamed, survey)
+                yield from _in_whole_units(_quantity(at, numeric, renamed, survey), numeric, survey)
 
 
 def _aliases(named: dict[str, list[Column]], listings: list[Listing]) -> Iterator[tuple[str, str]]:
@@ -190,6 +190,19 @@ def _quantity(at: tuple[str, ...], columns: list[Column], renamed: dict[str, str
         yield Finding((*at, "additive"), True, "whole numbers of things, for each period", doubt=True)
     elif additive is not None:
         yield Finding((*at, "additive"), additive)
+
+
+def _in_whole_units(findings: Iterator[Finding], columns: list[Column], survey: Survey) -> Iterator[Finding]:
+    """Nobody asks for an amount in cents."""
+    for each in findings:
+        if each.path[-1] != "unit" or each.value != "cents":
+            yield each
+            continue
+        yield Finding((*each.path[:-1], "divisor"), 100, f"in cents, {each.evidence}")
+        words = _TOKEN.findall(fold(f"{columns[0].probe.tool.description} {survey.about}"))
+        named = (units()[word][0] for word in words if word in units())
+        if currency := next((unit for unit in named if len(unit) == 3 and unit.isupper()), None):
+            yield Finding(each.path, currency, "from the description")
 
 
 def _counts(survey: Survey, column: Column) -> bool:

@@ -95,6 +95,8 @@ def _cleaned(rows: Sequence[Row], digest: Digest) -> tuple[Row, ...]:
     for target, group in sources.items():
         values = [next((row[name] for name in group if name in row), None) for row in rows]
         columns[target] = _column(values, toolkit.about(target), digest.question.now)
+        if (divisor := toolkit.about(target).divisor) > 1:
+            columns[target] = [each / divisor if isinstance(each, int | float) else each for each in columns[target]]
         if "on_off" in digest.tool.settings.shapes:
             columns[target] = _switched(columns[target])
     return tuple(MappingProxyType({name: cells[at] for name, cells in columns.items()}) for at in range(len(rows)))

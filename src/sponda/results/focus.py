@@ -122,7 +122,9 @@ def _records(material: Material) -> Choice:
     if kind in (*STATISTICS, "count") and (fields := numbers or (kind != "count" and quantities(digest, rows))):
         facts = material.named("total" if kind == "count" else kind, fields=fields)
         return Choice(
-            [*facts, *material.named("count")], [each.detail for each in facts if each.detail], len(fields) == 1
+            [*facts, *material.named("count"), *(_breakdown(material) if kind == "count" else ())],
+            [each.detail for each in facts if each.detail],
+            len(fields) == 1,
         )
     if kind == "count":
         return Choice([*material.named("count", "upcoming"), *_breakdown(material)])

@@ -56,6 +56,7 @@ class FieldSettings(Settings):
     aliases: tuple[str, ...] = ()
     synonyms: tuple[str, ...] = ()
     unit: str = ""
+    divisor: int = Field(default=1, gt=0)
     unit_field: str | None = None
     additive: bool | None = None
     text: bool = False

@@ -80,12 +80,10 @@ class Fit:
         if message.times and not tool.period:
             searchable = "records" in tool.settings.shapes
             return float(_SPARE_PERIOD * (1 if searchable else _UNFINDABLE_PERIOD**self.untaught))
+        if message.times and tool.takes_months():
+            return _SPARE_PERIOD if message.within_a_month else 1
         if message.times:
-            return (
-                _MANY_DAYS**self.untaught
-                if message.spans_days and len(tool.period) == 1 and not tool.takes_months()
-                else 1
-            )
+            return _MANY_DAYS**self.untaught if message.spans_days and len(tool.period) == 1 else 1
         present = _NOT_THE_PRESENT**self.untaught if message.present and not _tells_the_present(tool) else 1
         if not self.dated and len(tool.period) == 2 and tool.period[0] in tool.required:
             return present * (_SPARE_PERIOD if message.present else _LACKS_PERIOD)

@@ -64,7 +64,7 @@ class Interpreter:
     def __init__(self, toolkit: Toolkit, catalogues: Catalogues, encoder: Encoder, *, general: bool = False) -> None:
         self.catalogues = catalogues
         self._relevance = Relevance(toolkit, encoder) if general else None
-        self._toolkit = toolkit
+        self._toolkit, self._encoder = toolkit, encoder
         self._names, self._known = Names(catalogues), vocabulary(toolkit)
         self._router = Router(
             toolkit, encoder, lambda text: read_message(text, self._names, self._known, _EXAMPLES_CLOCK)
@@ -161,7 +161,7 @@ class Interpreter:
 
     def _only_fills_in(self, message: Message, earlier: Earlier) -> bool:
         """Whether the message gives a name, a period or a value, and says nothing new of what is wanted."""
-        hits = [hit for _, hit in selections(earlier.requests[-1].tool, message.rest)]
+        hits = [hit for _, hit in selections(earlier.requests[-1].tool, message.rest, self._encoder)]
         used = set[Word]().union(*(each.words for each in message.mentions), *(hit.words for hit in hits))
         left = [word.text for word in message.words if word not in used and word.text not in word_class("function")]
         if earlier.wants_value:
@@ -211,7 +211,7 @@ class Interpreter:
                 Sample(f"{message.masked} {NAME}", replace(message, mentions=mentions).sample.marks)
             )
         fitted = self._router.fitted(odds, message, supplied, dated=bool(before.periods))
-        selects = any(selections(before.tool, message.rest))
+        selects = any(selections(before.tool, message.rest, self._encoder))
         leans = message.opens_as_follow_up or earlier.asked or (len(message.words) <= 2 and not message.named)
         fitted[before.tool.name] *= _STAYS ** (1 + leans + 2 * selects)
         tool = self._toolkit.tools[best(fitted)]
@@ -230,7 +230,7 @@ class Interpreter:
         # A tool that takes whole days has no other use for "in the morning" than to select its rows.
         words = split(message.text) if len(request.tool.period) == 1 else message.rest
         # Among unknown tools, two parameters often share their values, and only the model can tell which is which.
-        found = [] if self._relevance else list(selections(request.tool, words))
+        found = [] if self._relevance else list(selections(request.tool, words, self._encoder))
         changed = {each.field for each, _ in found}
         kept = [each for each in request.filters if each.field not in changed and each.field in request.tool.selectors]
         spent = request.spent.union(*(hit.words for _, hit in found), *(each.words for each in message.named))

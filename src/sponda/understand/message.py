@@ -30,6 +30,7 @@ class Message:
     present: tuple[Span, ...]
     moves_on: bool = False
     spans_days: bool = False
+    within_a_month: bool = False  # a period that starts after the first of its month
 
     @property
     def named(self) -> tuple[Mention, ...]:
@@ -121,8 +122,9 @@ def read_message(
     timely = {at for start, end in (*spans, *time.present) for at in range(start, end)}
     words = tuple(word for word in split(text) if word.start not in timely)
     mentions = without_echoes(Scan(text, words, names, known).mentions(), words, text)
+    within_a_month = any(each.period.start.day > 1 for each in time.mentions)
     spans_days = any(each.period.end - each.period.start > 2 * DAY for each in time.mentions)
-    return Message(text, words, tuple(mentions), tuple(spans), time.present, spans_days=spans_days)
+    return Message(text, words, tuple(mentions), tuple(spans), time.present, False, spans_days, within_a_month)
 
 
 def _is_known(text: str, known: Collection[str]) -> bool:

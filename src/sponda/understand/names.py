@@ -125,7 +125,8 @@ class Names:
             return {word}, False
         if inflections := {other for stem in stems(word) for other in self._by_stem.get(stem, ())}:
             return inflections, True
-        return set() if word in known else {other for other in neighbours if likeness(word, other)}, False
+        misspelt = word not in known and not translations(word)
+        return {other for other in neighbours if misspelt and likeness(word, other)}, False
 
 
 def _name_words(text: str) -> Parts:

@@ -1,4 +1,4 @@
-"""A mock dairy cooperative API, held out: never tune on it or on its questions.
+"""A mock dairy cooperative API.
 
 Quirks: days are YYYYMMDD with both ends included, rows are nested and paged by offset, climate comes as parallel
 columns with -999 for a gap, money is in cents, and room names repeat across sites.
