@@ -7,9 +7,9 @@ from datetime import datetime
 from types import MappingProxyType
 from typing import Any
 
-from sponda.lang.words import word_class
 from sponda.results.artifact import Digest, Row
 from sponda.results.rows import fields_of
+from sponda.results.states import switched
 from sponda.tools.moments import on_clock, read_moment
 from sponda.tools.settings import FieldSettings
 
@@ -69,18 +69,6 @@ def _column(values: Sequence[Any], about: FieldSettings, now: datetime) -> list[
     return present
 
 
-def switch_states() -> dict[str, int]:
-    return dict.fromkeys(word_class("switched_on"), 1) | dict.fromkeys(word_class("switched_off"), 0)
-
-
-def _switched(values: list[Any]) -> list[Any]:
-    """A column of words such as `RUNNING` and `STOPPED`, as 1 and 0."""
-    states = switch_states()
-    if all(value is None or (isinstance(value, str) and value.lower() in states) for value in values):
-        return [value and states[value.lower()] for value in values]
-    return values
-
-
 def _cleaned(rows: Sequence[Row], digest: Digest) -> tuple[Row, ...]:
     toolkit, names = digest.toolkit, fields_of(rows)
     aliases = {alias: name for name, about in toolkit.fields.items() for alias in about.aliases}
@@ -98,7 +86,7 @@ def _cleaned(rows: Sequence[Row], digest: Digest) -> tuple[Row, ...]:
         if (divisor := toolkit.about(target).divisor) > 1:
             columns[target] = [each / divisor if isinstance(each, int | float) else each for each in columns[target]]
         if "on_off" in digest.tool.settings.shapes:
-            columns[target] = _switched(columns[target])
+            columns[target] = switched(columns[target])
     return tuple(MappingProxyType({name: cells[at] for name, cells in columns.items()}) for at in range(len(rows)))
 
 

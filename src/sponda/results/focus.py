@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from sponda.lang.words import content_words, spaced
 from sponda.results.analyse import facts_of, quantities, unit_of
@@ -11,6 +12,7 @@ from sponda.results.humanise import catalogue_fields
 from sponda.results.material import Material
 from sponda.results.narrow import narrow
 from sponda.results.rows import fields_of, known, text_fields, time_field
+from sponda.results.states import state_of
 from sponda.results.statistics import in_time_order
 
 STATISTICS = ("mean", "minimum", "maximum", "total")
@@ -31,11 +33,14 @@ class Choice:
 def _on_off(material: Material) -> Choice:
     fields = quantities(material.digest, material.rows)
     fields = material.fields_mentioned(fields) if len(fields) > 1 else fields
+    off = any(state_of(each.value) == int(each.negated) for each in material.digest.question.filters)
     match material.kind(total="duration"):
         case "count":
-            return Choice(material.named(*material.facts_mentioned("starts", "stops") or ["starts"], fields=fields))
+            changes = material.facts_mentioned("starts", "stops") or ["stops" if off else "starts"]
+            return Choice(material.named(*changes, fields=fields))
         case "duration":
-            return Choice(material.named(*material.facts_mentioned("time_off") or ["time_on"], fields=fields))
+            off = off or bool(material.facts_mentioned("time_off"))
+            return Choice(material.named("time_off" if off else "time_on", fields=fields))
         case kind:
             return Choice(material.named("starts", "time_on", fields=fields), exact=kind in ("summary", "list"))
 
@@ -155,6 +160,20 @@ def _gaps(material: Material, facts: Sequence[Fact]) -> tuple[str, ...]:
     return (material.digest.question.voice.say("gaps", missing=missing, total=len(rows)),)
 
 
+def _beside_the_rows(material: Material) -> Row:
+    """The fields around a list that the question is about, such as the next due date beside a history."""
+    digest, kind = material.digest, material.kind()
+    now, sent = digest.question.now, set(map(str, digest.artifact.call.arguments.values()))
+    header = {
+        name: value for name, value in digest.artifact.header.items() if value is not None and str(value) not in sent
+    }
+    if kind == "next" and not material.named("upcoming"):
+        return {name: value for name, value in header.items() if isinstance(value, datetime) and value >= now}
+    inside = fields_of(digest.artifact.rows)
+    named = material.fields_mentioned([*header, *inside], meaning=False) if header and kind == "field" else []
+    return {name: header[name] for name in named} if set(named) <= header.keys() - inside else {}
+
+
 def focus(digest: Digest) -> Digest:
     artifact, narrowed = digest.artifact, narrow(digest)
     # An enricher saw all the rows, so its facts say nothing of a selection from them.
@@ -164,6 +183,8 @@ def focus(digest: Digest) -> Digest:
     labels = {fact.name: (spaced(fact.name),) for fact in facts if fact.enriched}
     if asked := material.mentioned(labels, meaning=True):
         choice = Choice(material.named(*asked))
+    elif beside := _beside_the_rows(material):
+        choice = Choice(rows=[beside])
     elif narrowed.limited and material.kind(other="count") == "count":
         choice = Choice([Fact("count", len(narrowed.rows))])
     elif narrowed.rows:

@@ -12,6 +12,7 @@ from sponda.results.content import label
 from sponda.results.humanise import catalogue_fields
 from sponda.results.material import Material
 from sponda.results.rows import fields_of, known, text_fields, time_field
+from sponda.results.states import state_of
 from sponda.results.statistics import MOST_CATEGORIES
 from sponda.terms import by_spelling, is_equivalent, is_sayable, key_of
 from sponda.tools.catalogue import Entry
@@ -56,7 +57,11 @@ def _named_values(digest: Digest) -> Iterator[Filter]:
 def _by_values(digest: Digest, narrowed: Narrowed) -> Narrowed:
     rows, about, whole = narrowed.rows, list(narrowed.about), narrowed.whole
     voice, sent = digest.question.voice, digest.artifact.call.arguments
-    filters = [*digest.question.filters, *(_named_values(digest) if digest.artifact.shape == "records" else ())]
+    # In a series, a state says which changes or which time to count. Without the other rows there would be neither.
+    asked = (
+        each for each in digest.question.filters if digest.artifact.shape != "on_off" or state_of(each.value) is None
+    )
+    filters = [*asked, *(_named_values(digest) if digest.artifact.shape == "records" else ())]
     for name in dict.fromkeys(each.field for each in filters):
         chosen = [each for each in filters if each.field == name]
         if any(not each.negated and each.value == str(sent.get(name)) for each in chosen):

@@ -29,7 +29,14 @@ def without_echoes(mentions: Sequence[Mention], words: Sequence[Word], text: str
 
     def completed(one: Mention) -> Mention:
         """ "The pressure" with "the filters", however far apart."""
-        strays = (other for other in mentions if other.match is Match.STRAY and one.match is Match.HEAD)
+        vague = (
+            (Match.STRAY,) if one.match is Match.HEAD else (Match.STRAY, Match.PART) if one.match is Match.WHOLE else ()
+        )
+        strays = (
+            other
+            for other in mentions
+            if other.match in vague and (one.match is Match.HEAD or not listed_apart(one, other))
+        )
         shared = (tuple(entry for entry in one.entries if entry in other.entries) for other in strays)
         return replace(one, entries=next(filter(None, shared), one.entries))
 

@@ -205,7 +205,7 @@ class Scan:
         said, lone = group.said, len(group.meanings) == 1
         if any(said.issuperset(name.words) for name in group.names):
             return Match.WHOLE
-        if lone and any(name.words[0] in said for name in group.names):
+        if lone and any(name.head in said for name in group.names):
             return Match.PLURAL if group.meanings[0].inflected else Match.HEAD
         everyday = all(is_common(self._words[at].text) for at in group.places)
         if lone and (group.meanings[0].inflected or group.meanings[0].translated or everyday):
@@ -216,7 +216,7 @@ class Scan:
         match, said = self._match(group), group.said
         names = [name for name in group.names if match is not Match.WHOLE or said.issuperset(name.words)]
         if match in (Match.HEAD, Match.PLURAL):
-            names = [name for name in names if name.words[0] in said]
+            names = [name for name in names if name.head in said]
         entries = [entry for name in names for entry in name.entries]
         if match in (Match.HEAD, Match.PLURAL) and (kind := self._names.by_label.get(min(said))):
             # "The hotel" is any of them, though only one has the word in its name.

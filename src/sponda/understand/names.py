@@ -2,8 +2,8 @@
 
 import itertools
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from sponda.lang.glossary import equivalents, translations
@@ -33,9 +33,10 @@ def shape(parts: Parts) -> tuple[str | bool, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Name:
-    """One way of writing the name of some entries. Its first word says what they are."""
+    """One way of writing the name of some entries. Its `head` is the word that says what they are."""
 
     words: Parts
+    head: str
     entries: list[Entry]
 
 
@@ -69,11 +70,11 @@ class Names:
 
     def _add(self, catalogue: Catalogue) -> None:
         synonyms = catalogue.settings.synonyms
-        names: dict[Parts, Name] = {}
+        named: dict[Parts, list[Entry]] = defaultdict(list)
         for entry in catalogue.entries.values():
             for text in (entry.name, *entry.aliases, *synonyms.get(entry.code, ()), *synonyms.get(entry.name, ())):
                 if words := _name_words(text):
-                    names.setdefault(words, Name(words, [])).entries.append(entry)
+                    named[words].append(entry)
                 if _MIXED.search(text) and code_parts(text) != code_parts(entry.code):
                     self.by_code[code_parts(text)].append(entry)
             parts = code_parts(entry.code)
@@ -81,7 +82,13 @@ class Names:
                 self.by_code[key].append(entry)
             if len(parts) > 1 and not parts[0].isdigit():
                 self.by_shape[shape(parts)] = catalogue
-        for name in names.values():
+        for entry in catalogue.entries.values():
+            # "AHU 7", for the entry AHU-522 that is named "Air handler 7".
+            key = (*code_parts(entry.code)[:1], *code_parts(entry.name)[-1:])
+            if len(key) == 2 and len(key[0]) > 2 and key[0] not in entry.name.lower() and key[1].isdigit():
+                self.by_code.setdefault(key, [entry])
+        heads = _heads(named)
+        for name in (Name(words, heads[words], entries) for words, entries in named.items()):
             for word in name.words:
                 self.with_word[word].add(name)
                 if not word.isdigit():
@@ -97,11 +104,11 @@ class Names:
     def _translate(self) -> set[str]:
         """Let a word of a name be shortened or translated, unless the toolkit has its own synonyms for it."""
         taught = {word for phrase, words in self._phrases.items() for word in words if phrase != (word,)}
-        heads = {name.words[0] for names in self.with_word.values() for name in names}
+        heads = {name.head for names in self.with_word.values() for name in names}
         found: dict[Parts, set[str]] = defaultdict(set)
         for word in self.with_word.keys() - taught:
             short = (each for each in equivalents(word) if len(each) > 2 and word.startswith(each))
-            # The first word says what a thing is, so a mere synonym of it would name too much.
+            # The head says what a thing is, so a mere synonym of it would name too much.
             others = translations(word).union(short) if word in heads else equivalents(word)
             for other in others - word_class("function"):
                 if (other,) not in self._phrases and not stems(other) & stems(word):
@@ -127,6 +134,15 @@ class Names:
             return inflections, True
         misspelt = word not in known and not translations(word)
         return {other for other in neighbours if misspelt and likeness(word, other)}, False
+
+
+def _heads(named: Mapping[Parts, Sequence[Entry]]) -> dict[Parts, str]:
+    """A name's first or last word, whichever more names hold: one language puts the noun first, another last."""
+    spelt = {words: [word for word in words if len(word) > 1 and not word.isdigit()] or words for words in named}
+    holders = Counter(word for words, own in spelt.items() for word in set(own) for _ in named[words])
+    leads = {words: holders[own[0]] - holders[own[-1]] for words, own in spelt.items()}
+    usual = sum((lead > 0) - (lead < 0) for lead in leads.values())
+    return {words: own[0] if (leads[words] or usual) >= 0 else own[-1] for words, own in spelt.items()}
 
 
 def _name_words(text: str) -> Parts:

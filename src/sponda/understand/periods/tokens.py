@@ -12,7 +12,7 @@ from sponda.understand.periods.numerals import spelled
 from sponda.understand.periods.typos import correct
 
 _CHUNK = re.compile(r"\w+(?:[-/]\w+)*")
-_CAPITAL_CODE = re.compile(r"[A-Z]{2,}-\d")
+_CAPITAL_CODE = re.compile(r"[A-Z]{2,}-\d|[A-GI-PRSU-VX-Z]\d\d?$")  # not H24, Q1, T14 or W12
 _MARKS = {",": "COMMA", "-": "DASH", "–": "DASH", "—": "DASH", "/": "SLASH", ".": "DOT", "&": "AND"}
 _OPAQUE = "\0"
 _NUMERIC = {"NUMBER", "YEAR", "DOUBTFUL_YEAR", "DIGITS", "BARE_DIGITS", "BARE_TIME", "COMPACT_TIME", "MONTH_AND_YEAR"}
