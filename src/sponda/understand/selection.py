@@ -36,7 +36,8 @@ def _hits(tool: Tool, name: str, words: Sequence[Word], encoder: Encoder) -> lis
         return hits
     # The encoder finds any two rare strings alike, so it is given only phrases that have a meaning.
     meant = {value: [each.lower() for each in said if _has_meaning(each)] for value, said in terms.items()}
-    unsaid = [word for word in free if not any(is_equivalent(word.text, each) for each in content_words(tool.summary))]
+    rare = (word for word in free if equivalents(word.text) and not is_common(word.text))
+    unsaid = [word for word in rare if not any(is_equivalent(word.text, each) for each in content_words(tool.summary))]
     return by_meaning(unsaid, meant, encoder, _CLOSE, _LEAD) if sum(map(bool, meant.values())) > 1 else []
 
 
