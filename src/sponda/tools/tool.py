@@ -1,6 +1,7 @@
 """A tool, and one call of it."""
 
 import json
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, time, timedelta
@@ -83,6 +84,13 @@ class Tool:
         """The parameters and result fields whose values a question may name. Codes that are numbers only label."""
         coded = (name for name, table in self.settings.codes.items() if not all(map(str.isdigit, table)))
         return tuple(dict.fromkeys([*self.enums, *self.settings.synonyms, *coded]))
+
+    def accepts(self, name: str, code: str) -> bool:
+        """Whether a code fits the parameter's pattern. A parameter may take only one kind of a catalogue's codes."""
+        try:
+            return bool(re.search(self.properties[name].get("pattern", ""), code))
+        except (re.error, TypeError):
+            return True
 
     def terms(self, name: str) -> dict[str, tuple[str, ...]]:
         """Each declared value of a parameter or result field, with the ways of saying it."""

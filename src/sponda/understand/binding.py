@@ -56,7 +56,7 @@ class Binder:
         options: dict[str, Sequence[Any]] = {}
         for name in tool.properties:
             if catalogue := self.toolkit.catalogue_of(name):
-                options[name] = self._codes(request, self.catalogues[catalogue], name in tool.required)
+                options[name] = self._codes(request, self.catalogues[catalogue], name)
             elif name in tool.enums:
                 wanted = {each.value for each in request.filters if each.field == name and not each.negated}
                 options[name] = [value for value in tool.enums[name] if str(value) in wanted]
@@ -80,7 +80,8 @@ class Binder:
             return []
         return tokens if len(tokens) == 1 and len(tokens[0]) > 2 else []
 
-    def _codes(self, request: Request, catalogue: Catalogue, required: bool) -> list[str]:
+    def _codes(self, request: Request, catalogue: Catalogue, name: str) -> list[str]:
+        required = name in request.tool.required
         own = [each for each in request.mentions if each.catalogue == catalogue.name]
         below = [each for each in request.mentions if each not in own and each.entries[0].within(catalogue.name)]
         for mention in request.mentions:
@@ -93,9 +94,10 @@ class Binder:
         chosen: list[Entry] = []
         for mention in sure or lifted or (own if required else []):
             entries = list(dict.fromkeys(filter(None, (entry.within(catalogue.name) for entry in mention.entries))))
+            entries = [entry for entry in entries if request.tool.accepts(name, entry.code)] or entries
             if len(entries) > 1 and not self._means_each(mention, request, entries):
                 if mention.match > Match.HEAD or mention in own:
-                    raise self._which(mention.entries)
+                    raise self._which(entries if mention in own else mention.entries)
                 entries = []
             chosen += entries
         if required and not chosen:

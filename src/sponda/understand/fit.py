@@ -67,6 +67,11 @@ class Fit:
         lacking = {takes[name] for name in tool.required}.difference([None], self.supplied, *lineages)
         used = set(takes.values()).union(*(each for each in lineages if self.untaught and each[0] in takes.values()))
         spare = self._subject and self._subject.catalogue not in used and not self._lists_subject(tool)
+        own = (name for name in takes if self._subject and takes[name] == self._subject.catalogue)
+        if self._subject and any(
+            not any(tool.accepts(name, each.code) for each in self._subject.entries) for name in own
+        ):
+            return _UNFINDABLE_ENTITY
         return _LACKS_ENTITY ** len(lacking) * (_spare(self._subject, tool) if self._subject and spare else 1)
 
     def _identifiers(self, tool: Tool) -> float:
