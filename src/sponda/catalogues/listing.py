@@ -44,7 +44,7 @@ async def load_catalogue(toolkit: Toolkit, name: str, loaded: Catalogues) -> Cat
 
 
 async def _from_tool(tool: Tool, settings: CatalogueSettings, parent: Catalogue | None) -> _Rows:
-    """A tool that takes the parent's code is called once for each parent."""
+    """A tool that takes the parent's code is called once for each parent, and for each choice that it requires."""
     gate = asyncio.Semaphore(_AT_ONCE)
 
     async def rows(arguments: dict[str, Any], above: Entry | None) -> _Rows:
@@ -62,9 +62,14 @@ async def _from_tool(tool: Tool, settings: CatalogueSettings, parent: Catalogue 
         return [(row, above or _holder(outer, parent)) for row, outer in found]
 
     taking = [name for name in tool.properties if parent and name in parent.settings.parameters]
-    if not parent or not taking or (settings.parent_field and taking[0] not in tool.required):
-        return await rows({}, None)
-    parts = await asyncio.gather(*(rows({taking[0]: code}, entry) for code, entry in parent.entries.items()))
+    calls: list[tuple[dict[str, Any], Entry | None]] = [({}, None)]
+    if parent and taking and (taking[0] in tool.required or not settings.parent_field):
+        several = tool.properties[taking[0]].get("type") == "array"
+        taken = (entry for code, entry in parent.entries.items() if tool.accepts(taking[0], code))
+        calls = [({taking[0]: [entry.code] if several else entry.code}, entry) for entry in taken]
+    for name in (name for name in tool.required if name in tool.enums and name not in taking):
+        calls = [(arguments | {name: value}, above) for arguments, above in calls for value in tool.enums[name]]
+    parts = await asyncio.gather(*(rows(arguments, above) for arguments, above in calls))
     return [row for part in parts for row in part]
 
 
@@ -103,4 +108,5 @@ def _entry(catalogue: str, settings: CatalogueSettings, row: Mapping[str, Any], 
         raise no_such(f"catalogue {catalogue}", "field", settings.code, row)
     code = "" if row[settings.code] is None else str(row[settings.code]).strip()
     aliases = tuple(str(row[name]) for name in settings.aliases if row.get(name))
-    return Entry(catalogue, code, str(row.get(settings.name) or code).strip(), parent, aliases)
+    name = row.get(settings.name) or " ".join(str(row[part]).strip() for part in settings.name.split() if row.get(part))
+    return Entry(catalogue, code, str(name or code).strip(), parent, aliases)
