@@ -22,7 +22,7 @@ from sponda.tools.tool import Tool
 DENIED = (401, 403)
 _SECONDS = 60  # for all the pages of one call
 _RETRIES, _LONGEST_WAIT, _MOST_SILENCES = 3, 30, 3
-_MOST_ROWS = 50_000
+MOST_ROWS = 50_000
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,8 @@ class Reply:
 
     @property
     def refused(self) -> bool:
-        return httpx.codes.is_client_error(self.status) and self.status not in (*DENIED, 429)
+        """Some APIs answer a bad argument with 500."""
+        return 400 <= self.status <= 500 and self.status not in (*DENIED, 429)
 
     @cached_property
     def main(self) -> str | None:
@@ -52,7 +53,7 @@ class Reply:
 
     @cached_property
     def rows(self) -> list[Row]:
-        return tabulate(self.data)[1][:_MOST_ROWS]
+        return tabulate(self.data)[1][:MOST_ROWS]
 
 
 def _judged(data: Any) -> Reply:
@@ -76,6 +77,7 @@ class Caller:
         self._budget, self._gap, self._progress = budget, 1 / rate, progress
         self._last, self._silences, self._doing = 0.0, 0, ""
         self._replies: dict[tuple[int, str], Reply] = {}
+        self._tools: dict[int, Tool] = {}  # kept, so that no other tool gets the same id
 
     @property
     def left(self) -> int:
@@ -94,6 +96,7 @@ class Caller:
             raise SpondaError(f"{tool.name} writes, so it cannot be explored.")
         key, self._doing = (id(tool), json.dumps(arguments, sort_keys=True, default=str)), tool.name
         if key not in self._replies:
+            self._tools[id(tool)] = tool
             self._replies[key] = wait_for(self._patiently(tool, arguments))
         return self._replies[key]
 

@@ -1,13 +1,14 @@
 """A listing as a catalogue's settings."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from sponda.explore.findings import Finding, remark
-from sponda.explore.listings import Listing, naming_fields, word_for
-from sponda.explore.matching import subject_of
-from sponda.explore.naming import noun_of
+from sponda.explore.listings import Listing, word_for
+from sponda.explore.matching import subject_of, takes_all
+from sponda.explore.names import LONGEST_ALIAS, given_name, is_wordy, naming_fields, wordy_name
+from sponda.explore.naming import noun_of, said_in
 from sponda.explore.shapes import has_rivals
 from sponda.explore.survey import Column, Probe, Survey
 from sponda.explore.values import is_opaque, pattern_of
@@ -20,7 +21,10 @@ def _other_names(listing: Listing, listings: list[Listing]) -> list[Column]:
     def tells(column: Column) -> bool:
         apart = len(column.distinct) >= 0.8 * len(column.values)
         coded = column.is_key and all(map(is_opaque, column.distinct)) and not has(column.name, "not_quantities")
-        return has(leaf(column.name), "names") or (apart and has(leaf(column.name), "other_names")) or coded
+        wordy = len(column.distinct) > 2 and is_wordy(column, LONGEST_ALIAS)
+        wordy = wordy and not has(column.name, "categories", "unit_fields", "not_quantities")
+        wordy = wordy and not any(other.is_named_in(column) for other in others)
+        return has(leaf(column.name), "names") or (apart and (wordy or has(leaf(column.name), "other_names"))) or coded
 
     texts = (
         each for each in naming_fields(listing.probe, listing.code) if each is not listing.name and not each.numeric
@@ -46,17 +50,33 @@ def _rivals(survey: Survey, listing: Listing, name: str) -> list[str]:
     ]
 
 
+def _label(survey: Survey, listing: Listing) -> dict[str, str] | str:
+    """From the listing's own name, or else from the parameters that take every code: "Mill code." gives mill."""
+    nouns = noun_of(survey, listing.probe, described=False)
+    whole = [probe.about(name) for probe, name in listing.takers if takes_all(probe, name, listing.code)]
+    if not nouns and (said := Counter(filter(None, map(said_in, whole)))):
+        return said.most_common(1)[0][0]
+    nouns = nouns or noun_of(survey, listing.probe)
+    return {lang: forms[0] for lang, forms in nouns.items()} or word_for(survey, listing)
+
+
 def describe(survey: Survey, listing: Listing, listings: list[Listing]) -> Iterator[Finding]:
     at, probe = ("catalogues", listing.title), listing.probe
     yield Finding((*at, "source"), probe.name, f"{len(probe.rows)} entries seen")
     if rows := probe.within or (probe.main if has_rivals(probe) else ""):
         yield Finding((*at, "rows"), rows)
-    noun = noun_of(survey, probe)
-    yield Finding((*at, "label"), {lang: forms[0] for lang, forms in noun.items()} or word_for(survey, listing))
+    yield Finding((*at, "label"), _label(survey, listing))
     yield Finding((*at, "code"), listing.code.name, "different in every row")
     others = _other_names(listing, listings)
-    name = listing.name or (others.pop(0) if others else listing.code)
-    yield Finding((*at, "name"), name.name, "" if listing.name else "no field is called a name", not listing.name)
+    name = listing.name or wordy_name(probe, listing.code) or next(iter(others), listing.code)
+    others = [each for each in others if each is not name]
+    if given := given_name(name):
+        yield Finding((*at, "name"), f"{given.name} {name.name}", "two fields make the name")
+        others.insert(0, name)
+    else:
+        called = has(name.name, "names", "descriptions", "surnames")
+        evidence = "" if called else "words, mostly different" if is_wordy(name) else "no field holds a name"
+        yield Finding((*at, "name"), name.name, evidence, not listing.name)
     if others:
         yield Finding((*at, "aliases"), [each.name for each in others])
     if listing.parent:

@@ -48,7 +48,8 @@ def _identifier(probe: Probe, name: str) -> None:
         return
     if name in probe.tool.required:
         probe.note(("suppliers", name), [column.probe.name], f"takes {column}: {link.evidence}", doubt=not link.sure)
-    if "pattern" not in probe.schema(name) and (pattern := pattern_of(column.distinct)):
+    noted = any(each.path[2:] == ("parameters", name, "pattern") for each in probe.findings)
+    if not noted and "pattern" not in probe.schema(name) and (pattern := pattern_of(column.distinct)):
         probe.note(("parameters", name, "pattern"), pattern, f"fits the {len(column.distinct)} values seen of {column}")
 
 

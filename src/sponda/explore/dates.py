@@ -21,6 +21,8 @@ from sponda.lang import LANGUAGES, fold, load
 
 DAY = timedelta(days=1)
 _LENGTHS = {"hour": timedelta(hours=1), "day": DAY, "week": 7 * DAY, "month": 31 * DAY, "year": 366 * DAY}
+_DATE = r"(?:[\dA-Z]{4}-[\dA-Z]{2}-[\dA-Z]{2}|[\dA-Z]{2}[/.][\dA-Z]{2}[/.][\dA-Z]{4})"
+_RANGE = re.compile(rf"{_DATE}(?:\.\.|[/,_:|~-]){_DATE}")
 _SOME_MOMENT = datetime(2024, 11, 23, 10, 30)
 
 
@@ -49,9 +51,14 @@ def formats_to_try(probe: Probe) -> list[str]:
     return list(dict.fromkeys(filter(None, [*stated, *zoned, format_named(probe.tool.description), *guesses])))
 
 
+def is_range(probe: Probe, parameter: str) -> bool:
+    """Whether one parameter takes both ends of a period."""
+    return any(_RANGE.search(str(text)) for text in (probe.about(parameter), *examples(probe, parameter)))
+
+
 def _is_date(probe: Probe, parameter: str) -> bool:
     schema, about = probe.schema(parameter), probe.about(parameter)
-    if "enum" in schema or schema.get("type") == "boolean":
+    if "enum" in schema or schema.get("type") == "boolean" or is_range(probe, parameter):
         return False
     if stated_formats(probe, parameter):
         return True

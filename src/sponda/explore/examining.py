@@ -8,13 +8,17 @@ from sponda.explore.codes import examine_codes
 from sponda.explore.dates import period_of
 from sponda.explore.fields import describe_fields
 from sponda.explore.findings import Finding
+from sponda.explore.kinds import examine_kinds
 from sponda.explore.links import confirm_required, link_others, sample_more
 from sponda.explore.listings import complete, find_listings
+from sponda.explore.pages import find_paging
 from sponda.explore.periods import examine_period
 from sponda.explore.sampling import sample
 from sponda.explore.shapes import examine_shape, paging_of
 from sponda.explore.survey import Probe, Survey
 from sponda.explore.words import has, parts
+
+_ROUNDS = 2
 
 
 def examine(survey: Survey, source: str, writes: Mapping[str, bool]) -> Iterator[Finding]:
@@ -23,9 +27,18 @@ def examine(survey: Survey, source: str, writes: Mapping[str, bool]) -> Iterator
     for probe in probes:
         _settle_writes(probe, writes.get(probe.name))
         probe.period = period_of(probe)
-    sample(survey)
-    for probe in sorted(survey.sampled, key=lambda each: len(each.tool.required)):
-        complete(survey, probe)
+    done: list[Probe] = []
+    # The codes that an operation takes may be on a later page of a listing, or under another parent.
+    for _ in range(_ROUNDS):
+        sample(survey)
+        new = sorted((each for each in survey.sampled if each not in done), key=lambda each: len(each.tool.required))
+        before = [len(each.rows) for each in new]
+        for probe in new:
+            find_paging(survey, probe)
+            complete(survey, probe)
+        done += new
+        if before == [len(each.rows) for each in new]:
+            break
     for probe in survey.sampled:
         confirm_required(survey, probe)
     for probe in probes:
@@ -34,6 +47,8 @@ def examine(survey: Survey, source: str, writes: Mapping[str, bool]) -> Iterator
         sample_more(survey, probe)
     for probe in probes:
         link_others(survey, probe)
+    for probe in survey.sampled:
+        examine_kinds(survey, probe)
     listings = find_listings(survey)
     for probe in probes:
         examine_shape(survey, probe)

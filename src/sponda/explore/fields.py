@@ -6,7 +6,9 @@ from collections.abc import Iterator
 
 from sponda.explore.findings import Finding, remark
 from sponda.explore.listings import Listing
+from sponda.explore.matching import takes_all
 from sponda.explore.naming import is_plural
+from sponda.explore.summaries import in_minutes, listed_labels, stated_missing
 from sponda.explore.survey import Column, Survey
 from sponda.explore.values import ISO, formats_of, is_number
 from sponda.explore.words import akin, api_words, has, leaf, only, parts, subjects, units, with_whole_units
@@ -22,7 +24,7 @@ _TOKEN = re.compile(r"°[cf]|km/h|%|[a-z]+[23²³]?")
 
 
 def is_quantity(column: Column) -> bool:
-    return column.numeric and not _is_label(column)
+    return (column.numeric or _mostly_numbers(column)) and not _is_label(column)
 
 
 def _is_label(column: Column) -> bool:
@@ -78,7 +80,9 @@ def _aliases(named: dict[str, list[Column]], listings: list[Listing]) -> Iterato
     for listing in listings:
         held = [name for name, each in named.items() if all(listing.holds(one) for one in each if one.values)]
         parameters = {name for _, name in listing.takers}
-        held = [name for name in held if any(each.values and each.in_rows for each in named[name])]
+        # A parameter that takes one kind of the codes has that kind's name.
+        some = {name for probe, name in listing.takers if not takes_all(probe, name, listing.code)}
+        held = [name for name in held if name not in some and any(each.values and each.in_rows for each in named[name])]
         held = [name for name in held if name != listing.code.name or (listing.code.numeric and name in parameters)]
         # Numbers are recognised as codes only under a parameter's name.
         held.sort(key=lambda name: (not akin(subjects(name), listing.probe.nouns), not subjects(name), len(name)))
@@ -90,6 +94,15 @@ def _aliases(named: dict[str, list[Column]], listings: list[Listing]) -> Iterato
                 yield name, names[0]
 
 
+def _unit_of(column: Column) -> tuple[str, bool] | None:
+    return ("min", True) if in_minutes(column) else _unit_in_name(leaf(column.name))
+
+
+def _listed_label(column: Column) -> str | None:
+    symbols = {name: (_unit_of(each) or ("",))[0] for name, each in column.probe.columns.items()}
+    return listed_labels(column.probe, symbols).get(column.name)
+
+
 def _label(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
     """A short description, or else the name without its unit and its envelope."""
     said = {re.split(r"[,;:(]|\.(?:\s|$)", str(each.schema.get("description", "")))[0].strip() for each in columns}
@@ -99,8 +112,11 @@ def _label(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
             (*at, "label"), text[0].lower() + text[1:] if text[1:2].islower() else text, "from the description"
         )
         return
+    if len(listed := set(map(_listed_label, columns))) == 1 and (label := listed.pop()):
+        yield Finding((*at, "label"), label, "by its place or unit in the operation's description")
+        return
     kept = words[1:] if "." in columns[0].name and has(words[0], "envelopes") else words
-    kept = kept[:-1] if kept and kept[-1] in units() and all(each.numeric for each in columns) else kept
+    kept = kept[:-1] if kept and kept[-1] in units() and all(map(is_quantity, columns)) else kept
     if kept and kept != words:
         yield Finding((*at, "label"), " ".join(kept))
 
@@ -127,7 +143,9 @@ def _missing(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
     odd |= {
         text for text in texts if fold(text) in api_words("missing") and text.lower() not in MISSING and "." in text
     }
-    if odd:
+    if stated := {mark for each in columns if is_quantity(each) for mark in stated_missing(each)} - MISSING:
+        yield Finding((*at, "missing"), sorted(odd | stated), "from the description")
+    elif odd:
         yield Finding((*at, "missing"), sorted(odd), "unlike the other values, so taken to mean missing", True)
 
 
@@ -174,8 +192,8 @@ def _quantity(at: tuple[str, ...], columns: list[Column], renamed: dict[str, str
         if has(leaf(other.name), "unit_fields") and other.values and not other.numeric and _goes_with(each, other)
     ]
     additive: bool | None = has(name, "amounts") or None
-    if unit := _unit_in_name(name) or next(filter(None, described), None):
-        yield Finding((*at, "unit"), unit[0], "from the name" if _unit_in_name(name) else "from the description")
+    if unit := _unit_of(columns[0]) or next(filter(None, described), None):
+        yield Finding((*at, "unit"), unit[0], "from the name" if _unit_of(columns[0]) else "from the description")
     elif beside:
         holder = Counter(renamed.get(each.name, each.name) for each in beside).most_common(1)[0][0]
         yield Finding((*at, "unit_field"), holder, "stands beside it")
@@ -185,7 +203,8 @@ def _quantity(at: tuple[str, ...], columns: list[Column], renamed: dict[str, str
         yield Finding((*at, "unit"), unit[0], "from the operation's description", doubt=True)
     elif has(name, "prices") and (named := _unit_in_text(survey.about)) and named[0].isupper() and len(named[0]) == 3:
         yield Finding((*at, "unit"), named[0], "from the API's description")
-    additive = False if has(name, "levels") or _only_grows(columns) else unit[1] if unit else additive
+    level = has(name[:-3] if in_minutes(columns[0]) else name, "levels")
+    additive = False if level or _only_grows(columns) else unit[1] if unit else additive
     if additive is None and not beside and any(_counts(survey, each) for each in columns):
         yield Finding((*at, "additive"), True, "whole numbers of things, for each period", doubt=True)
     elif additive is not None:

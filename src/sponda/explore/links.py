@@ -1,7 +1,7 @@
 """Which parameters take which listing's values, confirmed by calls where they can be."""
 
 from sponda.explore.dates import date_parameters
-from sponda.explore.matching import LIKELY, candidates, spread, unknown_like
+from sponda.explore.matching import LIKELY, accepted, candidates, spread, unknown_like
 from sponda.explore.survey import Column, Link, Probe, Survey
 from sponda.explore.words import has, parts
 
@@ -11,8 +11,12 @@ _MORE_SAMPLES = 3
 
 def confirm_required(survey: Survey, probe: Probe) -> None:
     """Ask for a code that does not exist, to see that the real one mattered and how a mistake is answered."""
-    for name, link in probe.takes.items():
-        reply = survey.ask(probe, {name: probe.typed(name, unknown_like(link.column.values[0], link.column))})
+    for name, link in list(probe.takes.items()):
+        known = next(accepted(probe, name, link.column))
+        reply = survey.ask(probe, {name: probe.typed(name, unknown_like(known, link.column))})
+        if link.blind and (reply.rows or (link.column.numeric and not _ends_alike(survey, probe, name, link.column))):
+            del probe.takes[name]
+            continue
         if reply.ok and not reply.rows:
             probe.note((), None, f"trap: an unknown {name} is answered with 200 and no rows")
         elif reply.ok:
@@ -23,10 +27,17 @@ def confirm_required(survey: Survey, probe: Probe) -> None:
             probe.takes[name] = Link(link.column, "by name and type", link.sure)
 
 
+def _ends_alike(survey: Survey, probe: Probe, name: str, column: Column) -> bool:
+    """Whether the highest of a listing's numbers is the highest that the parameter takes."""
+    last = max(map(int, column.probe.columns[column.name].distinct))
+    listed, beyond = (survey.ask(probe, {name: probe.typed(name, each)}) for each in (last, last + 1))
+    return bool(listed.rows) and not beyond.rows
+
+
 def sample_more(survey: Survey, probe: Probe) -> None:
     """Other identifiers show other values and shapes."""
     for name, link in list(probe.takes.items())[:1]:
-        for value in spread(link.column, _MORE_SAMPLES):
+        for value in spread(probe, name, link.column, _MORE_SAMPLES):
             changes = {name: probe.typed(name, value)}
             if (reply := survey.ask(probe, changes)).rows:
                 probe.keep((probe.arguments or {}) | changes, reply)
@@ -53,7 +64,7 @@ def _filters(survey: Survey, probe: Probe, name: str, column: Column) -> bool:
     """Whether the column's values select rows, and a made-up one does not."""
     # A value that the operation's own rows hold is sure to select some.
     held = (text for each in probe.columns.values() if not each.numeric for text in each.distinct)
-    values = [text for text in held if text in column.distinct][:1] or spread(column, 2)
+    values = [text for text in held if text in column.distinct][:1] or spread(probe, name, column, 2)[:4]
     if not any(survey.ask(probe, {name: probe.typed(name, value)}).rows for value in values):
         return False
     reply = survey.ask(probe, {name: probe.typed(name, unknown_like(values[0], column))})

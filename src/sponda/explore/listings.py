@@ -2,13 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import product
 
-from sponda.explore.matching import subject_of
+from sponda.explore.matching import accepted, subject_of
+from sponda.explore.names import is_undated, name_of
 from sponda.explore.naming import noun_of
+from sponda.explore.sampling import WILDCARDS, is_search
 from sponda.explore.survey import Column, Probe, Survey
-from sponda.explore.words import akin, has, leaf, only, parts, subjects
+from sponda.explore.words import akin, only, subjects
 
 _MOST_PARENTS = 40  # a listing that needs one call for each of more parents is only sampled
+_MOST_CHOICES, _MOST_CALLS = 12, 60
 
 
 @dataclass(eq=False)
@@ -40,20 +44,36 @@ class Listing:
 def _may_list(probe: Probe) -> bool:
     """What is asked for by period is a log, and what needs two arguments cannot be loaded."""
     dated = len(probe.period) == 2 or set(probe.period) & set(probe.tool.required)
-    return not dated and len(probe.tool.required) <= 1
+    return not dated and len(probe.needs) <= 1
+
+
+def _settle_every(survey: Survey, probe: Probe) -> None:
+    """A listing that needs a choice is read for each, and one that needs a search is given a text that finds all."""
+    for name in probe.tool.required if not probe.period and probe.arguments else ():
+        if name in probe.tool.enums and len(probe.tool.enums[name]) <= _MOST_CHOICES:
+            probe.every[name] = probe.tool.enums[name]
+        elif is_search(probe, name):
+            found = {text: len(survey.ask(probe, {name: text}).rows) for text in (*WILDCARDS, "a", "e")}
+            if (text := max(found, key=found.__getitem__)) in WILDCARDS and found[text] > 1:
+                probe.every[name] = [text]
+                probe.note(("parameters", name, "default"), text, "finds every row")
+            else:
+                probe.note((), None, f"no catalogue: no {name} finds every row", doubt=True)
 
 
 def complete(survey: Survey, probe: Probe) -> None:
     """Read all of what may be a catalogue: every page, for every parent."""
+    _settle_every(survey, probe)
     keys = [each for one in probe.family for each in one.columns.values() if each.is_key]
-    if not _may_list(probe) or not any(_name_of(key.probe, key) or _undated(key.probe) for key in keys):
+    if not _may_list(probe) or not any(name_of(key.probe, key) or is_undated(key.probe) for key in keys):
         return
-    calls: list[dict[str, object]] = [] if probe.tool.required else [{}]
+    calls: list[dict[str, object]] = [] if probe.needs else [{}]
     for name, link in probe.takes.items():
-        parents = link.column.probe.columns[link.column.name].distinct.values()
+        parents = list(accepted(probe, name, link.column.probe.columns[link.column.name]))
         if len(parents) <= min(_MOST_PARENTS, survey.caller.left / 6):
             calls = [{name: probe.typed(name, code)} for code in parents]
-    for arguments in calls:
+    choices = [dict(zip(probe.every, values, strict=True)) for values in product(*probe.every.values())]
+    for arguments in [call | choice for call in calls for choice in choices][:_MOST_CALLS]:
         reply = survey.caller.call(probe.tool, arguments)
         if reply.partial and (whole := survey.caller.call(probe.whole, arguments)).ok:
             reply = whole
@@ -61,52 +81,23 @@ def complete(survey: Survey, probe: Probe) -> None:
             probe.keep(arguments, reply)
 
 
-def _undated(probe: Probe) -> bool:
-    return not probe.period and not any(each.formats for each in probe.columns.values() if each.in_rows)
-
-
-def naming_fields(probe: Probe, code: Column) -> list[Column]:
-    """The fields that could name a row. Names may repeat from one parent to the next."""
-    rows = max((reply.rows for _, reply in probe.samples), key=len)
-    return [
-        each
-        for each in probe.columns.values()
-        if each.in_rows and each.name != code.name and not each.formats and len(each.values) >= len(probe.rows) / 2
-        if len({str(row.get(each.name)) for row in rows}) >= 0.4 * len(rows)
-        if not each.numeric or only(each.name, "names", "identifiers")
-    ]
-
-
-def _name_of(probe: Probe, code: Column) -> Column | None:
-    def rank(column: Column) -> int:
-        # `driver_name` names the rows of a list of drivers, and no others.
-        about = [word for word in subjects(column.name) if not has(word, "names", "descriptions", "surnames")]
-        foreign = bool(about) and not akin(about, probe.nouns)
-        if has(leaf(column.name), "names", "surnames") and not (
-            foreign and ("." in column.name or not _undated(probe))
-        ):
-            return 5 + has(column.name, "surnames") - 2 * foreign
-        if len(parts(column.name)) == 1 and akin(parts(column.name), probe.nouns):
-            return 4
-        if _undated(probe) and has(column.name, "descriptions"):
-            return 2
-        return int(_undated(probe) and code.numeric and has(column.name, "identifiers") and not foreign)
-
-    best = max(naming_fields(probe, code), key=rank, default=None)
-    return best if best and rank(best) else None
-
-
 def find_listings(survey: Survey) -> list[Listing]:
     """Parents come before their children."""
     found = [
-        Listing(probe, key, _name_of(probe, key))
+        Listing(probe, key, name_of(probe, key))
         for probe in (each for sampled in survey.sampled for each in sampled.family)
         if _may_list(probe) and (len(probe.rows) > 1 or isinstance(probe.samples[0][1].data, list) or probe.main)
         for key in probe.columns.values()
         if key.is_key
     ]
     found.sort(
-        key=lambda each: (not each.name, len(each.probe.tool.required), -len(each.code.distinct), each.probe.within)
+        key=lambda each: (
+            not each.name,
+            each.name is each.code,
+            len(each.probe.needs),
+            -len(each.code.distinct),
+            each.probe.within,
+        )
     )
     for probe in survey.probes.values():
         for name, link in probe.takes.items():
@@ -143,8 +134,8 @@ def _is_catalogue(survey: Survey, listing: Listing) -> bool:
         if listing.takers and listing.name:
             probe.note((), None, "no catalogue: the listing could not be read to its end", doubt=True)
         return False
-    if listing.name or _undated(probe):
-        coded = listing.name and listing.code.is_own
+    if listing.name or is_undated(probe):
+        coded = listing.name not in (None, listing.code) and listing.code.is_own
         referred = coded and any(listing.holds(each) for each in survey.columns if each.probe is not probe)
         return bool(listing.takers or referred)
     # Dated rows with no name are happenings, unless other things are listed under each.
@@ -159,8 +150,8 @@ def _with_parents(survey: Survey, listings: list[Listing]) -> list[Listing]:
             continue
         options = [(other, _field_for(listing, other)) for other in listings if other.probe is not listing.probe]
         taken = {other: name for other, _ in options for probe, name in other.takers if probe is listing.probe.root}
-        if listing.probe.tool.required:
-            options = [each for each in options if taken.get(each[0]) in listing.probe.tool.required]
+        if listing.probe.needs:
+            options = [each for each in options if taken.get(each[0]) in listing.probe.needs]
         else:
             options = [each for each in options if len(each[0].code.distinct) < len(listing.code.distinct)]
             options = [
@@ -171,9 +162,7 @@ def _with_parents(survey: Survey, listings: list[Listing]) -> list[Listing]:
             listing.parent_field = "" if listing.parent in taken else name
     ordered: list[Listing] = []
     for _ in listings:
-        loadable = (
-            each for each in listings if each.parent in ordered or not (each.parent or each.probe.tool.required)
-        )
+        loadable = (each for each in listings if each.parent in ordered or not (each.parent or each.probe.needs))
         ordered += [each for each in loadable if each not in ordered]
     for listing in ordered:
         title = word_for(survey, listing).replace(" ", "_")
@@ -183,7 +172,7 @@ def _with_parents(survey: Survey, listings: list[Listing]) -> list[Listing]:
 
 def _field_for(listing: Listing, parent: Listing) -> str:
     """The field that holds the parent's code, or else its name."""
-    columns = [each for each in listing.probe.columns.values() if each.in_rows or listing.probe.tool.required]
+    columns = [each for each in listing.probe.columns.values() if each.in_rows or listing.probe.needs]
     named = (each for each in columns if each.in_rows and each is not listing.name and parent.is_named_in(each))
     return next((each.name for each in (*filter(parent.holds, columns), *named)), "")
 

@@ -1,10 +1,14 @@
 """What to call one row of a result, in each language in which the API has a word for it."""
 
+import re
 from functools import cache
+from itertools import dropwhile, takewhile
 
+from sponda.explore.summaries import is_foreign
 from sponda.explore.survey import Probe, Survey
 from sponda.explore.words import has, leaf, parts, singulars_in, subjects
 from sponda.lang import FOLDER, LANGUAGES, fold
+from sponda.lang.words import language_of, word_class
 
 
 @cache
@@ -24,8 +28,8 @@ def is_plural(survey: Survey, word: str) -> bool:
     return has(word, "countables") or any(_singular(survey, lang, word) for lang in LANGUAGES)
 
 
-def noun_of(survey: Survey, probe: Probe) -> dict[str, list[str]]:
-    """The singular and the plural, from the name of the rows, the path or the operation."""
+def noun_of(survey: Survey, probe: Probe, *, described: bool = True) -> dict[str, list[str]]:
+    """The singular and the plural, from the name of the rows, the path or the operation, or else from the summary."""
     found: dict[str, list[str]] = {}
     last = probe.operation.path.rstrip("/").rpartition("/")[2]
     resources = [leaf(probe.within)] if probe.within else [leaf(probe.main or ""), "" if "{" in last else last]
@@ -34,7 +38,26 @@ def noun_of(survey: Survey, probe: Probe) -> dict[str, list[str]]:
             if lang not in found and (singular := _singular(survey, lang, word)):
                 words = _phrase(lang, name, word) if name in resources else (word,)
                 found[lang] = [" ".join(singular if each == word else each for each in words), " ".join(words)]
-    return found
+    return found or (_from_summary(survey, probe.tool.summary) if described and is_foreign(probe) else {})
+
+
+def _from_summary(survey: Survey, summary: str) -> dict[str, list[str]]:
+    """The plural that it starts with: `orders` in "List the open orders of a mill"."""
+    words = parts(re.split(r"[,:;(.]", summary)[0])
+    lang = language_of(parts(summary), LANGUAGES[0])
+    words = words[1:] if has("".join(words[1:2]), "articles") else words
+    opening = dropwhile(lambda word: has(word, "verbs", "articles") or word in word_class("function"), words)
+    for word in takewhile(lambda word: word not in word_class("function"), opening):
+        if (singular := _singular(survey, lang, word)) and not has(singular, "verbs", "envelopes"):
+            return {lang: [singular, word]}
+    return {}
+
+
+def said_in(description: str) -> str:
+    """What a parameter's description says that it identifies."""
+    first = re.split(r"[,:;(.]", description)[0]
+    words = [word for word in subjects(first) if not has(word, "names")]
+    return " ".join(words) if len(words) <= 2 and has(first, "identifiers", "names") else ""
 
 
 def _phrase(lang: str, name: str, head: str) -> tuple[str, ...]:

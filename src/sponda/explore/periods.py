@@ -3,20 +3,32 @@
 from collections.abc import Callable
 from datetime import datetime, time, timedelta
 
-from sponda.explore.caller import Reply
-from sponda.explore.dates import DAY, date_parameters, limit_named, stated_formats, stated_window, takes_days, written
+from sponda.explore.caller import MOST_ROWS, Reply
+from sponda.explore.dates import (
+    DAY,
+    date_parameters,
+    is_range,
+    limit_named,
+    stated_formats,
+    stated_window,
+    takes_days,
+    written,
+)
 from sponda.explore.survey import Probe, Survey
 from sponda.explore.values import ISO, ISO_DAY, ISO_MOMENT, MILLISECONDS, SECONDS, read_moment
 from sponda.explore.words import has, parts
 from sponda.lang.words import word_class
 
 _HOUR, _YEAR = timedelta(hours=1), 366
+_BUCKET = 35 * DAY  # a long period may be answered by the month
 
 
 def examine_period(survey: Survey, probe: Probe) -> None:
     dated = date_parameters(probe)
     if not probe.period:
-        if dated:
+        if ranges := [name for name in probe.tool.properties if is_range(probe, name)]:
+            probe.note(("period",), [], f"{ranges[0]} takes both ends of a period, which no setting fills", doubt=True)
+        elif dated:
             probe.note(("period",), [], f"{', '.join(dated)}: neither a start and an end, nor one day", doubt=True)
         return
     accepted, stated = bool(probe.date_format), stated_formats(probe, probe.period[0])
@@ -34,8 +46,17 @@ def examine_period(survey: Survey, probe: Probe) -> None:
         probe.note(("date_format",), form, evidence + zoned, doubt=guessed or bool(zoned))
     if len(probe.period) == 2:
         _window(survey, probe, included=_end(survey, probe))
+    else:
+        _one_day(probe)
     if probe.days:
         _future(survey, probe)
+
+
+def _one_day(probe: Probe) -> None:
+    """A start with a number of days is asked for one day, since more would pass for that day's figures."""
+    for name in probe.tool.properties:
+        if probe.is_numeric(name) and has(name, "day_counts") and not has(name, "starts", "ends", "limits"):
+            probe.note(("parameters", name, "default"), 1, f"the days from {probe.period[0]}", doubt=True)
 
 
 def _moments(probe: Probe, reply: Reply) -> list[datetime]:
@@ -98,6 +119,9 @@ def _window(survey: Survey, probe: Probe, *, included: bool) -> None:
         return survey.ask(probe, written(probe, days[1] - length + gap, days[1]))
 
     if not stated and not (year := ask(_YEAR * DAY)).refused:
+        if kept := _silent_limit(survey, probe, ask):
+            probe.note(("window",), f"{kept}d", "trap: a longer period is answered, but only for a part of it")
+            return
         probe.note((), None, "a period of a year is accepted" if year.ok else "no long period tried", doubt=not year.ok)
         return
     hint = stated or limit_named(year.error)
@@ -114,6 +138,28 @@ def _window(survey: Survey, probe: Probe, *, included: bool) -> None:
         probe.note(("window",), f"{longest}d", f"{longest}d is accepted, {longest + 1}d is refused")
     else:
         probe.note(("window",) if hint else (), hint and _spelt(hint), "the longest period is unconfirmed", doubt=True)
+
+
+def _silent_limit(survey: Survey, probe: Probe, ask: Callable[[timedelta], Reply]) -> int:
+    """The days that are answered in full, if the answer for a year lacks rows that a shorter period has."""
+    assert probe.days
+    year, end = ask(_YEAR * DAY), probe.days[1]
+    seen, recent = _moments(probe, year), _moments(probe, survey.ask(probe, {}))
+    if not year.ok or year.partial or not recent or len(year.rows) >= MOST_ROWS:
+        return 0
+    if not seen or max(seen) < max(recent) - _BUCKET:
+
+        def reaches(count: int) -> bool:
+            return max(_moments(probe, ask(count * DAY)), default=datetime.min) >= max(recent)
+
+        return _longest(reaches, _YEAR)
+    first = datetime.combine(min(seen).date(), time())
+    if first < end - _YEAR * DAY + _BUCKET:
+        return 0
+    before = _moments(probe, survey.ask(probe, written(probe, first - 7 * DAY, first - DAY)))
+    if not any(first - 7 * DAY <= at < first for at in before):
+        return 0
+    return _longest(lambda count: len(ask(count * DAY).rows) < len(year.rows), (end - first).days + 3) or 1
 
 
 def _longest(accepted: Callable[[int], bool], refused: int) -> int:

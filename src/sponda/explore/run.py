@@ -22,8 +22,9 @@ from sponda.schema import Json
 from sponda.tools.file.loading import load_file
 from sponda.tools.file.places import tables, validated
 from sponda.tools.file.text import read_text, read_toml
-from sponda.tools.openapi import OpenApiSource, load_document, openapi_tools, operations
+from sponda.tools.openapi import OpenApiSource, Paging, load_document, openapi_tools, operations
 from sponda.tools.openapi.addresses import is_url, shown
+from sponda.tools.tool import Tool
 
 _MOST_PAGES = 30  # of one listing
 
@@ -97,20 +98,25 @@ class Exploration:
         return next(name for name in names if not (self.out.parent / name).exists())
 
     def _survey(self, source: OpenApiSource, document: Json, copy: str) -> Survey:
-        with TemporaryDirectory() as folder:
-            (path := Path(folder) / "openapi.json").write_text(copy, encoding="utf-8")
-            one_page, whole = (
-                openapi_tools(
-                    source.model_copy(update={"local_copy": str(path), "most_pages": pages}),
-                    notify=lambda _: None,
-                    before_request=self.caller.before_request,
-                )
-                for pages in (1, min(source.most_pages, _MOST_PAGES))
-            )
+        def tools(pages: int, paging: dict[str, Paging]) -> list[Tool]:
+            with TemporaryDirectory() as folder:
+                (path := Path(folder) / "openapi.json").write_text(copy, encoding="utf-8")
+                keys = {"local_copy": str(path), "most_pages": pages, "paging": paging | source.paging}
+                changed = source.model_copy(update=keys)
+                return openapi_tools(changed, notify=lambda _: None, before_request=self.caller.before_request)
+
+        def paged(name: str, paging: Paging) -> tuple[Tool, Tool]:
+            one, every = (next(each for each in tools(pages, {name: paging}) if each.name == name) for pages in depths)
+            return one, every
+
+        depths = (1, min(source.most_pages, _MOST_PAGES))
+        one_page, whole = (tools(pages, {}) for pages in depths)
         described = {each.name: each for each in operations(document, self.notify)}
         probes = {one.name: Probe(described[one.name], one, every) for one, every in zip(one_page, whole, strict=True)}
         about = document["info"].get("description", "") if isinstance(document.get("info"), dict) else ""
-        return Survey(probes, self.caller, self.now.replace(tzinfo=None), str(about), declared_meanings(document))
+        return Survey(
+            probes, self.caller, self.now.replace(tzinfo=None), paged, str(about), declared_meanings(document)
+        )
 
     def _write(
         self, survey: Survey, text: str, declaration: list[Finding], found: list[Finding], earlier: Record | None

@@ -14,10 +14,11 @@ from sponda.explore.matching import LIKELY, candidates, examples, spread
 from sponda.explore.meanings import listed_values
 from sponda.explore.survey import Column, Link, Probe, Survey
 from sponda.explore.values import ISO_DAY, format_named
-from sponda.explore.words import has
+from sponda.explore.words import has, parts
 from sponda.schema import Json
 
-_COLUMNS, _VALUES, _CALLS = 4, 4, 24  # what one operation may try in one round
+_COLUMNS, _VALUES, _CALLS = 4, 4, 36  # what one operation may try in one round
+WILDCARDS = ("", "*", "%")
 _MOST_DENIALS, _ANCHORS = 3, 2
 _Option = tuple[Any, Link | None]
 
@@ -81,17 +82,23 @@ def _options(survey: Survey, probe: Probe, name: str, least: float) -> list[_Opt
         each for each in candidates(probe, name, survey.columns) if each[0] >= least and each[1].probe.root is not probe
     ]
     options: list[_Option] = [
-        (value, Link(column, "", points >= LIKELY))
+        (value, Link(column, "", points >= LIKELY, blind=not points))
         for points, column in _distinct(found)[:_COLUMNS]
-        for value in spread(column, _VALUES if points >= LIKELY else 2)
+        for value in spread(probe, name, column, _VALUES if points >= LIKELY else 2)
     ]
     if not least:
         plain = [*examples(probe, name), *listed_values(probe.about(name))[:2]]
         if probe.is_numeric(name):
             plain += [survey.now.year] if has(name, "not_quantities") else [schema.get("minimum") or 1]
-        plain += [True] if schema.get("type") == "boolean" else ["a"] if has(name, "searches", "names") else []
+        plain += [True] if schema.get("type") == "boolean" else []
+        plain += [*WILDCARDS, "a"] if is_search(probe, name) else ["a"] if has(name, "names") else []
         options += [(value, None) for value in plain]
     return options
+
+
+def is_search(probe: Probe, name: str) -> bool:
+    named = has(name, "searches") or has("".join(parts(probe.about(name))[:1]), "searches")
+    return named and not probe.is_numeric(name) and name not in probe.takes
 
 
 def _distinct(found: list[tuple[float, Column]]) -> list[tuple[float, Column]]:
@@ -123,7 +130,13 @@ def spans(survey: Survey, probe: Probe) -> list[tuple[datetime, datetime]]:
     elif "%d" not in "".join(stated_formats(probe, probe.period[0])[:1] or ["%d"]):
         # A month may have no data until it is over.
         found.insert(1, (before := today.replace(day=1) - DAY, before))
-    return list(dict.fromkeys([*found, (today + DAY, today + DAY + short)]))
+    else:
+        found.append((today - 3 * DAY - short, today - 3 * DAY))
+    # There may be data on only some days of the week, or of the year.
+    rare = [(today - back * DAY - short, today - back * DAY) for back in (2, 4, 5, 6, 7, 0)]
+    if len(probe.period) == 2:
+        rare = [(today - DAY - length, today - DAY) for length in (89 * DAY, 364 * DAY) if not longest]
+    return list(dict.fromkeys([*found, (today + DAY, today + DAY + short), *rare]))
 
 
 class _Attempt:
@@ -138,7 +151,8 @@ class _Attempt:
             if probe.arguments is not None:
                 combinations = [tuple((probe.arguments[name], probe.takes.get(name)) for name in names)]
         # Either the period or the identifier may be why there are no rows, so both move on together.
-        pairs = sorted(product(enumerate(periods), enumerate(combinations)), key=lambda each: each[0][0] + each[1][0])
+        pairs = list(product(enumerate(periods), enumerate(combinations)))
+        pairs.sort(key=lambda each: min(each[0][0], 4) + min(each[1][0], 4))
         for (_, span), (_, combination) in pairs:
             if self._try(dict(zip(names, combination, strict=True)), span):
                 return

@@ -60,7 +60,8 @@ def paging_of(probe: Probe, source: str) -> Iterator[Finding]:
     more = any(reply.partial for _, reply in probe.samples)
     if paging := probe.operation.paging:
         keys = paging.model_dump(include={"style", "parameter", "size_parameter"}, exclude_none=True)
-        evidence = "a first page said that there are more" if more else "from the names of the parameters"
+        keys |= {"first": 0} if paging.first == 0 and paging.style == "page" else {}
+        evidence = "a first page said that there are more" if more else "from the parameters' names or calls"
         yield Finding(("sources", source, "paging", probe.name), keys, evidence)
     elif more:
         probe.note((), None, "results come in pages, which the document does not describe", doubt=True)

@@ -1,6 +1,6 @@
 """What has been seen of each operation so far."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -14,7 +14,7 @@ from sponda.explore.words import has, leaf, only, parts, subjects
 from sponda.results.artifact import Row
 from sponda.results.rows import fields_of, tables_in
 from sponda.schema import Json
-from sponda.tools.openapi import Operation
+from sponda.tools.openapi import Operation, Paging
 from sponda.tools.tool import Tool
 
 
@@ -43,6 +43,12 @@ class Probe:
     inner: dict[str, "Probe"] = field(default_factory=dict)
     outer: "Probe | None" = None
     within: str = ""
+    every: dict[str, list[Any]] = field(default_factory=dict)
+
+    @property
+    def needs(self) -> list[str]:
+        """The required parameters, but for those whose values in `every` list all the rows between them."""
+        return [name for name in self.tool.required if name not in self.root.every]
 
     @property
     def root(self) -> "Probe":
@@ -191,7 +197,7 @@ class Column:
     @cached_property
     def is_key(self) -> bool:
         """Whether it tells the rows of a listing apart."""
-        listed = self.in_rows and (self.probe.most_rows > 1 or not self.probe.tool.required)
+        listed = self.in_rows and (self.probe.most_rows > 1 or not self.probe.needs)
         if not listed or self.formats or not len(self.distinct) == len(self.rows) > 0:
             return False
         whole = all(text.isdigit() for text in self.distinct)
@@ -218,13 +224,17 @@ class Link:
     column: Column
     evidence: str
     sure: bool
+    blind: bool = False  # nothing in the names or the document spoke for it
 
 
 @dataclass
 class Survey:
+    """`paged` makes an operation's `tool` and `whole` again, with paging that was found by calls."""
+
     probes: dict[str, Probe]
     caller: Caller
     now: datetime
+    paged: Callable[[str, Paging], tuple[Tool, Tool]]
     about: str = ""
     meanings: dict[str, list[dict[str, str]]] = field(default_factory=dict)
 
