@@ -18,6 +18,7 @@ from sponda.models import ScriptedModel
 from sponda.tools.tool import Tool
 
 SIZES = {"tools": 3000, "entries": 50_000, "rows": 100_000}
+BY_ID = {"type": "object", "properties": {"item_id": {"type": "string"}}, "required": ["item_id"]}
 NOW = datetime(2026, 3, 2, 12)
 RANDOM = Random()  # unseeded, so that no run finds the vectors of another in the cache
 
@@ -38,7 +39,7 @@ def toolkit(tools: int = 1, entries: int = 1, rows: int = 2) -> Toolkit:
 
     kit = Toolkit([get_temperatures])
     for _ in range(tools - 1):
-        kit.add(Tool(f"get_{word()}_{word()}", f"List the {word()} of a {word()}.", {"type": "object"}, nothing))
+        kit.add(Tool(f"get_{word()}_{word()}", f"List the {word()} of a {word()}.", BY_ID, nothing))
     kit.catalogue("meter", [{"code": f"M-{at}", "name": f"Meter {at} {word()}"} for at in range(1, entries + 1)])
     return kit
 

@@ -75,10 +75,11 @@ class Fit:
         return _LACKS_ENTITY ** len(lacking) * (_spare(self._subject, tool) if self._subject and spare else 1)
 
     def _identifiers(self, tool: Tool) -> float:
-        wanted = [name for name in tool.identifiers if name in tool.required and not self.toolkit.catalogue_of(name)]
-        if self._has_identifier or not wanted or not self.untaught:
+        # Of any other tool, it is not known that nothing can look its identifier up.
+        if self._has_identifier or not tool.settings.shapes or tool.settings.suppliers:
             return 1
-        return 1 if any(self.toolkit.suppliers(tool, name) for name in wanted) else _LACKS_IDENTIFIER
+        wanted = (name for name in tool.identifiers if name in tool.required and not self.toolkit.catalogue_of(name))
+        return _LACKS_IDENTIFIER if any(wanted) else 1
 
     def _period(self, tool: Tool) -> float:
         message = self.message
