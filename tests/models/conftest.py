@@ -227,7 +227,7 @@ class ModelHandler(BaseHTTPRequestHandler):
 @pytest.fixture
 def serve(cache, monkeypatch):
     """Starts a stand-in for a model server. None of the user's keys or settings apply, and retries do not wait."""
-    names = "SPONDA_API_KEY OPENAI_API_KEY SPONDA_MODEL_URL SPONDA_THINK OLLAMA_HOST OLLAMA_CONTEXT_LENGTH"
+    names = "SPONDA_MODEL_KEY OPENAI_API_KEY SPONDA_MODEL_URL SPONDA_THINK OLLAMA_HOST OLLAMA_CONTEXT_LENGTH"
     for name in names.split():
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr("sponda.models.transport.PAUSES", (0, 0, 0))

@@ -64,7 +64,7 @@ def test_the_address_and_the_key_come_from_the_environment(vllm, monkeypatch):
     with pytest.raises(SpondaError, match="--model-url"):
         load_model("openai:qwen")
     monkeypatch.setenv("SPONDA_MODEL_URL", vllm.url)
-    monkeypatch.setenv("SPONDA_API_KEY", "key")
+    monkeypatch.setenv("SPONDA_MODEL_KEY", "key")
     ask(load_model("openai:qwen"))
     assert vllm.keys == {"Bearer key"}
 
@@ -197,7 +197,7 @@ def test_every_overflow_is_a_context_overflow(vllm, model, answer):
         (stream(" "), "empty reply"),
         (["data: {broken\n\n"], "not in the format"),
         (stream({"content": 3}), "not in the format"),
-        ((401, "no", {}), "wants a key. Set SPONDA_API_KEY"),
+        ((401, "no", {}), "wants a key. Set SPONDA_MODEL_KEY"),
     ],
 )
 def test_a_failure_is_named_and_the_model_goes_on_working(vllm, model, answer, message):

@@ -30,7 +30,7 @@ def isolated(weights, tmp_path_factory):
     """No key of the user's is sent, and nothing learned about a test's server is kept."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPONDA_CACHE", str(tmp_path_factory.mktemp("cache")))
-        for name in ("SPONDA_API_KEY", "OPENAI_API_KEY", "OLLAMA_API_KEY", "SPONDA_MODEL_URL"):
+        for name in ("SPONDA_MODEL_KEY", "OPENAI_API_KEY", "OLLAMA_API_KEY", "SPONDA_MODEL_URL"):
             patch.delenv(name, raising=False)
         patch.setattr(embedded, "available_cores", lambda: 1)
         yield

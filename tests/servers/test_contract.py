@@ -184,12 +184,12 @@ def test_a_model_that_was_not_pulled_gets_the_command_that_pulls_it(shared, conn
 
 def test_a_wrong_key_is_explained_without_being_shown(start, connect, monkeypatch):
     with start("llama-server", "plain", "--api-key", "right-secret") as server:
-        assert "SPONDA_API_KEY" in failure(connect("llama-server", "plain", server.url))
-        monkeypatch.setenv("SPONDA_API_KEY", "wrong-secret")
+        assert "SPONDA_MODEL_KEY" in failure(connect("llama-server", "plain", server.url))
+        monkeypatch.setenv("SPONDA_MODEL_KEY", "wrong-secret")
         message = failure(connect("llama-server", "plain", server.url))
-        assert "SPONDA_API_KEY" in message
+        assert "SPONDA_MODEL_KEY" in message
         assert "secret" not in message
-        monkeypatch.setenv("SPONDA_API_KEY", "right-secret")
+        monkeypatch.setenv("SPONDA_MODEL_KEY", "right-secret")
         assert "Paris" in ask(connect("llama-server", "plain", server.url), QUESTION).text
 
 

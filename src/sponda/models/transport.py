@@ -23,7 +23,7 @@ SILENT_SECONDS = 300  # loading a model, or reading a long prompt on a CPU, send
 PAUSES = (0.25, 1.0, 3.0)
 LONGEST_PAUSE = 30
 MOST_BYTES = 64_000_000
-KEY_VARIABLE = "SPONDA_API_KEY"
+KEY_VARIABLE = "SPONDA_MODEL_KEY"
 _BUSY = {408, 429, 502, 503, 504}
 
 _starting = threading.Lock()
