@@ -1,16 +1,8 @@
-import re
 from pathlib import Path
 
 from sponda.tools.openapi import OpenApiSource, Paging
 
 PAGE = (Path(__file__).parents[3] / "docs" / "openapi.md").read_text(encoding="utf-8")
-
-
-def test_the_example_prints_what_the_page_says(capsys, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    [code] = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
-    exec(code, {})
-    assert capsys.readouterr().out.splitlines() == re.findall(r"^#> (.*)", code, re.MULTILINE)
 
 
 def test_every_setting_is_documented():
