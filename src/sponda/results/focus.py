@@ -121,7 +121,7 @@ def _records(material: Material) -> Choice:
             return Choice(rows=rows)
         kind, numbers = ("total", summable) if 0 < len(summable) <= _FEW_FIGURES else (kind, numbers)
     if numbers and (kind == "duration" or (kind in ("summary", "field") and summable and len(rows) > 1)):
-        kind = "total"
+        kind = (material.facts_mentioned(*STATISTICS) or ["total"])[0]
     if numbers and when and kind == "total" and digest.question.kinds.get("latest", 0) >= _OF_THE_LATEST:
         kind = "latest"
     if kind in (*STATISTICS, "count") and (fields := numbers or (kind != "count" and quantities(digest, rows))):

@@ -15,7 +15,7 @@ from sponda.understand.message import Message
 _LACKS_ENTITY, _LACKS_PERIOD, _LACKS_IDENTIFIER = 0.25, 0.6, 0.3
 _SPARE_ENTITY, _VAGUE_ENTITY, _UNFINDABLE_ENTITY = 0.2, 0.7, 0.05
 _SPARE_PERIOD, _UNFINDABLE_PERIOD, _MANY_DAYS, _NOT_THE_PRESENT = 0.1, 0.3, 0.3, 0.7
-_WRONG_MOOD, _UNKNOWN_SHAPE = 0.2, 0.5
+_WRONG_MOOD, _UNKNOWN_SHAPE, _LISTS_THEM = 0.2, 0.5, 2.5
 # How readily a result of each shape gives each kind of answer. A kind that is not listed suits every shape.
 _STATISTIC = {"on_off": 0.05, "measurements": 1, "records": 0.3, "record": 0.2}
 _ONE_VALUE = {"on_off": 0.1, "measurements": 0.3, "records": 0.5, "record": 1}
@@ -57,6 +57,12 @@ class Fit:
     @cached_property
     def _has_identifier(self) -> bool:
         return bool(self.message.identifiers)
+
+    @cached_property
+    def _listed(self) -> list[object]:
+        """The sources of the catalogues that a plural names."""
+        plurals = (each for each in self.message.mentions if each.match is Match.PLURAL)
+        return [self.toolkit.catalogues[each.catalogue][0] for each in plurals]
 
     def _lists_subject(self, tool: Tool) -> bool:
         return bool(self._subject and self.toolkit.catalogues[self._subject.catalogue][0] == tool.name)
@@ -100,6 +106,8 @@ class Fit:
         one = self._subject and self._subject.match > Match.HEAD and self._lists_subject(tool)
         if not (shapes := ("record",) if one else tool.settings.shapes):
             return _UNKNOWN_SHAPE
+        if tool.name in self._listed and not self.message.times:
+            return _LISTS_THEM * (self.kinds["list"] + self.kinds["count"]) + _UNKNOWN_SHAPE
         suits = ((share, _SUITS.get(kind, {})) for kind, share in self.kinds.items())
         return sum(share * max(table.get(shape, 1) for shape in shapes) for share, table in suits)
 

@@ -233,7 +233,9 @@ class Interpreter:
         found = [] if self._relevance else list(selections(request.tool, words, self._encoder))
         changed = {each.field for each, _ in found}
         kept = [each for each in request.filters if each.field not in changed and each.field in request.tool.selectors]
-        spent = request.spent.union(*(hit.words for _, hit in found), *(each.words for each in message.named))
+        spent = request.spent.union(
+            *(hit.words for _, hit in found), *(each.words for each in message.mentions if each.match > Match.STRAY)
+        )
         same = any(each.tool is request.tool for each in earlier.requests)
         refines = same and not (message.times or message.present or message.named)
         request = replace(request, filters=(*kept, *(each for each, _ in found)), spent=spent, refines=refines)

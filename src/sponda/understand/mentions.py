@@ -130,10 +130,12 @@ class Scan:
                 yield from self._numbers_after([at], list(catalogue.entries.values()))
 
     def _bare_numbers(self) -> Iterator[Mention]:
-        """ "In the 203": a number that some names hold, after an article or a preposition."""
+        """ "In the 203": a number that some names hold, after an article or one of the toolkit's words."""
         for at, word in enumerate(self._words[1:], 1):
             names = self._names.with_word.get(plain(word.text), ()) if word.text.isdigit() else ()
-            if names and at not in self._taken and self._words[at - 1].text in word_class("function"):
+            before = self._words[at - 1]
+            led = before.text in word_class("function") or (before.text in self._known and before.end < word.start)
+            if names and at not in self._taken and led:
                 yield self._mention([at], (entry for name in names for entry in name.entries), Match.STRAY)
 
     def _groups(self) -> list[_Group]:
