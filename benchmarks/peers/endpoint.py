@@ -28,6 +28,8 @@ from sponda.models.default import FALLBACK
 Json = dict[str, Any]
 
 CONTEXT_TOKENS = 8192
+# Room for more than one long prompt: forge rewrites the tools when it retries.
+PROMPT_CACHE_MIB = 2048
 # Word for word from the card of HuggingFaceTB/SmolLM2-1.7B-Instruct (Apache 2.0), since the model was trained on it.
 OFFER = """\
 You are an expert in composing functions. You are given a question and a set of possible functions.\x20
@@ -141,7 +143,7 @@ def main() -> None:
     parser.add_argument("--port", type=int, default=0)
     options = parser.parse_args()
     # The engine's other settings stay those that Sponda runs with.
-    embedded.CONTEXT_TOKENS = CONTEXT_TOKENS
+    embedded.CONTEXT_TOKENS, embedded.PROMPT_CACHE_MIB = CONTEXT_TOKENS, PROMPT_CACHE_MIB
     try:
         model = load_model(options.model)
         asyncio.run(model.complete(Request((Message("user", "Hello"),), max_tokens=1)))

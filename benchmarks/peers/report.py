@@ -13,7 +13,9 @@ NOTES = """\
 Ranges are 95% Wilson intervals. A question with no answer (an error, a full context, or over the limit of {limit:g} s)
 counts as wrong, and as wrong without asking. Time and tokens are means for a question's last turn, with the model
 already loaded. Tokens include cached ones and retries, but not a completion that the limit cut short.
-Memory is the peak of all the contestant's processes, the model included. The peers have a context of 8,192 tokens."""
+Memory is the peak of all the contestant's processes, the model included.
+The peers are given a larger context (8,192 tokens) and prompt cache (2 GiB) than Sponda, and both add to their memory.\
+"""
 
 
 @dataclass(frozen=True)
