@@ -53,13 +53,10 @@ def start(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         encoder = fetch_encoder()[0].parent
         shutil.copytree(encoder, Path(folder, encoder.relative_to(cache_path().parent)))
-        environment = {**os.environ, "SPONDA_CACHE": folder, "PYTHONPYCACHEPREFIX": f"{folder}/bytecode"}
-        # An installed package has its bytecode, and a checkout may not.
-        environment.pop("PYTHONDONTWRITEBYTECODE", None)
+        # An installed package has its bytecode, and a checkout may not. One untimed run writes it.
+        environment = {**os.environ, "PYTHONPYCACHEPREFIX": f"{folder}/bytecode", "PYTHONDONTWRITEBYTECODE": ""}
         timed(ask, environment)
-        for made in Path(folder, cache_path().name).iterdir():
-            if made.name != encoder.parent.name:
-                shutil.rmtree(made)
+        environment["SPONDA_CACHE"] = folder
         for name, arguments, runs in (
             ("the very first ask", ask, 1),
             ("ask, direct answer", ask, options.runs),

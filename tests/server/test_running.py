@@ -56,3 +56,13 @@ def test_a_group_that_the_config_file_closes_is_not_served(served, tmp_path, mon
     command = [*SERVE, served().url, "--port", "0", "--toolkit", "workspace"]
     ended = subprocess.run(command, capture_output=True, text=True, timeout=120, cwd=tmp_path)
     assert (ended.returncode, "closes shell" in ended.stderr) == (1, True)
+
+
+def test_a_toolkit_is_made_ready_before_any_question(served):
+    command = [*SERVE, served().url, "--port", "0", "--toolkit", "demo"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            events = [json.loads(process.stderr.readline())["event"] for _ in range(2)]
+        finally:
+            process.kill()
+    assert events == ["warming", "ready"]

@@ -21,8 +21,8 @@ _REQUIREMENT = re.compile(r"([\w.-]+).*extra == .([\w-]+).")
 def installed() -> Iterator[Finding]:
     yield Finding("sponda", "ok", f"{metadata.version('sponda')} on Python {platform.python_version()}")
     try:
-        import_module("xllamacpp")
-        yield Finding("engine", "ok", f"xllamacpp {metadata.version('xllamacpp')}")
+        devices = ", ".join(each["name"] for each in import_module("xllamacpp").get_device_info())
+        yield Finding("engine", "ok", f"xllamacpp {metadata.version('xllamacpp')} on {devices}")
     except ImportError as error:
         yield Finding("engine", "problem", f"cannot be loaded: {error}", "pip install --force-reinstall xllamacpp")
     extras: dict[str, list[str]] = {}

@@ -1,12 +1,10 @@
 """The multilingual sentence encoder behind routing and matching."""
 
-import hashlib
 import json
 import shutil
 import threading
 from collections import OrderedDict
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -17,7 +15,9 @@ from sponda.errors import SpondaError
 from sponda.models.cache import cache_path, write_once
 from sponda.models.engine import Engine, available_cores
 from sponda.models.hub import look_up
+from sponda.models.progress import with_bar
 from sponda.models.spec import HubSpec
+from sponda.models.stored import stored
 
 Vectors = NDArray[np.float32]
 
@@ -31,6 +31,7 @@ MAX_TOKENS = 128
 MAX_CHARACTERS = 8192
 REMEMBERED_TEXTS = 8192
 STORED_MATRICES = 256
+WORTH_A_BAR = 200  # texts
 
 # The model numbers its tokens one higher than its SentencePiece vocabulary does, except for these.
 START, END, UNKNOWN = 0, 2, 3
@@ -57,19 +58,13 @@ class Encoder:
 
     def encode_stored(self, texts: Sequence[str]) -> Vectors:
         """Like `encode`, for a list that recurs between runs: the matrix is kept on disk, and then no model loads."""
-        key = hashlib.sha256(json.dumps([self.name, list(texts)]).encode()).hexdigest()
-        path = cache_path("vectors", f"{key}.f32")
-        with suppress(OSError):
-            stored = path.read_bytes()
-            checksum, data = stored[:32], stored[32:]
-            if hashlib.sha256(data).digest() == checksum:
-                return np.frombuffer(data, dtype=np.float32).reshape(-1, DIMENSIONS).copy()
-            path.unlink()
-        matrix = self.encode(texts)
-        # Storing only saves time, so a full or read-only cache must not fail the question.
-        with suppress(SpondaError, OSError):
-            _store(matrix.tobytes(), path)
-        return matrix
+        source = json.dumps([self.name, list(texts)])
+        return stored("vectors", source, lambda: self._shown(texts), most=STORED_MATRICES).reshape(-1, DIMENSIONS)
+
+    def _shown(self, texts: Sequence[str]) -> Vectors:
+        if len(texts) < WORTH_A_BAR:
+            return self.encode(texts)
+        return np.vstack([self.encode([text]) for text in with_bar(texts, "Encoding the examples, once")])
 
     def _vector(self, text: str) -> Vectors:
         """A text that was seen before does not wait for a new one."""
@@ -139,11 +134,3 @@ def fetch_encoder(*, offline: bool = False) -> tuple[Path, Path]:
     write_once(vocabulary, lambda target: shutil.copyfile(source / VOCABULARY, target))
     write_once(weights, lambda target: convert_bert(source, target, REPO, QUANT))
     return weights, vocabulary
-
-
-def _store(data: bytes, path: Path) -> None:
-    write_once(path, lambda target: target.write_bytes(hashlib.sha256(data).digest() + data))
-    newest_first = sorted(path.parent.glob("*.f32"), key=lambda file: file.stat().st_mtime, reverse=True)
-    for stale in newest_first[STORED_MATRICES:]:
-        for file in path.parent.glob(f"{stale.name}*"):
-            file.unlink()

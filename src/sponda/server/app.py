@@ -28,6 +28,8 @@ from sponda.server.watching import Metrics
 class Described(Backend, Protocol):
     def about(self) -> Json: ...
 
+    async def warm(self) -> None: ...
+
 
 def create_app(
     model: Model,
@@ -75,7 +77,9 @@ def create_app(
     # Outermost, since a browser's preflight carries no key.
     sharing = Middleware(CORSMiddleware, allow_origins=access.origins, allow_methods=["*"], allow_headers=["*"])
     middleware = [*([sharing] if access.origins else []), Middleware(Guarded, access, metrics)]
-    return Starlette(routes=routes, middleware=middleware, exception_handlers={HTTPException: _no_route})
+    app = Starlette(routes=routes, middleware=middleware, exception_handlers={HTTPException: _no_route})
+    app.state.assistant = described
+    return app
 
 
 async def _no_route(request: Request, error: Exception) -> Response:

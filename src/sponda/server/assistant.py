@@ -45,6 +45,10 @@ class Assistant:
     def about(self) -> Json:
         return self._about
 
+    async def warm(self) -> None:
+        """Load the catalogues and the encoder and train the router, which the first question would wait for."""
+        await self._agent.warm()
+
     async def reply(self, request: ChatRequest, on_text: OnText | None = None) -> Completion:
         *before, (text, _) = _checked(request)
         if before and split_token(before[-1][1])[1] and (confirms := verdict(text)) is not None:

@@ -10,7 +10,7 @@ from sponda.models.protocol import OnText
 from sponda.server.approval_words import question, say
 from sponda.server.assistant_history import Exchange, recalled
 from sponda.tools.tool import Call
-from sponda.turn import Checked, Turn, finish, prepare
+from sponda.turn import Checked, Memory, Turn, finish, prepare
 from sponda.turn.grouped import Wishes
 from sponda.turn.speaker import ModelFailure
 from sponda.understand.binding import Draft
@@ -26,6 +26,9 @@ class ServedAgent(Agent):
         own = copy(self)
         own._writes, own._approve = writes, approve
         return own
+
+    async def warm(self) -> None:
+        await prepare(self._setup, "hello", Memory(), self._clock(), gate=False)
 
     async def answer(self, before: list[Exchange], text: str, on_text: OnText | None) -> Answer:
         memory = await recalled(self._setup, before, self._clock())

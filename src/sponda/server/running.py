@@ -1,15 +1,19 @@
 """The listening socket, and the server's life on it."""
 
+import asyncio
 import logging
 import os
 import signal
 import socket
+import time
 
 import uvicorn
+from starlette.applications import Starlette
 from starlette.types import ASGIApp
 
 from sponda.errors import SpondaError
 from sponda.server.access import KEY_VARIABLE, is_loopback
+from sponda.server.app import Described
 from sponda.server.watching import LOG, JsonLines, log
 
 GRACE_SECONDS = 30
@@ -55,7 +59,7 @@ def server_for(app: ASGIApp) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def run(app: ASGIApp, listener: socket.socket) -> None:
+def run(app: Starlette, listener: socket.socket) -> None:
     """Prints the URL, and serves until SIGINT or SIGTERM. Open requests may then finish."""
     handler = logging.StreamHandler()
     handler.setFormatter(JsonLines())
@@ -66,5 +70,24 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, server.handle_exit)
     print(url_of(listener), flush=True)
-    server.run([listener])
+    asyncio.run(_serve(server, listener, app.state.assistant))
     log("stopped")
+
+
+async def _serve(server: uvicorn.Server, listener: socket.socket, assistant: Described | None) -> None:
+    # On the server's own loop, to which a tool's client may be tied.
+    warming = assistant and asyncio.create_task(_warm(assistant))
+    await server.serve([listener])
+    if warming:
+        warming.cancel()
+
+
+async def _warm(assistant: Described) -> None:
+    started = time.perf_counter()
+    log("warming", note="Questions wait until the router is ready. With new examples that can take a minute or more.")
+    try:
+        await assistant.warm()
+    except Exception as error:
+        log("not ready", error=str(error), note="The first question will try again.")
+    else:
+        log("ready", seconds=round(time.perf_counter() - started, 1))

@@ -66,8 +66,10 @@ class Interpreter:
         self._relevance = Relevance(toolkit, encoder) if general else None
         self._toolkit, self._encoder = toolkit, encoder
         self._names, self._known = Names(catalogues), vocabulary(toolkit)
+        listed = [(each.name, each.settings, each.entries) for each in catalogues.values()]
+        basis = repr((listed, sorted(self._known), _EXAMPLES_CLOCK))
         self._router = Router(
-            toolkit, encoder, lambda text: read_message(text, self._names, self._known, _EXAMPLES_CLOCK)
+            toolkit, encoder, lambda text: read_message(text, self._names, self._known, _EXAMPLES_CLOCK).sample, basis
         )
 
     def interpret(self, text: str, now: datetime, earlier: Earlier, among: Sequence[str] = ()) -> Interpretation:

@@ -12,11 +12,12 @@ from sponda.lang.words import content_words, fact_names, is_common, spaced
 from sponda.models.encoder import Encoder
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
-from sponda.understand.classifier import Matrix, Sample, softmax, train
+from sponda.understand.classifier import Sample, softmax
 from sponda.understand.fit import Fit
-from sponda.understand.kinds import NO_TOOL, kinds_classifier
+from sponda.understand.kinds import NO_TOOL
 from sponda.understand.mentions import Match, Mention
 from sponda.understand.message import Message
+from sponda.understand.router_training import kinds_of, learned, with_kind
 from sponda.understand.tool_index import ToolIndex, details
 
 _IMPLIED = 0.6  # how sure a kind must be to count as if the message had named it
@@ -68,17 +69,9 @@ def vocabulary(toolkit: Toolkit) -> frozenset[str]:
     return frozenset(word for text in texts for word in content_words(text) if not word.isdigit())
 
 
-def _kinds(sample: Sample, vector: Matrix) -> dict[str, float]:
-    return kinds_classifier().odds(Sample(sample.text), vector)
-
-
-def _with_kind(sample: Sample, kinds: Mapping[str, float]) -> Sample:
-    """The kinds were learned from far more wordings than any toolkit gives, so the router leans on them."""
-    return Sample(sample.text, (*sample.marks, *(kind for kind, share in kinds.items() if share > 0.6)))
-
-
 class Router:
-    def __init__(self, toolkit: Toolkit, encoder: Encoder, read: Callable[[str], Message]) -> None:
+    def __init__(self, toolkit: Toolkit, encoder: Encoder, read: Callable[[str], Sample], basis: str) -> None:
+        """`read` masks an example. `basis` is what that depends on, so that a trained router can be kept."""
         self._toolkit, self._encoder = toolkit, encoder
         tools = toolkit.tools.values()
         # With a few examples for each tool, a classifier does better than resemblance. In between, both count.
@@ -86,22 +79,12 @@ class Router:
         self._index = ToolIndex(toolkit, encoder) if tools and self._taught < 1 else None
         self._classifier = None
         if self._taught >= _WORTH_TRAINING:
-            labelled = [
-                (sample, tool.name)
-                for tool in tools
-                for sample in (
-                    *map(Sample, descriptions(tool)),
-                    *(read(each).sample for each in tool.settings.examples),
-                )
-            ]
-            self._vectors = encoder.encode_stored([sample.text for sample, _ in labelled])
-            pairs = zip(labelled, self._vectors, strict=True)
-            samples = [_with_kind(sample, _kinds(sample, vector)) for (sample, _), vector in pairs]
-            self._classifier = train(samples, self._vectors, [name for _, name in labelled])[0]
+            texts = {tool.name: (descriptions(tool), tool.settings.examples) for tool in tools}
+            self._classifier, self._vectors = learned(texts, read, basis, encoder)
 
     def odds(self, sample: Sample) -> Odds:
         (vector,) = self._encoder.encode([sample.text])
-        kinds, names = _kinds(sample, vector), list(self._toolkit.tools)
+        kinds, names = kinds_of(sample, vector), list(self._toolkit.tools)
         scores, likeness = np.zeros(len(names), dtype=np.float32), 0.0
         if self._index:
             implied = fact_names()["latest"] if kinds["latest"] > _IMPLIED else []
@@ -109,8 +92,8 @@ class Router:
             scores += _SHARPNESS * (1 - self._taught) * (found.meaning + _SPELLING * found.spelling)
             likeness = float((found.meaning + _SPELT_ALIKE * found.spelling).max())
         if self._classifier:
-            learned = self._classifier.odds(_with_kind(sample, kinds), vector)
-            scores += self._taught * np.log([learned[name] + 1e-30 for name in names])
+            taught = self._classifier.odds(with_kind(sample, kinds), vector)
+            scores += self._taught * np.log([taught[name] + 1e-30 for name in names])
             likeness = max(likeness, float(np.einsum("ij,j->i", self._vectors, vector).max()))
         return Odds(dict(zip(names, softmax(scores).tolist(), strict=True)) if names else {}, kinds, likeness)
 
