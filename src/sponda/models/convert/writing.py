@@ -59,5 +59,14 @@ def write_gguf(writer: GGUFWriter, conversions: Sequence[Conversion], target: Pa
         writer.write_ti_data_to_file()
         for conversion in with_bar(conversions, "Converting"):
             writer.write_tensor_data(conversion.run())
+            _check_written(writer, target)
     finally:
         writer.close()
+
+
+def _check_written(writer: GGUFWriter, target: Path) -> None:
+    """NumPy raises no error if the disk fills within the last few kilobytes of a tensor."""
+    for file in writer.fout or ():
+        file.flush()
+        if target.stat().st_size < file.tell():
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
