@@ -9,7 +9,7 @@ from typing import Any
 from sponda.catalogues.csv_file import read_table
 from sponda.errors import SpondaError
 from sponda.evaluate.case import Case
-from sponda.evaluate.files import json_rows, read_text
+from sponda.evaluate.files import append_text, json_rows, read_text
 from sponda.evaluate.typed import key_for, to_case
 
 VERSION = 1
@@ -42,11 +42,7 @@ def append_case(path: Path, case: Case) -> None:
         if "question" not in map(key_for, row):
             raise SpondaError(f"{path}: line {number} is not a case, so nothing was added. Name another file.")
     line = json.dumps({"version": VERSION, **case.model_dump(mode="json", exclude_defaults=True)}, ensure_ascii=False)
-    try:
-        with path.open("a", encoding="utf-8") as file:
-            file.write(f"{line}\n" if not text or text.endswith("\n") else f"\n{line}\n")
-    except OSError as error:
-        raise SpondaError(f"{path}: cannot be written ({error.strerror}). Check the path.") from None
+    append_text(path, f"{line}\n" if not text or text.endswith("\n") else f"\n{line}\n")
 
 
 def _is_table(path: Path, text: str) -> bool:

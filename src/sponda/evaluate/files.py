@@ -1,7 +1,10 @@
-"""Reading the text and the JSON lines of case files and run files."""
+"""Reading and writing the text and the JSON lines of case files and run files."""
 
 import json
+import os
+import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +25,39 @@ def read_text(path: Path) -> str:
     if "\0" in text:
         raise SpondaError(f'{path}: not UTF-8 text. Save it as UTF-8, or from a spreadsheet as "CSV UTF-8".')
     return text
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SpondaError(f"{path}: cannot be written ({error.strerror}). Check the path and the disk.") from None
+
+
+def append_text(path: Path, text: str) -> None:
+    """All of `text` or none, since half a line would make the whole file unreadable."""
+    with _writing(path):
+        size = path.stat().st_size if path.exists() else 0
+        try:
+            with path.open("a", encoding="utf-8") as file:
+                file.write(text)
+        except OSError:
+            if path.is_file():
+                os.truncate(path, size)
+            raise
+
+
+def replace_text(path: Path, text: str) -> None:
+    """The file keeps what it held unless all of `text` is written."""
+    draft = path.resolve().with_name(f".{path.name}.part")
+    with _writing(path):
+        try:
+            draft.write_text(text, encoding="utf-8")
+            shutil.copymode(path, draft)
+            draft.replace(path.resolve())
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def json_rows(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from sponda.errors import SpondaError
-from sponda.evaluate.files import json_rows, read_text
+from sponda.evaluate.files import append_text, json_rows, read_text, replace_text
 from sponda.evaluate.outcome import Outcome
 
 FORMAT, VERSION = "sponda-eval", 1
@@ -36,7 +36,7 @@ def read_run(path: Path) -> Run:
     text = read_text(path)
     if not is_run(path):
         raise SpondaError(f"{path}: not a run. Name a file that `sponda eval --out` wrote.")
-    (_, header), *rows = json_rows(path, text)
+    (_, header), *rows = json_rows(path, _without_half_a_line(text))
     if header.get("version") != VERSION:
         raise SpondaError(f"{path}: the run is in format {header.get('version')}, and this Sponda reads {VERSION}.")
     outcomes = []
@@ -50,25 +50,34 @@ def read_run(path: Path) -> Run:
     return Run(header["cases"], outcomes)
 
 
+def _without_half_a_line(text: str) -> str:
+    """A process that is killed as it writes leaves one at the end."""
+    whole, _, last = text.rpartition("\n")
+    try:
+        json.loads(last)
+    except (ValueError, RecursionError):
+        return whole or text
+    return text
+
+
 class RunWriter:
     """An earlier run in the file is replaced only when there is a first outcome. Any other file is refused."""
 
     def __init__(self, path: Path, planned: int, about: Mapping[str, Any]) -> None:
         self._path = path
-        self._header: dict[str, Any] | None = {"format": FORMAT, "version": VERSION, "cases": planned, **about}
-        self._write("a")
-        if path.stat().st_size and not is_run(path):
+        self._header = _line({"format": FORMAT, "version": VERSION, "cases": planned, **about})
+        append_text(path, "")
+        self._holds_a_run = bool(path.stat().st_size)
+        if self._holds_a_run and not is_run(path):
             raise SpondaError(f"{path}: exists and is not a run, so it is left as it is. Name another file.")
 
     def add(self, outcome: Outcome) -> None:
-        if self._header:
-            self._write("w", self._header)
-            self._header = None
-        self._write("a", {**dict(outcome), "case": outcome.case.model_dump(mode="json", exclude_defaults=True)})
+        line = _line({**dict(outcome), "case": outcome.case.model_dump(mode="json", exclude_defaults=True)})
+        # An empty file has nothing to lose, and may be a device such as /dev/stdout.
+        write = replace_text if self._header and self._holds_a_run else append_text
+        write(self._path, self._header + line)
+        self._header = ""
 
-    def _write(self, mode: str, *rows: Mapping[str, Any]) -> None:
-        try:
-            with self._path.open(mode, encoding="ascii") as file:
-                file.writelines(f"{json.dumps(row, default=str)}\n" for row in rows)
-        except OSError as error:
-            raise SpondaError(f"{self._path}: cannot be written ({error.strerror}). Check the path.") from None
+
+def _line(row: Mapping[str, Any]) -> str:
+    return f"{json.dumps(row, default=str)}\n"
