@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 MAX_MEGABYTES = 50
 MAX_NAMES = 5000
+DRAFT_PREFIX = ".sponda-"  # of the folder in which an edit is written, which a killed process leaves behind
 
 _CLOCK_GRAIN = 2.0  # seconds within which a file system may give two changes one time
 
@@ -125,7 +126,7 @@ class Folder:
                 continue
             for name, is_folder in entries:
                 path = prefix + name + "/" * is_folder
-                if name != ".git" and not _ignored(path, rules):
+                if name != ".git" and not name.startswith(DRAFT_PREFIX) and not _ignored(path, rules):
                     yield path
                     if is_folder:
                         waiting.append((place / name, rules))

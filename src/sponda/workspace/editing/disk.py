@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sponda import ToolError
-from sponda.workspace.folder import digest
+from sponda.workspace.folder import DRAFT_PREFIX, digest
 from sponda.workspace.messages import say
 
 MAX_TEXT_BYTES = 10_000_000
@@ -53,7 +53,7 @@ def fingerprint(path: Path) -> bytes | None:
 @contextmanager
 def _draft(path: Path) -> Iterator[Path]:
     # Beside the target, since only a rename within one file system is atomic.
-    with tempfile.TemporaryDirectory(prefix=".sponda-", dir=path.parent) as folder:
+    with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=path.parent) as folder:
         yield Path(folder, "draft")
 
 
@@ -68,7 +68,25 @@ def rename(source: Path, target: Path) -> None:
     """Never over something else."""
     if os.path.lexists(target):
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
-    shutil.move(source, target)
+    try:
+        source.rename(target)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        _move_across_disks(source, target)
+
+
+def _move_across_disks(source: Path, target: Path) -> None:
+    """`shutil.move` would leave half a copy on a full disk, and half a folder if part of it cannot be removed."""
+    copy(source, target)
+    try:
+        remove(source)
+    except OSError:
+        for entry, _ in entries(target):
+            if not os.path.lexists(original := source / entry.relative_to(target)):
+                copy(entry, original)
+        remove(target)
+        raise
 
 
 def create(path: Path, data: bytes) -> None:
