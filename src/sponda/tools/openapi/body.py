@@ -7,7 +7,11 @@ from typing import Any
 
 import httpx
 
+from sponda.errors import SpondaError
 from sponda.tools.plain import Unreadable, plain
+
+# Within the limit on bytes, rows such as `{}` would still take gigabytes once parsed.
+MOST_ROWS = 2_000_000
 
 
 def body_of(response: httpx.Response) -> Any:
@@ -16,6 +20,9 @@ def body_of(response: httpx.Response) -> Any:
     try:
         if response.content.strip():
             return _parsed(response)
+    except SpondaError:
+        if is_read:
+            raise
     except (Unreadable, csv.Error, ValueError, RecursionError):
         if is_read:
             raise Unreadable from None
@@ -24,6 +31,9 @@ def body_of(response: httpx.Response) -> Any:
 
 def _parsed(response: httpx.Response) -> Any:
     kind = response.headers.get("content-type", "").partition(";")[0].strip().lower()
+    marks = (b"\n",) if kind.endswith("csv") else (b"{", b"[")
+    if sum(map(response.content.count, marks)) > MOST_ROWS:
+        raise SpondaError(f"the response has over {MOST_ROWS:,} rows, objects and lists. Ask for less.")
     if kind.endswith(("/csv", "+csv")):
         text = response.text.removeprefix("\ufeff")
         separator = max(",;\t", key=text.partition("\n")[0].count)

@@ -46,6 +46,12 @@ class Page:
         rows = self.fields.get(self.rows_at) if self.rows_at is not None else None
         self.rows: list[Any] = rows if isinstance(rows, list) else []
 
+    @property
+    def is_stray(self) -> bool:
+        """A blank or an error where a page should be. Some APIs leave out an empty list, and so end with `{}`."""
+        has_list = isinstance(self.body, dict | list) and (self.rows_at in self.fields or not self.body)
+        return not has_list and self.more is None
+
     def _find_rows(self) -> str | None:
         lists = {path: value for path, value in self.fields.items() if isinstance(value, list)}
         if self.paging.rows:

@@ -8,6 +8,7 @@ import httpx
 
 from sponda.schema import Json
 from sponda.tools.openapi.addresses import is_own, is_url
+from sponda.tools.openapi.body import MOST_ROWS
 from sponda.tools.openapi.connection import MOST_BYTES, Connection, redirected
 from sponda.tools.openapi.operation import Operation
 from sponda.tools.openapi.page import Page, is_link, joined
@@ -107,13 +108,15 @@ class Pager:
                     raise
                 # Some APIs refuse to go deeper than so many rows, which is not the end of them.
                 return error.response.status_code in (404, 416) or len(last.rows) < (self._size() or 0)
-            if (received := received + len(page.response.content)) > MOST_BYTES:
+            if (received := received + len(page.response.content)) > MOST_BYTES or len(self.rows) > MOST_ROWS:
                 return False
             if page.rows and page.rows == last.rows:
                 if self.paging.style == "page" and self.number == 1:
                     continue  # pages count from 1, which the document did not say
                 # The API ignores the position, or repeats its last page.
                 return not last.more and (len(self.pages) > 1 or len(last.rows) < (self._size() or 0))
+            if last.more and page.is_stray:
+                return False
             if not page.rows and page.onward in ([], last.onward):
                 return bool(page.onward) or not page.more
             self._keep(page)
