@@ -49,6 +49,9 @@ def records(path: str, text: str) -> Rows:
 
 
 def _csv(path: str, text: str) -> Rows:
+    # Parsing millions of cells only to refuse them takes gigabytes. The margin is for marks inside cells.
+    if sum(map(text.count, ",;\t|\n")) > 3 * MAX_CELLS:
+        raise ToolError(say("read_table_huge", path=path, limit=MAX_CELLS))
     try:
         rows = read_table(path, text)
     except SpondaError as error:
