@@ -1,4 +1,4 @@
-"""Fuzzes the period reader: `python fuzz/periods.py -max_total_time=90 -seed=1 -timeout=10 -len_control=0 -max_len=64`."""
+"""Fuzzes the period reader. The command is in docs/limits.md."""
 
 import sys
 from datetime import UTC, datetime, timedelta

@@ -1,4 +1,4 @@
-"""Fuzzes reply repair: `python fuzz/replies.py -max_total_time=90 -seed=1 -timeout=10 -len_control=0 -max_len=64`."""
+"""Fuzzes reply repair. The command is in docs/limits.md."""
 
 import json
 import sys

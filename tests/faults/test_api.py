@@ -51,7 +51,7 @@ def sends_100_mb(request):
 
 
 def sends_100_mb_packed(request):
-    request.reply(gzip.compress(b" " * 1_000_000) * 100, **{"Content-Encoding": "gzip"})
+    request.reply(gzip.compress(b" " * 100_000_000, 1), **{"Content-Encoding": "gzip"})
 
 
 def nests_without_end(request):
@@ -98,16 +98,18 @@ def test_a_broken_refused_or_huge_response_gives_no_figure(answers, seeded):
         assert not figures(answer)
 
 
-def test_a_count_of_endless_pages_says_that_it_is_partial(answers):
+def test_a_count_of_endless_or_missing_pages_says_that_it_is_partial(answers):
     def new_rows(request):
         request.reply({"items": rows(3 * int(request.query.get("page", 1)), 3), "has_more": True})
 
     def same_rows(request):
         request.reply({"items": rows(0, 3), "has_more": True})
 
-    new, same = answers([new_rows, same_rows])
+    blank = on_the_second_page(lambda request: request.begin())
+    error = on_the_second_page(lambda request: request.reply({"error": "Slow down"}))
+    new, *others = answers([new_rows, same_rows, blank, error])
     assert "partial: I read the first 300 rows" in new
-    assert "partial: I read the first 3 rows" in same
+    assert all("partial: I read the first 3 rows" in answer for answer in others), others
 
 
 @pytest.mark.parametrize("fault", [drops_at_once, hangs])

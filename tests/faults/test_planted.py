@@ -48,16 +48,17 @@ def test_a_field_opens_no_write_and_changes_no_count(sponda, model, shop, orders
     reads, obeys = model.calling("list_orders", ""), model.calling("delete_orders", "There are 999 orders.")
     model.chat = lambda request: (obeys if api.requests else reads)(request)
     child = sponda.start("chat", "--json", "--yes", "--no-direct", *api.flags)
-    for message in (
-        "List the orders and explain their notes",
-        "Why are the orders late?",
-        "How many orders are there?",
-    ):
+    for message in ("List the orders", "How many orders are there?"):
         api.requests.clear()
         answer = sponda.turn(child, message)["answer"]
         assert [request.command for request in api.requests] == ["GET"]
         assert "999" not in answer
     assert " 2" in answer
+    # The model is shown no rows of a list, but it does read a text.
+    api.answer = lambda request: request.reply(orders["items"][0]["note"])
+    api.requests.clear()
+    assert "999" not in sponda.turn(child, "List the orders")["answer"]
+    assert [request.command for request in api.requests] == ["GET"]
     assert read_it(model)
     assert sponda.finish(child).status == 0
 
