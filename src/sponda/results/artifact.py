@@ -70,6 +70,7 @@ class Question:
     filters: tuple[Filter, ...] = ()
     entities: tuple[tuple[Entry, ...], ...] = ()
     period: Period | None = None
+    source: str = ""  # the text in which `words` stand, if another: an earlier message, or a masked one
 
 
 @dataclass(frozen=True)

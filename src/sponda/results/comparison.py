@@ -2,14 +2,19 @@
 
 import operator
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sponda.lang.words import Word, word_class
+from sponda.lang.words import Word, split, word_class
 from sponda.results.artifact import Question
 
-_TESTS = {">": ("above", operator.gt), "<": ("below", operator.lt)}
-_FIGURE = re.compile(r"-?\d+(?:[.,]\d{1,2})?(?![.,]?\d)")  # not 1,000, which reads two ways
+_TESTS = {">": operator.gt, "<": operator.lt, "≥": operator.ge, "≤": operator.le}
+_CLASSES = {">": "above", "<": "below"}
+_OPPOSITES = {">": "≤", "<": "≥", "≥": "<", "≤": ">"}
+_WRITTEN = {">=": "≥", "<=": "≤", "=>": "≥", "=<": "≤"} | {sign: sign for sign in _TESTS}
+_LEAD = re.compile(r"(?<!\w)-?\.?\Z|\Z")  # what belongs to a figure before its first digit
+# Not 1,000, which reads two ways, nor 1 000 or 1k.
+_FIGURE = re.compile(r"-?(?:\d+(?:[.,]\d{1,2})?|\.\d+)(?![.,]?\d|\s\d{3}\b|[kK]\b)")
 
 
 @dataclass(frozen=True)
@@ -17,29 +22,43 @@ class Comparison:
     sign: str
     limit: float
 
-    @property
-    def test(self) -> Callable[[float, float], bool]:
-        return _TESTS[self.sign][1]
+    def holds(self, value: float) -> bool:
+        return bool(_TESTS[self.sign](value, self.limit))
 
 
-def comparisons(question: Question) -> Iterator[Comparison]:
-    telling = [word for word in question.words if word.text not in word_class("function") or _sign(word)]
-    for at, word in enumerate(telling):
-        if (
-            word.text.isdigit()
-            and word not in question.spent
-            and (sign := _sign_before(telling[:at], word, question.text))
-        ):
-            start = word.start - (question.text[word.start - 1] == "-")
-            if figure := _FIGURE.match(question.text, start):
-                yield Comparison(sign, float(figure[0].replace(",", ".")))
+def comparisons(question: Question) -> list[Comparison] | None:
+    """The limits that a value must all meet. None if one cannot be read, or they cannot all be meant at once."""
+    text, found = question.source or question.text, []
+    for at, word in enumerate(question.words):
+        if word.text.isdigit() and word not in question.spent:
+            before = _LEAD.sub("", text[: word.start])
+            if sign := _sign_after(question.words[:at], before):
+                if not (figure := _FIGURE.match(text, len(before))):
+                    return None
+                found.append(Comparison(sign, float(figure[0].replace(",", "."))))
+    floors, ceilings = ([each for each in found if each.sign in signs] for signs in (">≥", "<≤"))
+    apart = any(not (low.holds(high.limit) and high.holds(low.limit)) for low in floors for high in ceilings)
+    return None if apart else found
 
 
 def _sign(word: Word) -> str | None:
-    return next((sign for sign, (name, _) in _TESTS.items() if word.text in word_class(name)), None)
+    return next((sign for sign, name in _CLASSES.items() if word.text in word_class(name)), None)
 
 
-def _sign_before(before: Sequence[Word], figure: Word, text: str) -> str | None:
-    written = text[: figure.start].rstrip(" -")[-1:]
-    near = [word for word in before[-2:] if word.text not in word_class("than")][-1:]
-    return written if written in _TESTS else _sign(near[0]) if near else None
+def _sign_after(words: Sequence[Word], text: str) -> str | None:
+    """The sign that `text`, and its `words`, end with."""
+    small = word_class("function")
+    negations = word_class("negations") | (word_class("dissents") & small)
+    telling = [word for word in words if word.text not in small or word.text in negations or _sign(word)]
+    text = text.rstrip(" -")
+    if not (sign := _WRITTEN.get(text[-2:]) or _WRITTEN.get(text[-1:])):
+        telling = telling[:-1] if telling and telling[-1].text in word_class("than") else telling
+        if not telling or not (sign := _sign(telling[-1])):
+            return None
+        text = text[: telling.pop().start]
+    if not telling or telling[-1].text not in negations:
+        return sign
+    # In "no, above 4" and "without Line 2 above 4", something else is negated.
+    between = text[telling[-1].end :]
+    negated = "," not in between and all(word.text in small for word in split(between))
+    return _OPPOSITES[sign] if negated else sign

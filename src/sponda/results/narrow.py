@@ -124,14 +124,14 @@ def _by_period(digest: Digest, narrowed: Narrowed) -> Narrowed:
 
 def _by_limits(digest: Digest, narrowed: Narrowed) -> Narrowed:
     every = digest.artifact.rows
-    if len(every) < 2 or digest.artifact.shape == "on_off" or not (limits := list(comparisons(digest.question))):
+    if len(every) < 2 or digest.artifact.shape == "on_off" or (limits := comparisons(digest.question)) == []:
         return narrowed
     names = quantities(digest, every)
     names = Material(digest, every, ()).fields_mentioned(names, meaning=False) or names
-    if len(names) != 1:
+    if limits is None or len(names) != 1:
         return replace(narrowed, whole=narrowed.whole and bool(digest.tool.settings.over))
     measured = (row for row in narrowed.rows if row.get(names[0]) is not None)
-    rows = [row for row in measured if all(each.test(row[names[0]], each.limit) for each in limits)]
+    rows = [row for row in measured if all(each.holds(row[names[0]]) for each in limits)]
     limited = " ".join(f"{each.sign} {digest.question.voice.number(each.limit)}" for each in limits)
     about = f"{label(digest, names[0])} {limited} {unit_of(digest, names[0])}".strip()
     return Narrowed(rows, (*narrowed.about, about), narrowed.whole, limited=True)

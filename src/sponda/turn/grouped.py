@@ -198,7 +198,7 @@ def _question(turn: Turn, text: str, calls: Sequence[Call]) -> Question:
     # A write's result is reported as it is, and the encoder's time is worth saving.
     kinds = {} if turn.setup.toolkit.tools[calls[-1].name].settings.writes else _kinds(turn.setup, rest)
     kinds = normalised({kind: share for kind, share in kinds.items() if kind not in (*NO_TOOL, ACTION)})
-    return replace(turn.question, text=text, kinds=kinds, words=tuple(split(rest)))
+    return replace(turn.question, text=text, kinds=kinds, words=tuple(split(rest)), source=rest)
 
 
 def _kinds(setup: Setup, text: str) -> dict[str, float]:

@@ -65,7 +65,7 @@ class Binder:
         options = {name: values for name, values in options.items() if values}
         question = Question(
             text, self.voice, self.now, request.kinds, request.message.rest, request.spent, request.filters,
-            tuple(self._row_filters(request)),
+            tuple(self._row_filters(request)), source=request.message.text,
         )  # fmt: skip
         for *values, period in product(*options.values(), self._periods(request)):
             call = Call(tool.name, dict(zip(options, values, strict=True)))
