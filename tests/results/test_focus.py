@@ -24,3 +24,12 @@ def test_a_value_that_the_question_names_selects_rows_and_is_repeated(digest):
 def test_many_missing_values_are_mentioned(digest):
     made = digest([*SERIES, {"at": "2025-03-11T04:00", "weight": None}], kind="mean")
     assert "1 of 4 values are missing" in section(made).text
+
+
+@pytest.mark.parametrize("kind", ["total", "mean", "maximum"])
+def test_figures_in_different_units_are_listed_and_not_computed_on(report, digest, kind):
+    report.field("weight", unit_field="unit")
+    parcels = [{"id": "P-1", "weight": 2, "unit": "kg"}, {"id": "P-2", "weight": 500, "unit": "g"}]
+    made = digest(parcels, "weight", kind)
+    assert (made.facts, len(made.rows), made.exact) == ((), 2, False)
+    assert digest([each | {"unit": "g"} for each in parcels], "weight", kind).facts[0].name == kind

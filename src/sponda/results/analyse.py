@@ -104,13 +104,10 @@ def analyse(digest: Digest) -> Digest:
     if fields := digest.tool.settings.duration:
         rows = tuple(_timed(row, fields, digest.question.now) for row in rows)
     shape = shape_of(digest, rows)
-    own = [fact for each in digest.toolkit.enrichers.get(digest.tool.name, ()) for fact in _enriched(each, digest)]
+    enrichers = digest.toolkit.enrichers.get(digest.tool.name, ())
+    own = [replace(fact, enriched=True) for each in enrichers for fact in _enriched(each, digest)]
     overridden = {fact.name for fact in own}
-    facts = (*(fact for fact in facts_of(digest, rows, shape) if fact.name not in overridden), *map(_marked, own))
+    facts = (*(fact for fact in facts_of(digest, rows, shape) if fact.name not in overridden), *own)
     return replace(
         digest, artifact=replace(digest.artifact, rows=rows, shape=shape, facts=facts), rows=rows, facts=facts
     )
-
-
-def _marked(fact: Fact) -> Fact:
-    return replace(fact, enriched=True)

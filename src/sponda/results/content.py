@@ -8,6 +8,7 @@ from sponda.results.analyse import DURATION, unit_of
 from sponda.results.artifact import Digest, Fact, Row
 from sponda.results.reshape import VALUE
 from sponda.results.rows import fields_of, known
+from sponda.results.statistics import STATISTICS
 
 
 def label(digest: Digest, name: str) -> str:
@@ -60,19 +61,9 @@ def fact_text(digest: Digest, fact: Fact) -> str:
     limit = voice.span(fact.detail) if fact.name == "over" and fact.detail else ""
     text: str = (template if isinstance(template, str) else template[fact.value != 1]).format(value=value, limit=limit)
     several = len({each.field for each in digest.artifact.facts if each.name == fact.name}) > 1
-    text = (
-        f"{label(digest, fact.field)} {text}"
-        if several or (fact.name in _OF_A_FIELD and _unclear(digest, fact))
-        else text
-    )
+    if several or (fact.name in STATISTICS and fact.field and digest.artifact.shape == "records"):
+        text = f"{label(digest, fact.field)} {text}"
     return f"{text} ({voice.moment(fact.at)})" if fact.at else text
-
-
-_OF_A_FIELD = ("mean", "minimum", "maximum", "total")
-
-
-def _unclear(digest: Digest, fact: Fact) -> bool:
-    return digest.artifact.shape == "records" and bool(fact.field)
 
 
 def headline(digest: Digest) -> str:

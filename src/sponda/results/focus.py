@@ -13,9 +13,8 @@ from sponda.results.material import Material
 from sponda.results.narrow import narrow
 from sponda.results.rows import fields_of, known, text_fields, time_field
 from sponda.results.states import state_of
-from sponda.results.statistics import in_time_order
+from sponda.results.statistics import MOST_CATEGORIES, STATISTICS, in_time_order
 
-STATISTICS = ("mean", "minimum", "maximum", "total")
 _GAPS_WORTH_SAYING = 0.1
 _FEW_ROWS, _FEW_CATEGORIES = 12, 4
 _OF_THE_LATEST = 0.25  # how likely "the latest" must be before a sum of all the rows is held back
@@ -94,7 +93,7 @@ def _ranking(material: Material) -> Choice:
     if not names:
         return Choice(material.named("count", "category"), exact=False)
     counts = Counter(known(rows, names[0])).most_common()
-    return Choice([Fact("category", count, names[0], detail=value) for value, count in counts[:12]])
+    return Choice([Fact("category", count, names[0], detail=value) for value, count in counts[:MOST_CATEGORIES]])
 
 
 def _breakdown(material: Material) -> list[Fact]:
@@ -160,6 +159,15 @@ def _gaps(material: Material, facts: Sequence[Fact]) -> tuple[str, ...]:
     return (material.digest.question.voice.say("gaps", missing=missing, total=len(rows)),)
 
 
+def _mixes_units(material: Material, fact: Fact) -> bool:
+    """Whether the fact adds up or compares figures that are in different units."""
+    unit_field = material.digest.toolkit.about(fact.field).unit_field
+    if fact.enriched or fact.name not in STATISTICS or not unit_field:
+        return False
+    measured = [row for row in material.rows if row.get(fact.field) is not None]
+    return len(set(map(str, known(measured, unit_field)))) > 1
+
+
 def _beside_the_rows(material: Material) -> Row:
     """The fields around a list that the question is about, such as the next due date beside a history."""
     digest, kind = material.digest, material.kind()
@@ -195,6 +203,8 @@ def focus(digest: Digest) -> Digest:
             )
     else:
         choice = Choice()
+    if any(_mixes_units(material, fact) for fact in choice.facts):
+        choice = Choice(rows=narrowed.rows, exact=False)
     return replace(
         digest,
         facts=tuple(choice.facts),
