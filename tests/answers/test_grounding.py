@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sponda.answers.grounding import claims_action, misworded, numbers, sentences, unsupported
+from sponda.results import Fact
 
 SERIES = [{"at": f"2025-03-11T0{hour}:00", "x": value} for hour, value in enumerate([4, 8, 4.5])]
 
@@ -35,6 +38,18 @@ def test_free_text_may_hold_only_its_sources_figures():
     assert "60" in unsupported("Return it in 60 days.", "within 30 days")
 
 
+def test_a_figure_may_not_grow_a_thousandfold():
+    assert unsupported("It costs 1,250 euros.", "price 1.25")
+    assert unsupported("There are 3,000 left.", "3 left")
+    assert unsupported("It costs 1,250 euros.", "price 1,250") is None
+    assert unsupported("It costs 1.50 euros.", "price 1.5") is None
+
+
+def test_a_fact_that_is_an_empty_list_needs_no_words(digest):
+    made = digest(SERIES, kind="mean")
+    assert misworded("The average was 5.5.", replace(made, facts=(*made.facts, Fact("late", [])))) is None
+
+
 def test_a_faithful_sentence_stands(digest):
     assert misworded("The average was 5.5.", digest(SERIES, kind="mean")) is None
 
@@ -45,6 +60,7 @@ def test_a_faithful_sentence_stands(digest):
         "The average was 6.",
         "The average was 8.",
         "The average was 5.55.",
+        "The average was −5.5.",
         "The average was quite high.",
         "The maximum was 5.5.",
         "La media dei valori è stata di 5,5.",

@@ -12,12 +12,18 @@ from sponda.terms import by_spelling
 from sponda.understand.periods import find_periods
 
 _NUMBER = re.compile(r"(?<![\w-])-(?=\d)\d+(?:[.,]\d+)?|\d+(?:[.,]\d+)?")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d\d0")  # reads as thousands, yet equals a shorter decimal
 _SENTENCE_END = re.compile(r"(?<=[.!?\n])(?=\s)")
 _RIVALS = (("mean", "minimum", "maximum"), ("starts", "stops"))
 
 
+def _figures(text: str) -> list[str]:
+    """The numbers as they are written, but with one minus sign and one decimal mark."""
+    return [number.replace(",", ".") for number in _NUMBER.findall(text.replace("−", "-"))]
+
+
 def numbers(text: str) -> list[float]:
-    return [float(number.replace(",", ".")) for number in _NUMBER.findall(text)]
+    return list(map(float, _figures(text)))
 
 
 def sentences(text: str) -> list[str]:
@@ -30,9 +36,12 @@ def claims_action(sentence: str) -> bool:
 
 
 def invented(text: str, sources: str) -> str | None:
-    known = set(numbers(sources))
-    unknown = (number for number in numbers(re.sub(r"(?m)^\s*\d+[.)] ", "", text)) if number not in known)
-    return next((f"{number:g} is in no result" for number in unknown), None)
+    written, known = set(_figures(sources)), set(numbers(sources))
+    for figure in _figures(re.sub(r"(?m)^\s*\d+[.)] ", "", text)):
+        unlike_thousands = _GROUPED.fullmatch(figure) and float(figure.replace(".", "")) not in known
+        if float(figure) not in known or (unlike_thousands and figure not in written):
+            return f"{figure} is in no result"
+    return None
 
 
 def unsupported(text: str, sources: str) -> str | None:
@@ -83,7 +92,7 @@ def _misplaced(text: str, digest: Digest, among_others: bool) -> str | None:
 def _values(digest: Digest) -> Iterator[str]:
     for fact in digest.facts:
         shown = digest.question.voice.value(fact.value)
-        yield shown if isinstance(fact.value, str) else shown.split()[0]
+        yield from [shown] if isinstance(fact.value, str) else shown.split()[:1]
     if not listed(digest):
         for row in digest.rows:
             cells = ((row[name], cell(digest, row, name)) for name in columns(digest, [row]) if row[name] is not None)
