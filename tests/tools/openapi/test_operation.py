@@ -48,7 +48,8 @@ DOCUMENT = {
 
 def test_a_body_is_flattened_through_all_of_and_cycles():
     put, _, _ = operations(DOCUMENT)
-    assert put.locations == {"id": "path", "name": "body", "body_id": "body", "parent": "body"}
+    locations = {name: each.location for name, each in put.inputs.items()}
+    assert locations == {"id": "path", "name": "body", "body_id": "body", "parent": "body"}
     assert put.parameters["required"] == ["id", "name"]
     assert put.description == "Replace.\n\nAll of it."
     assert "$ref" not in json.dumps(put.parameters)
@@ -60,7 +61,7 @@ def test_a_body_with_alternatives_is_one_parameter():
 
 def test_an_operations_parameter_replaces_its_paths_and_credentials_are_not_parameters():
     get = operations(DOCUMENT)[2]
-    assert list(get.locations) == ["id", "page", "limit"]
+    assert list(get.inputs) == ["id", "page", "limit"]
     assert get.parameters["properties"]["id"] == {"type": "string", "enum": ["1", "2"]}
 
 

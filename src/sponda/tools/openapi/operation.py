@@ -51,10 +51,6 @@ class Operation:
         return self.parameters_without(())
 
     @cached_property
-    def locations(self) -> dict[str, str]:
-        return {name: each.location for name, each in self.inputs.items()}
-
-    @cached_property
     def response(self) -> Json | None:
         # Inlined only when asked for: in a large document it would be most of the time spent.
         try:
