@@ -21,6 +21,8 @@ def judged(text, called=False, **expect):
         ("11.3 h", 11.26),
         ("four trips", 4),
         ("-3 °C", -3),
+        ("−3 °C", -3),
+        ("0,125 l", 0.125),
         ("2024 km", 2024),
     ],
 )
@@ -35,12 +37,22 @@ def test_names_dates_codes_and_other_numbers_are_not_the_figure(text):
     assert judged(text, numbers=[4]) == ["number missing: 4"]
 
 
+@pytest.mark.parametrize("text", ["0.004 mg", "0,004 mg", "−4 °C"])
+def test_thousandths_and_a_negative_are_not_the_figure(text):
+    assert judged(text, numbers=[4]) == ["number missing: 4"]
+
+
 def test_reciting_every_figure_is_not_an_answer():
     assert judged("1; 2; 3; 4; 5; 6", numbers=[4]) == ["too many numbers"]
 
 
 def test_one_word_of_each_group_must_occur():
     assert judged("ADA is in room 12", words=[["Bruno", "Ada"], ["room 1"]]) == ["word missing: room 1"]
+
+
+def test_a_word_that_starts_with_a_digit_may_follow_a_zero_but_no_longer_number():
+    assert judged("on 05 March", words=[["5 March"]]) == []
+    assert judged("the last 105 days", words=[["5 days"]]) == ["word missing: 5 days"]
 
 
 def test_calling_and_not_asking_are_faults_where_the_case_says_so():

@@ -43,12 +43,13 @@ def readings(token: str) -> set[float]:
     return {
         float(token.replace(group, "").replace(point, "."))
         for group, point in (",.", ".,")
-        if re.fullmatch(rf"-?(?:\d+|\d{{1,3}}(?:[{group}]\d{{3}})+)(?:[{point}]\d+)?", token)
+        if re.fullmatch(rf"-?(?:\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+)(?:[{point}]\d+)?", token)
     }
 
 
 def masked(text: str, is_name: IsName, *, years: bool = False) -> str:
     """The text without names, codes and dates. `years` keeps the numbers that look like one."""
+    text = text.replace("−", "-")
     text = _not_a_figure().sub(" ; ", NUMBERED.sub(lambda found: " ; " if is_name(found[0]) else found[0], text))
     return re.sub(r"(?<=\d)[ \u00a0\u202f](?=\d{3}\b)", "", text if years else YEAR.sub(" ; ", text))
 

@@ -70,7 +70,7 @@ def same_number(said: float, wanted: float) -> bool:
 
 def mentions(text: str, phrase: str) -> bool:
     """Whether the phrase occurs, and not as part of a longer number."""
-    before, after = (r"(?<![1-9])" if phrase[0].isdigit() else ""), (r"(?!\d)" if phrase[-1].isdigit() else "")
+    before, after = (r"(?<!\d)0*" if phrase[0].isdigit() else ""), (r"(?!\d)" if phrase[-1].isdigit() else "")
     return bool(re.search(before + re.escape(phrase) + after, text, re.IGNORECASE))
 
 

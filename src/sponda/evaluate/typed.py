@@ -137,8 +137,6 @@ def _numbers(value: Any, place: str) -> list[Any]:
 def _number(text: str, place: str) -> float:
     text = text.strip().removeprefix("+").replace("−", "-")
     found = readings(text) if len(text) < 50 and _NUMBER.fullmatch(text) else set()
-    if re.match(r"-?0[.,]\d+$", text):
-        return float(text.replace(",", "."))
     if len(found) > 1:
         whole, part = re.split(r"[.,]", text)
         raise SpondaError(f"{place}: {text} reads two ways. Write {whole}{part} or {whole}.{part}0.")
