@@ -1,6 +1,9 @@
+from datetime import datetime
+
 import pytest
 
 from sponda import SpondaError, Toolkit, tool
+from sponda.period import Period
 
 
 @pytest.mark.parametrize(
@@ -44,3 +47,12 @@ def test_an_identifier_is_supplied_by_the_read_named_after_it_unless_declared(sh
     assert shop.suppliers(shop.tools["list_orders"], "customer_id") == ["find_customer"]
     shop.configure("list_orders", suppliers={"customer_id": []})
     assert shop.suppliers(shop.tools["list_orders"], "customer_id") == []
+
+
+@pytest.mark.parametrize("end", [datetime(2025, 1, 12, 10), datetime(2025, 2, 1)])
+@pytest.mark.parametrize(("included", "last"), [(True, "2025-01"), (False, "2025-02")])
+def test_a_month_is_written_and_read_back_whether_or_not_the_end_is_included(fleet, now, end, included, last):
+    monthly = fleet.tools["get_trips"].configured(date_format="%Y-%m", end_included=included)
+    arguments = monthly.write_period(Period(datetime(2025, 1, 1), end))
+    assert arguments == {"start": "2025-01", "end": last}
+    assert monthly.read_period(arguments, now) == Period(datetime(2025, 1, 1), datetime(2025, 2, 1))

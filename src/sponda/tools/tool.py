@@ -138,10 +138,12 @@ class Tool:
         return (DAY if self.takes_days() else timedelta(seconds=1)) if included else timedelta()
 
     def write_period(self, period: Period) -> Json:
-        """The arguments that ask this tool for `period`, or for the whole days that cover it."""
+        """The arguments that ask this tool for `period`, or for the whole days or months that cover it."""
         end = period.end
         if self.takes_days() and end.time() != time():
             end = datetime.combine(end.date(), time(), end.tzinfo) + DAY
+        if self.takes_months() and not self._end_gap():
+            end = self.step_around(end - DAY).end
         return dict(zip(self.period, map(self._write, (period.start, end - self._end_gap())), strict=False))
 
     def _write(self, moment: datetime) -> str:
@@ -153,7 +155,7 @@ class Tool:
         """The period that `arguments` ask for, if they hold one."""
         try:
             moments = [self._read(str(arguments[name]), now) for name in self.period]
-            if moments and self.takes_months():
+            if moments and self.takes_months() and (len(moments) == 1 or self._end_gap()):
                 return Period(moments[0], self.step_around(moments[-1]).end)
             if len(moments) == 2:
                 return Period(moments[0], moments[1] + self._end_gap())
