@@ -15,6 +15,14 @@ def test_a_second_run_changes_nothing(library, explore, out):
     assert (explore.outcome.changes.api, explore.outcome.changes.kept) == ([], [])
 
 
+def test_a_second_run_keeps_the_files_permissions(library, explore, out):
+    explore(library.url)
+    out.chmod(0o600)
+    mode = out.stat().st_mode
+    explore(library.url)
+    assert out.stat().st_mode == mode
+
+
 def test_a_second_run_keeps_edits_additions_deletions_and_comments(library, explore, out):
     explore(library.url)
     text = out.read_text().replace('window = "20d"', 'window = "5d"').replace('unit = "°C"', "# no unit, please\n#")

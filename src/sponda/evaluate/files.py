@@ -2,13 +2,13 @@
 
 import json
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from sponda.errors import SpondaError
+from sponda.tools.file.text import replace_file
 
 MOST_MEGABYTES = 200
 
@@ -49,15 +49,8 @@ def append_text(path: Path, text: str) -> None:
 
 
 def replace_text(path: Path, text: str) -> None:
-    """The file keeps what it held unless all of `text` is written."""
-    draft = path.resolve().with_name(f".{path.name}.part")
     with _writing(path):
-        try:
-            draft.write_text(text, encoding="utf-8")
-            shutil.copymode(path, draft)
-            draft.replace(path.resolve())
-        finally:
-            draft.unlink(missing_ok=True)
+        replace_file(path, text)
 
 
 def json_rows(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -21,7 +21,7 @@ from sponda.explore.writing import Changes, fresh, merged, settings_of
 from sponda.schema import Json
 from sponda.tools.file.loading import load_file
 from sponda.tools.file.places import tables, validated
-from sponda.tools.file.text import read_text, read_toml
+from sponda.tools.file.text import read_text, read_toml, replace_file
 from sponda.tools.openapi import OpenApiSource, Paging, load_document, openapi_tools, operations
 from sponda.tools.openapi.addresses import is_url, shown
 from sponda.tools.tool import Tool
@@ -152,10 +152,7 @@ def _beyond(found: list[Finding], before: dict[tuple[str, ...], Any]) -> list[Fi
 
 
 def _save(path: Path, text: str) -> None:
-    """All of the text or none of it."""
-    draft = path.resolve().with_name(f".{path.name}.part")
     try:
-        draft.write_text(text, encoding="utf-8", errors="replace")
-        draft.replace(path.resolve())
+        replace_file(path, text)
     except OSError as error:
         raise SpondaError(f"{path}: cannot be written ({error.strerror}). Give another --out.") from None

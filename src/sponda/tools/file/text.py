@@ -1,8 +1,9 @@
-"""Reading TOML and JSON as editors save them."""
+"""Reading TOML and JSON as editors save them, and replacing a file whole."""
 
 import codecs
 import json
 import re
+import shutil
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -42,6 +43,18 @@ def read_text(path: Path) -> str:
     except ValueError:
         raise SpondaError(f"{path}: not UTF-8 text. Save it as UTF-8.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def replace_file(path: Path, text: str) -> None:
+    """The file keeps its permissions, and what it held unless all of `text` is written."""
+    draft = path.resolve().with_name(f".{path.name}.part")
+    try:
+        draft.write_text(text, encoding="utf-8", errors="replace")
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path.resolve())
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def read_toml(path: Path) -> Json:
