@@ -10,17 +10,23 @@ from sponda.explore.matching import takes_all
 from sponda.explore.naming import is_plural
 from sponda.explore.summaries import in_minutes, listed_labels, stated_missing
 from sponda.explore.survey import Column, Survey
+from sponda.explore.units import (
+    currency_in,
+    ends_in_rate,
+    is_currency,
+    unit_in_name,
+    unit_in_text,
+    units,
+    with_whole_units,
+)
 from sponda.explore.values import ISO, formats_of, is_number
-from sponda.explore.words import akin, api_words, has, leaf, only, parts, subjects, units, with_whole_units
+from sponda.explore.words import akin, api_words, has, leaf, only, parts, subjects
 from sponda.lang import fold
-from sponda.lang.words import spaced
 from sponda.results.clean import MISSING
 
 _READ_UNAIDED = re.compile(r"%d[/.-]%m[/.-]%Y(?:[ T]%H:%M(?::%S)?)?")
 _LONGEST_LABEL = 4  # words
 _SENTINEL = re.compile(r"-9{2,}(?:\.0+|\.9+)?")
-_SHORT_UNITS = ("%", "°c", "°f", "km", "kg", "kw", "m3", "m2", "m³", "m²", "mm", "cm")  # that are never words
-_TOKEN = re.compile(r"°[cf]|km/h|%|[a-z]+[23²³]?")
 
 
 def is_quantity(column: Column) -> bool:
@@ -30,7 +36,7 @@ def is_quantity(column: Column) -> bool:
 def _is_label(column: Column) -> bool:
     """Whether the digits in a field name something, and count nothing."""
     name, words = leaf(column.name), parts(leaf(column.name))
-    if not all(text.lstrip("+").isdigit() for text in column.distinct) or _unit_in_name(name) or not words:
+    if not all(text.lstrip("+").isdigit() for text in column.distinct) or unit_in_name(name) or not words:
         return False
     # `num_guests` counts guests, while `room_number` and `id_room` name a room.
     counts = has(words[0], "counts") and len(words) > 1 and not column.is_key and not isinstance(column.values[0], str)
@@ -95,7 +101,7 @@ def _aliases(named: dict[str, list[Column]], listings: list[Listing]) -> Iterato
 
 
 def _unit_of(column: Column) -> tuple[str, bool] | None:
-    return ("min", True) if in_minutes(column) else _unit_in_name(leaf(column.name))
+    return ("min", True) if in_minutes(column) else unit_in_name(leaf(column.name))
 
 
 def _listed_label(column: Column) -> str | None:
@@ -116,7 +122,8 @@ def _label(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
         yield Finding((*at, "label"), label, "by its place or unit in the operation's description")
         return
     kept = words[1:] if "." in columns[0].name and has(words[0], "envelopes") else words
-    kept = kept[:-1] if kept and kept[-1] in units() and all(map(is_quantity, columns)) else kept
+    if kept and kept[-1] in units() and not ends_in_rate(kept) and all(map(is_quantity, columns)):
+        kept = kept[:-1]
     if kept and kept != words:
         yield Finding((*at, "label"), " ".join(kept))
 
@@ -163,28 +170,13 @@ def _dates(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
             yield Finding((*at, "date_format"), form, evidence, len(shared) > 1)
 
 
-def _unit_in_name(name: str) -> tuple[str, bool] | None:
-    words = with_whole_units(_TOKEN.findall(fold(spaced(name))))
-    if not words or "per" in words:
-        return None
-    whole = (word for word in words if len(word) > 1 and word in units())
-    word = words[-1] if words[-1] in units() and (len(words) > 1 or len(words[-1]) > 1) else next(whole, "")
-    return units().get(word)
-
-
-def _unit_in_text(text: str) -> tuple[str, bool] | None:
-    words = _TOKEN.findall(fold(text.replace("€", " eur ")))
-    found = {units()[word] for word in words if word in units() and (len(word) > 2 or word in _SHORT_UNITS)}
-    return found.pop() if len(found) == 1 and "per" not in words and "/" not in text.replace("km/h", "") else None
-
-
 def _quantity(at: tuple[str, ...], columns: list[Column], renamed: dict[str, str], survey: Survey) -> Iterator[Finding]:
     name = leaf(columns[0].name)
     if any(isinstance(value, str) for each in columns for value in each.values[:1]):
         yield remark(at, "numbers sent as strings")
-    described = (_unit_in_text(str(each.schema.get("description", ""))) for each in columns)
+    described = (unit_in_text(str(each.schema.get("description", ""))) for each in columns)
     alone = [each.probe for each in columns if sum(map(is_quantity, each.probe.columns.values())) == 1]
-    told = {_unit_in_text(probe.tool.summary) for probe in alone} if len(alone) == len(columns) else set()
+    told = {unit_in_text(probe.tool.summary) for probe in alone} if len(alone) == len(columns) else set()
     beside = [
         other
         for each in columns
@@ -201,7 +193,7 @@ def _quantity(at: tuple[str, ...], columns: list[Column], renamed: dict[str, str
         additive = additive or (kinds.pop() if len(kinds) == 1 else None)
     elif len(told) == 1 and (unit := told.pop()):
         yield Finding((*at, "unit"), unit[0], "from the operation's description", doubt=True)
-    elif has(name, "prices") and (named := _unit_in_text(survey.about)) and named[0].isupper() and len(named[0]) == 3:
+    elif has(name, "prices") and (named := unit_in_text(survey.about)) and is_currency(named[0]):
         yield Finding((*at, "unit"), named[0], "from the API's description")
     level = has(name[:-3] if in_minutes(columns[0]) else name, "levels")
     additive = False if level or _only_grows(columns) else unit[1] if unit else additive
@@ -218,9 +210,7 @@ def _in_whole_units(findings: Iterator[Finding], columns: list[Column], survey: 
             yield each
             continue
         yield Finding((*each.path[:-1], "divisor"), 100, f"in cents, {each.evidence}")
-        words = _TOKEN.findall(fold(f"{columns[0].probe.tool.description} {survey.about}"))
-        named = (units()[word][0] for word in words if word in units())
-        if currency := next((unit for unit in named if len(unit) == 3 and unit.isupper()), None):
+        if currency := currency_in(f"{columns[0].probe.tool.description} {survey.about}"):
             yield Finding(each.path, currency, "from the description")
 
 

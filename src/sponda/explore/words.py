@@ -1,7 +1,7 @@
 """What the words in an API's names and descriptions say."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 
 from sponda.lang import LANGUAGES, fold, load
@@ -73,24 +73,6 @@ def singulars_in(lang: str, word: str) -> list[str]:
 @cache
 def singulars(word: str) -> tuple[str, ...]:
     return tuple(each for lang in LANGUAGES for each in singulars_in(lang, word))
-
-
-@cache
-def units() -> dict[str, tuple[str, bool]]:
-    """Each word for a unit, with its symbol and whether figures in it add up."""
-    return {
-        word: (symbol, kind == "additive")
-        for lang in LANGUAGES
-        for kind, table in load(lang, "api_words")["units"].items()
-        for symbol, words in table.items()
-        for word in (*words.split(), *([] if symbol.isalpha() else [fold(symbol)]))
-    }
-
-
-def with_whole_units(words: Sequence[str]) -> tuple[str, ...]:
-    """The words of a name, with a unit that its capitals split, such as `kWh`, in one piece again."""
-    joined = "".join(words[-2:])
-    return (*words[:-2], joined) if len(words) > 1 and len(words[-2]) == 1 and joined in units() else tuple(words)
 
 
 def sentences(text: str) -> list[str]:
