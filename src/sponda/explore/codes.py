@@ -43,7 +43,7 @@ def examine_codes(survey: Survey, probe: Probe, listings: list[Listing]) -> None
 
 def _identifier(probe: Probe, name: str) -> None:
     link = probe.takes[name]
-    column = link.column.probe.columns[link.column.name]
+    column = link.column.latest
     if not (has(name, "identifiers") or all(map(is_opaque, column.distinct))):
         return
     if name in probe.tool.required:

@@ -18,8 +18,9 @@ from sponda.explore.values import (
 )
 from sponda.explore.words import has, only, parts, sentences
 from sponda.lang import LANGUAGES, fold, load
+from sponda.lang.voice import DAY
+from sponda.tools.moments import write_moment
 
-DAY = timedelta(days=1)
 _LENGTHS = {"hour": timedelta(hours=1), "day": DAY, "week": 7 * DAY, "month": 31 * DAY, "year": 366 * DAY}
 _DATE = r"(?:[\dA-Z]{4}-[\dA-Z]{2}-[\dA-Z]{2}|[\dA-Z]{2}[/.][\dA-Z]{2}[/.][\dA-Z]{4})"
 _RANGE = re.compile(rf"{_DATE}(?:\.\.|[/,_:|~-]){_DATE}")
@@ -113,7 +114,7 @@ def stated_window(probe: Probe) -> timedelta | None:
 def written(probe: Probe, start: datetime, end: datetime, form: str = "") -> dict[str, object]:
     """The arguments for exactly these two moments."""
     pairs = zip(probe.period, (start, end), strict=False)
-    return {name: probe.typed(name, moment.strftime(form or probe.date_format)) for name, moment in pairs}
+    return {name: probe.typed(name, write_moment(moment, form or probe.date_format)) for name, moment in pairs}
 
 
 def takes_days(probe: Probe) -> bool:

@@ -10,7 +10,7 @@ _DENSE = 10  # rows for every other code, which show that an empty answer is no 
 
 def examine_kinds(survey: Survey, probe: Probe) -> None:
     for name, link in probe.takes.items():
-        kinds = kinds_of(link.column.probe.columns[link.column.name].distinct.values())
+        kinds = kinds_of(link.column.latest.distinct.values())
         told = {"pattern", "enum", "items"} & probe.schema(name).keys()
         if told or name not in probe.tool.required or not probe.rows or not 1 < len(kinds) <= MOST_KINDS:
             continue

@@ -29,7 +29,7 @@ def confirm_required(survey: Survey, probe: Probe) -> None:
 
 def _ends_alike(survey: Survey, probe: Probe, name: str, column: Column) -> bool:
     """Whether the highest of a listing's numbers is the highest that the parameter takes."""
-    last = max(map(int, column.probe.columns[column.name].distinct))
+    last = max(map(int, column.latest.distinct))
     listed, beyond = (survey.ask(probe, {name: probe.typed(name, each)}) for each in (last, last + 1))
     return bool(listed.rows) and not beyond.rows
 

@@ -69,7 +69,7 @@ def complete(survey: Survey, probe: Probe) -> None:
         return
     calls: list[dict[str, object]] = [] if probe.needs else [{}]
     for name, link in probe.takes.items():
-        parents = list(accepted(probe, name, link.column.probe.columns[link.column.name]))
+        parents = list(accepted(probe, name, link.column.latest))
         if len(parents) <= min(_MOST_PARENTS, survey.caller.left / 6):
             calls = [{name: probe.typed(name, code)} for code in parents]
     choices = [dict(zip(probe.every, values, strict=True)) for values in product(*probe.every.values())]

@@ -2,9 +2,9 @@
 
 import re
 
-from sponda.explore.dates import DAY
 from sponda.explore.survey import Column, Probe
 from sponda.explore.words import akin, has, leaf, only, parts, subjects
+from sponda.lang.voice import DAY
 
 LONGEST_NAME, LONGEST_ALIAS = 8, 3  # words, on average
 _WORD = re.compile(r"(?<![\w-])[^\W\d_]{3,}(?![\d_])")

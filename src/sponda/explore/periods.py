@@ -5,7 +5,6 @@ from datetime import datetime, time, timedelta
 
 from sponda.explore.caller import MOST_ROWS, Reply
 from sponda.explore.dates import (
-    DAY,
     date_parameters,
     is_range,
     limit_named,
@@ -17,7 +16,9 @@ from sponda.explore.dates import (
 from sponda.explore.survey import Probe, Survey
 from sponda.explore.values import ISO, ISO_DAY, ISO_MOMENT, MILLISECONDS, SECONDS, read_moment
 from sponda.explore.words import has, parts
+from sponda.lang.voice import DAY
 from sponda.lang.words import word_class
+from sponda.tools.moments import write_moment
 
 _HOUR, _YEAR = timedelta(hours=1), 366
 _BUCKET = 35 * DAY  # a long period may be answered by the month
@@ -81,7 +82,7 @@ def _tried_end(survey: Survey, probe: Probe) -> bool | None:
         return None
     moment = inside[len(inside) // 2]
     if not takes_days(probe):
-        if read_moment(moment.strftime(probe.date_format), probe.date_format) != moment:
+        if read_moment(write_moment(moment, probe.date_format), probe.date_format) != moment:
             return None
         upto, beyond = (survey.ask(probe, written(probe, moment - _HOUR, end)) for end in (moment, moment + _HOUR))
         return moment in _moments(probe, upto) if upto.ok and moment in _moments(probe, beyond) else None

@@ -9,13 +9,15 @@ from typing import Any
 
 from sponda.errors import SpondaError
 from sponda.explore.caller import DENIED, Reply
-from sponda.explore.dates import DAY, date_parameters, formats_to_try, stated_formats, stated_window, written
+from sponda.explore.dates import date_parameters, formats_to_try, stated_formats, stated_window, written
 from sponda.explore.matching import LIKELY, candidates, examples, spread
 from sponda.explore.meanings import listed_values
 from sponda.explore.survey import Column, Link, Probe, Survey
 from sponda.explore.values import ISO_DAY, format_named
 from sponda.explore.words import has, parts
+from sponda.lang.voice import DAY
 from sponda.schema import Json
+from sponda.tools.moments import write_moment
 
 _COLUMNS, _VALUES, _CALLS = 4, 4, 36  # what one operation may try in one round
 WILDCARDS = ("", "*", "%")
@@ -77,7 +79,7 @@ def _options(survey: Survey, probe: Probe, name: str, least: float) -> list[_Opt
     if given := [*([schema["default"]] if "default" in schema else []), *schema.get("enum", ())][:2]:
         return [(value, None) for value in given]
     if name in date_parameters(probe):
-        return [(survey.now.strftime([*stated_formats(probe, name), ISO_DAY][0]), None)]
+        return [(write_moment(survey.now, [*stated_formats(probe, name), ISO_DAY][0]), None)]
     found = [
         each for each in candidates(probe, name, survey.columns) if each[0] >= least and each[1].probe.root is not probe
     ]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from datetime import timedelta
 from itertools import pairwise
 
 from sponda.explore.fields import is_quantity
@@ -10,6 +11,7 @@ from sponda.explore.naming import noun_of
 from sponda.explore.survey import Column, Probe, Survey
 from sponda.explore.values import read_moment
 from sponda.explore.words import has, leaf, only
+from sponda.results.artifact import Row
 from sponda.results.rows import known
 
 _FEW_FIELDS, _MOST_FIELDS = 4, 60
@@ -90,8 +92,7 @@ def _shapes(probe: Probe) -> list[str]:
         return ["on_off"]
     if not when or not numbers or any(len({str(row.get(each.name)) for row in reply.rows}) > 1 for each in others):
         return ["records"]
-    moments = sorted(filter(None, (read_moment(row.get(when.name), when.formats[0]) for row in reply.rows)))
-    gaps = Counter(later - earlier for earlier, later in pairwise(moments))
+    gaps = _gaps(reply.rows, when)
     if len(numbers) > 1 and gaps and max(gaps.values()) < gaps.total() / 2:
         return ["records"]
     switches = [
@@ -107,8 +108,12 @@ def _switches(probe: Probe, when: Column) -> bool:
     names = [name for name, each in probe.columns.items() if each.in_rows and not each.formats]
     replies = [reply for _, reply in probe.samples]
     counts = [max(len(set(map(str, known(reply.rows, name)))) for reply in replies) for name in names]
-    rows = max((reply.rows for reply in replies), key=len)
-    moments = sorted(filter(None, (read_moment(row.get(when.name), when.formats[0]) for row in rows)))
-    gaps = Counter(later - earlier for earlier, later in pairwise(moments))
+    gaps = _gaps(max((reply.rows for reply in replies), key=len), when)
     regular = gaps.total() > 2 and max(gaps.values()) > gaps.total() / 2
     return regular and ([count for count in counts if count > 1] == [2] or counts == [1])
+
+
+def _gaps(rows: list[Row], when: Column) -> Counter[timedelta]:
+    """How often each length of time lies between one row and the next."""
+    moments = sorted(filter(None, (read_moment(row.get(when.name), when.formats[0]) for row in rows)))
+    return Counter(later - earlier for earlier, later in pairwise(moments))

@@ -171,6 +171,11 @@ class Column:
         return self.probe.name + self.probe.within, self.name
 
     @property
+    def latest(self) -> "Column":
+        """The same field, with the rows that were read since."""
+        return self.probe.columns[self.name]
+
+    @property
     def schema(self) -> Json:
         return self.probe.documented.get(leaf(self.name), {})
 
