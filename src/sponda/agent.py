@@ -4,7 +4,6 @@ import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Iterable
 from copy import deepcopy
-from datetime import datetime
 from functools import partial
 from os import PathLike, fspath
 from typing import Any
@@ -16,6 +15,7 @@ from sponda.guards.limit import MOST_BLOCKS
 from sponda.guards.temporal import pieces
 from sponda.models import Message, Model, OnText, load_model
 from sponda.models.encoder import shared_encoder
+from sponda.period import Now, clock
 from sponda.results import STEPS, Step
 from sponda.results.rows import merged
 from sponda.tools.passage import Passage
@@ -52,7 +52,7 @@ class Agent:
         steps: Iterable[str | Step] = STEPS,
         direct: bool = True,
         approve: Approve | None = None,
-        now: datetime | Callable[[], datetime] | None = None,
+        now: Now = None,
         offline: bool = False,
     ) -> None:
         toolkit = toolkit if isinstance(toolkit, Toolkit) else Toolkit(toolkit)
@@ -62,7 +62,7 @@ class Agent:
         seeing = vision_model or toolkit.vision_model
         self._vision = load_model(fspath(seeing), offline=offline) if isinstance(seeing, str | PathLike) else seeing
         self._instructions, self._direct, self._approve = instructions, direct, approve
-        self._clock: Callable[[], datetime] = (lambda: now) if isinstance(now, datetime) else now or _local_time
+        self._clock = clock(now)
 
     def conversation(self, history: Iterable[Message] = ()) -> "Conversation":
         """A new conversation, or one that goes on from `history`."""
@@ -201,7 +201,3 @@ class Conversation:
             self._memory, self._recalled = await recall(agent._setup, self.history, agent._clock()), True
         answer, self._memory = await agent._turn(text, self._memory, on_text, Wishes(group, self.closed, attached))
         return answer
-
-
-def _local_time() -> datetime:
-    return datetime.now().replace(microsecond=0)

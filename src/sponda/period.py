@@ -1,7 +1,11 @@
-"""A stretch of time, the value that every layer passes around."""
+"""A stretch of time and the clock, which every layer passes around."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+
+Now = datetime | Callable[[], datetime] | None
+"""A fixed moment, a function that tells the time, or None for the local time."""
 
 
 @dataclass(frozen=True)
@@ -10,3 +14,9 @@ class Period:
 
     start: datetime
     end: datetime
+
+
+def clock(now: Now) -> Callable[[], datetime]:
+    if isinstance(now, datetime):
+        return lambda: now
+    return now or (lambda: datetime.now().replace(microsecond=0))

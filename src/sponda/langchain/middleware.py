@@ -4,7 +4,6 @@ import asyncio
 import threading
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from datetime import datetime
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -16,6 +15,7 @@ from langgraph.errors import GraphBubbleUp
 from sponda.blocking import wait_for
 from sponda.errors import SpondaError
 from sponda.guards import GUARDS, Guard
+from sponda.lang import LANGUAGES
 from sponda.lang.voice import Voice
 from sponda.lang.words import language_of, split
 from sponda.langchain import handled, running
@@ -25,6 +25,7 @@ from sponda.langchain.replying import Replying, about, structured
 from sponda.langchain.results import replayed, result_message
 from sponda.langchain.tools import ToolkitTool, toolkit_for
 from sponda.models import Message, Model, OnText, Reply, Request
+from sponda.period import Now, clock
 from sponda.relay import Relay, Terms
 from sponda.results import STEPS, Step
 from sponda.tools.running import in_daemon_thread
@@ -56,13 +57,13 @@ class SpondaMiddleware(AgentMiddleware[Any, Any, Any]):
         guards: Iterable[str | Guard] = GUARDS,
         steps: Iterable[str | Step] = STEPS,
         direct: bool = True,
-        now: datetime | Callable[[], datetime] | None = None,
+        now: Now = None,
         offline: bool = False,
     ) -> None:
         self._toolkit = toolkit if isinstance(toolkit, Toolkit) else Toolkit(toolkit)
         self.tools = [ToolkitTool.of(each) for each in self._toolkit.tools.values()]
         self._relay = partial(Relay, guards=tuple(guards), steps=tuple(steps), direct=direct, now=now, offline=offline)
-        self._clock: Callable[[], datetime] = (lambda: now) if isinstance(now, datetime) else now or datetime.now
+        self._clock = clock(now)
         self._voter: Model = _NoVote()
         self._indexed: OrderedDict[tuple[int, ...], _Indexed] = OrderedDict()
         self._lock = threading.Lock()
@@ -153,7 +154,7 @@ def _terms(choice: Any) -> Terms:
 
 
 def _voice(messages: Sequence[Message]) -> Voice:
-    lang = "en"
+    lang = LANGUAGES[0]
     for message in (each for each in messages if each.role == "user"):
         lang = language_of((word.text for word in split(message.content)), lang)
     return Voice(lang)

@@ -1,9 +1,8 @@
 """The next move in a conversation. Nothing is kept between moves: each rebuilds its turn from the messages."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from typing import Any
 
 from sponda.answers.answer import Answer, Trace
@@ -12,6 +11,7 @@ from sponda.guards.given import given
 from sponda.models import Message, Model, OnText
 from sponda.models.encoder import shared_encoder
 from sponda.models.protocol import Usage
+from sponda.period import Now, clock
 from sponda.relay.dating import with_dates
 from sponda.relay.speech import final_text, passed_on
 from sponda.relay.terms import Terms
@@ -52,14 +52,14 @@ class Relay:
         guards: Iterable[str | Guard] = GUARDS,
         steps: Iterable[str | Step] = STEPS,
         direct: bool = True,
-        now: datetime | Callable[[], datetime] | None = None,
+        now: Now = None,
         offline: bool = False,
     ) -> None:
         guards, general = list(guards), toolkit.is_bare
         if general:
             toolkit, guards = with_dates(toolkit), [*guards, *([given] if "arguments" in guards else [])]
         self._setup = Setup(toolkit, shared_encoder(offline), guards, steps, model, general=general)
-        self._model, self._instructions, self._direct, self._now = model, instructions, direct, now
+        self._model, self._instructions, self._direct, self._clock = model, instructions, direct, clock(now)
 
     async def move(
         self,
@@ -99,8 +99,7 @@ class Relay:
 
     async def _turn(self, transcript: Transcript, terms: Terms) -> tuple[Turn, list[Exchange]]:
         """The turn as it stands after the results so far, and the slim content of each."""
-        setup, text = self._setup, transcript.request.content
-        now = self._now() if callable(self._now) else self._now or datetime.now().replace(microsecond=0)
+        setup, text, now = self._setup, transcript.request.content, self._clock()
         memory = await recall(setup, [replace(each, content=_ends(each.content)) for each in transcript.recent], now)
         # A call that the client has already run was wanted, whatever the router now makes of the request.
         ran = tuple(call.name for call, _ in transcript.results if call.name in setup.toolkit.tools)
