@@ -28,7 +28,7 @@ LEVELS = {
 
 
 async def next_calls(turn: Turn, speaker: Speaker, exchanges: Sequence[Exchange], instructions: str) -> list[Call]:
-    """None when the model has called enough, or cannot write a call. Then `turn` may have ended with a question."""
+    """Empty when the model has called enough, or cannot write a call. Then `turn` may have ended with a question."""
     prompt = native_request if (await speaker.capabilities()).tools else call_request
     reply = await speaker.complete(partial(prompt, turn, exchanges, instructions))
     calls, complaint = _calls_in(turn, reply, exchanges, constrained=prompt is call_request)

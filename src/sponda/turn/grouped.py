@@ -25,9 +25,10 @@ from sponda.understand.follow_up import Earlier
 from sponda.understand.gate import acts
 from sponda.understand.intent_training import AGAIN, CHAT, PROCEED
 from sponda.understand.intents import Intent
-from sponda.understand.kinds import ACTION, NAME, NO_TOOL, kinds_classifier
+from sponda.understand.kinds import NAME
 from sponda.understand.orders import Order, answered, is_assent
-from sponda.understand.router import Route, best, normalised
+from sponda.understand.router import Route, answer_kinds, best
+from sponda.understand.router_training import kinds_of
 
 _SURE = 0.8
 _SURE_OF_A_STEP = 0.9  # how sure each half of a sentence must be to count as a step of its own
@@ -67,8 +68,7 @@ async def plan_by_intent(setup: Setup, text: str, memory: Memory, now: datetime,
         await asyncio.to_thread(_open, turn, steps, wishes)
     elif not turn.ending and (kinds := await asyncio.to_thread(_kinds, setup, text))[best(kinds)] >= _SURE:
         turn.ending = talk(best(kinds), setup.toolkit, turn.voice, now) if best(kinds) in ("clock", "help") else None
-    opened = ", ".join(turn.route.tools) or "no tool"
-    turn.note("route", f"{turn.route.intent} ({turn.route.confidence:.0%}), opens {opened}")
+    turn.note_route()
     return turn
 
 
@@ -197,12 +197,11 @@ def _question(turn: Turn, text: str, calls: Sequence[Call]) -> Question:
         rest = rest.replace(value, NAME)
     # A write's result is reported as it is, and the encoder's time is worth saving.
     kinds = {} if turn.setup.toolkit.tools[calls[-1].name].settings.writes else _kinds(turn.setup, rest)
-    kinds = normalised({kind: share for kind, share in kinds.items() if kind not in (*NO_TOOL, ACTION)})
-    return replace(turn.question, text=text, kinds=kinds, words=tuple(split(rest)), source=rest)
+    return replace(turn.question, text=text, kinds=answer_kinds(kinds), words=tuple(split(rest)), source=rest)
 
 
 def _kinds(setup: Setup, text: str) -> dict[str, float]:
-    return kinds_classifier().odds(Sample(text), setup.encoder.encode([text])[0])
+    return kinds_of(Sample(text), setup.encoder.encode([text])[0])
 
 
 def _read_attached(turn: Turn, text: str, *, answers: bool) -> None:

@@ -24,7 +24,7 @@ from sponda.understand.binding import Binder, Draft, Unclear
 from sponda.understand.follow_up import Earlier
 from sponda.understand.interpreter import Interpretation
 from sponda.understand.request import Request
-from sponda.understand.router import Route
+from sponda.understand.router import Route, best, ranked
 
 MOST_CHARACTERS = 4000
 _SURE, _WORTH_OPENING, _MOST_OPENED = 0.4, 0.15, 3
@@ -97,9 +97,7 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
     earlier = Earlier(read.lang, requests) if requests else unanswered
     turn = Turn(setup, memory, Question(text, voice, now), interpreter.catalogues, _route(setup, read), earlier)
     turn.said = f"{memory.said}\n{text}" if memory.said and read.continues else text
-    turn.note(
-        "route", f"{turn.route.intent} ({turn.route.confidence:.0%}), opens {', '.join(turn.route.tools) or 'no tool'}"
-    )
+    turn.note_route()
     turn.related, turn.doubtful = read.related, read.doubtful
     if not requests:
         turn.ending = talk(read.kind, setup.toolkit, voice, now)
@@ -132,8 +130,8 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
 
 def _rivals(setup: Setup, read: Interpretation, memory: Memory) -> list[Tool]:
     """The tools to ask the user about. Only odds learned from examples are worth a question, and never twice."""
-    ranked = sorted(read.odds, key=read.odds.__getitem__, reverse=True)[:_MOST_OPENED]
-    tools = [setup.toolkit.tools[name] for name in ranked if name in ranked[:2] or read.odds[name] >= _WORTH_OPENING]
+    names = ranked(read.odds)[:_MOST_OPENED]
+    tools = [setup.toolkit.tools[name] for name in names if name in names[:2] or read.odds[name] >= _WORTH_OPENING]
     learned = all(len(tool.settings.examples) >= _ENOUGH_EXAMPLES for tool in tools)
     doubtful = read.confidence < _WORTH_ASKING and len(read.requests) == 1 and len(tools) > 1
     # The listings behind the catalogues say much the same of an entity.
@@ -143,7 +141,7 @@ def _rivals(setup: Setup, read: Interpretation, memory: Memory) -> list[Tool]:
 
 
 def _route(setup: Setup, read: Interpretation) -> Route:
-    ranking = sorted(read.odds, key=read.odds.__getitem__, reverse=True)[:10]
+    ranking = ranked(read.odds)[:10]
     opened = [request.tool for request in read.requests]
     if opened and read.confidence < _SURE:
         rivals = (setup.toolkit.tools[name] for name in ranking[:_MOST_OPENED] if read.odds[name] >= _WORTH_OPENING)
@@ -174,5 +172,5 @@ def _note_understanding(turn: Turn, request: Request) -> None:
         )
     for period in request.periods:
         turn.note("period", f"{period.start.isoformat()} to {period.end.isoformat()}")
-    kind = max(request.kinds, key=request.kinds.__getitem__)
+    kind = best(request.kinds)
     turn.note("kind", f"{kind} ({request.kinds[kind]:.0%})")

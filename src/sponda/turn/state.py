@@ -70,6 +70,10 @@ class Turn:
     def note(self, stage: str, text: str) -> None:
         self.events.append(Event(stage, text))
 
+    def note_route(self) -> None:
+        route = self.route
+        self.note("route", f"{route.intent} ({route.confidence:.0%}), opens {', '.join(route.tools) or 'no tool'}")
+
     def count(self, reply: Reply) -> None:
         self.usage, self.model = self.usage + reply.usage, reply.model
         self.note(

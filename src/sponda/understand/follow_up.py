@@ -88,11 +88,11 @@ def carried_mentions(message: Message, before: Sequence[Mention], catalogues: Ca
     for old in before:
         if any(old.catalogue == new.catalogue or is_above(old, new) for new in sure):
             continue
-        if parents := [new for new in sure if is_above(new, old)]:
+        if any(is_above(new, old) for new in sure):
             # "And at the other site?" asks for the namesake there.
             names = {entry.name for entry in old.entries[: 1 if old.outside else None]}
             alike = tuple(entry for entry in catalogues[old.catalogue].entries.values() if entry.name in names)
-            old = replace(old, entries=alike or old.entries, outside=None) if parents else old
+            old = replace(old, entries=alike or old.entries, outside=None)
         kept.append(old)
     own = [each for each in own if each in sure or not any(old.catalogue == each.catalogue for old in kept)]
     return _preferred(narrowed(list(dict.fromkeys([*kept, *own])), catalogues), before)

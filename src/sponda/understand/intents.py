@@ -8,7 +8,7 @@ from sponda.tools.toolkit import Toolkit
 from sponda.understand.classifier import softmax
 from sponda.understand.intent_training import AGAIN, CHAT, DOUBT, PROCEED, trained
 from sponda.understand.network import spelling
-from sponda.understand.router import best, normalised
+from sponda.understand.router import best, normalised, ranked
 
 _WORTH_TRYING = 0.15  # a tool's share of its group's odds
 _RANKED = 10
@@ -52,7 +52,7 @@ class IntentRouter:
         tools = {name: odds.get(name, 0) for name in self._groups}
         groups = {group: sum(tools[name] for name in names) for group, names in self._toolkit.groups.items()}
         group, acts = forced if forced in groups else best(groups), sum(tools.values())
-        ranking = sorted(tools, key=tools.__getitem__, reverse=True)
+        ranking = ranked(tools)
         shares = normalised({name: tools[name] for name in ranking if self._groups[name] == group})
         likely = tuple(name for name in shares if name == best(shares) or shares[name] >= _WORTH_TRYING)
         if forced:

@@ -31,7 +31,7 @@ from sponda.understand.names import Names
 from sponda.understand.periods import read_time
 from sponda.understand.relevance import Relevance
 from sponda.understand.request import Request
-from sponda.understand.router import Odds, Router, best, no_tool_odds, normalised, vocabulary
+from sponda.understand.router import Odds, Router, answer_kinds, best, no_tool_odds, normalised, ranked, vocabulary
 from sponda.understand.selection import selections
 
 _STAYS = 6.0  # how much likelier the last tool is, for each sign that a message follows on
@@ -117,7 +117,7 @@ class Interpreter:
     ) -> Interpretation:
         """For a general assistant, where the kind of a question does not say whether it wants a tool."""
         assert self._relevance
-        likeliest = sorted(odds.tools, key=odds.tools.__getitem__, reverse=True)[:_WEIGHED]
+        likeliest = ranked(odds.tools)[:_WEIGHED]
         shares = self._relevance.shares(message, likeliest, odds.kinds)
         related = tuple(name for name in likeliest if shares[name] >= _RELEVANT)
         follows = bool(earlier.requests) and (message.opens_as_follow_up or earlier.asked)
@@ -197,7 +197,7 @@ class Interpreter:
         return before.odds.get(other, 0) > 1e-4 and bool(self._toolkit.tools[other].required)
 
     def _request(self, message: Message, odds: Odds, now: datetime, earlier: Earlier, follows: bool) -> Request:
-        kinds = normalised({kind: share for kind, share in odds.kinds.items() if kind not in (*NO_TOOL, ACTION)})
+        kinds = answer_kinds(odds.kinds)
         if not follows:
             fitted = self._router.fitted(odds, message)
             mentions = earlier.preferred(narrowed(message.mentions, self.catalogues))

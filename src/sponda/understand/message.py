@@ -15,8 +15,7 @@ from sponda.understand.kinds import NAME, TIME
 from sponda.understand.mentions import Match, Mention, Scan
 from sponda.understand.names import Names
 from sponda.understand.periods import read_time
-
-Span = tuple[int, int]
+from sponda.understand.periods.reading import Span
 
 
 @dataclass(frozen=True)

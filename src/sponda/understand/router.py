@@ -14,7 +14,7 @@ from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 from sponda.understand.classifier import Sample, softmax
 from sponda.understand.fit import Fit
-from sponda.understand.kinds import NO_TOOL
+from sponda.understand.kinds import ACTION, NO_TOOL
 from sponda.understand.mentions import Match, Mention
 from sponda.understand.message import Message
 from sponda.understand.router_training import kinds_of, learned, with_kind
@@ -53,6 +53,15 @@ def best(odds: Mapping[str, float]) -> str:
 def normalised(odds: Mapping[str, float]) -> dict[str, float]:
     total = sum(odds.values()) or 1
     return {key: value / total for key, value in odds.items()}
+
+
+def ranked(odds: Mapping[str, float]) -> list[str]:
+    return sorted(odds, key=odds.__getitem__, reverse=True)
+
+
+def answer_kinds(kinds: Mapping[str, float]) -> dict[str, float]:
+    """The odds of each kind of answer, given that a tool is read for it."""
+    return normalised({kind: share for kind, share in kinds.items() if kind not in (*NO_TOOL, ACTION)})
 
 
 def descriptions(tool: Tool) -> tuple[str, ...]:
