@@ -8,6 +8,7 @@ from sponda import Call, ToolError, Toolkit, Unsure
 from sponda.workspace import editing
 from sponda.workspace.editing.plans import Planner
 from sponda.workspace.folder import Folder
+from sponda.workspace.reading.showing import MAX_LINES
 
 FILES = {
     "notes.txt": "red cat\nblue cat\nDear Bob\n",
@@ -168,6 +169,47 @@ def test_other_changes_go_to_the_model(fill, said, tools):
 )
 def test_sources_and_destinations(fill, tool, said, expected):
     assert values(fill(tool, said)) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("tool", "said", "expected"),
+    [
+        ("delete_file", "delete them but keep long.txt", (["app.ini"],)),
+        ("delete_file", "delete the shopping list, not notes.txt", (["shopping_list.md"],)),
+        ("delete_file", "delete the docs folder but keep notes.txt", (["docs"],)),
+        ("delete_file", "delete the docs folder but keep everything else", (["docs"],)),
+        ("move_file", "move *.txt to archive except notes.txt", (["long.txt"], "archive/")),
+        ("move_file", "move them to archive, but not long.txt", (["app.ini"], "archive/")),
+        ("move_file", "sposta *.txt in archive tranne notes.txt", (["long.txt"], "archive/")),
+        ("copy_file", "copy *.txt to archive but keep the originals", (["long.txt", "notes.txt"], "archive/")),
+        ("copy_file", "copy notes.txt to n.txt but keep notes.txt", (["notes.txt"], "n.txt")),
+        ("copy_file", "I want to keep a copy of notes.txt", (["notes.txt"], "notes-copy.txt")),
+    ],
+)
+def test_a_file_that_is_to_be_kept_is_left_alone(fill, tool, said, expected):
+    assert values(fill(tool, said, Call("read_file", {"paths": ["app.ini", "long.txt"]}))) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("tool", "said"),
+    [
+        ("delete_file", "delete the docs folder except guide.md"),
+        ("delete_file", "delete docs but keep the guide"),
+        ("delete_file", "delete docs except the .md files"),
+        ("delete_file", "delete docs except docs/*.md"),
+        ("delete_file", "elimina la cartella docs tranne docs/guide.md"),
+        ("delete_file", "delete the rubbish, not notes.txt"),
+        ("move_file", "move docs to archive except guide.md"),
+    ],
+)
+def test_a_request_that_would_take_a_file_to_be_kept_is_asked_about(fill, tool, said):
+    with pytest.raises(Unsure):
+        fill(tool, said)
+
+
+def test_a_file_with_more_lines_than_are_shown_is_not_rewritten_whole(fill, tmp_path):
+    (tmp_path / "scores.txt").write_text("1\n" * (MAX_LINES + 1))
+    assert [call.name for call in fill("replace_text", "fix the typos in scores.txt")] == ["read_file", "replace_text"]
 
 
 def test_it_is_the_file_of_the_last_request_where_it_is_now(fill):

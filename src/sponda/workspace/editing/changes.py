@@ -12,6 +12,7 @@ from sponda.workspace.editing.targets import text_file
 from sponda.workspace.editing.wording import Phrase, listed
 from sponda.workspace.folder import Folder
 from sponda.workspace.messages import say
+from sponda.workspace.reading.showing import MAX_LINES
 
 # A small model copies about this much without losing any, and in under a minute.
 MAX_REWRITTEN = 2000
@@ -57,7 +58,7 @@ def fill_replace(folder: Folder, request: str, earlier: Sequence[Call]) -> list[
     )
     if change:
         return [Call("replace_text", {"path": path} | {k: v for k, v in change.items() if v or k == "new"})]
-    if len(document.text) <= MAX_REWRITTEN:
+    if len(document.text) <= MAX_REWRITTEN and len(lines_of(document.text)) <= MAX_LINES:
         return [Call("show_file", {"path": path}), Call("rewrite_file", {"path": path})]
     return [Call("read_file", {"paths": [path]}), Call("replace_text", {"path": path})]
 

@@ -1,6 +1,7 @@
 """The files and folders that a request picks to move, copy or delete: by name, by pattern or by type."""
 
 import os
+import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
@@ -62,16 +63,39 @@ def _is_suffix(folder: Folder, word: str) -> bool:
 
 
 def select(folder: Folder, phrase: Phrase, earlier: Sequence[Call]) -> list[str]:
-    spared: list[str] = []
-    first = next(iter(groups(folder, phrase) or named(folder, phrase)), None)
-    if first and (exception := phrase.find("<except>", first.end)):
-        rest, phrase = phrase[exception.end() :], phrase[: exception.start()]
-        if groups(folder, phrase):
-            spared = select(folder, rest, ())
-    paths = [path for path in _selected(folder, phrase, earlier) if path not in spared]
+    if not (exception := _exception(folder, phrase)):
+        return _selected(folder, phrase, earlier)
+    picking = phrase[: exception.start()]
+    return sparing(folder, picking, _selected(folder, picking, earlier), phrase[exception.end() :])
+
+
+def sparing(folder: Folder, picking: Phrase, paths: list[str], kept: Phrase) -> list[str]:
+    """The `paths` that `picking` chose, without what `kept` names. A folder goes whole, so a part cannot be spared."""
+    spared = select(folder, kept, ()) if groups(folder, picking) else _kept(folder, kept, paths)
+    paths = [path for path in paths if path not in spared]
     if not paths or any(each.startswith(f"{path}/") for each in spared for path in paths):
-        raise Unsure(say("edit_ask_which"), phrase.text)
+        raise Unsure(say("edit_ask_which"), picking.text)
     return paths
+
+
+def _exception(folder: Folder, phrase: Phrase) -> re.Match[str] | None:
+    """The word between what is picked and what is kept. In "delete it but keep a.txt", the first name is kept."""
+    if not (first := next(iter(groups(folder, phrase) or named(folder, phrase)), None)):
+        return None
+    before = introduced(phrase, first, "(?:<except> )?<except>")
+    return before if before and phrase[: before.start()].trimmed() else phrase.find("<except>", first.end)
+
+
+def _kept(folder: Folder, phrase: Phrase, paths: list[str]) -> list[str]:
+    """What the phrase names, and what it may mean within the folders among `paths`."""
+    names = named(folder, phrase)
+    kept = [each.path for each in names if each.path]
+    names += by_stem(folder, phrase, names)
+    globs = [f"**/{PurePosixPath(each).name}" for g in groups(folder, phrase) for each in g.matches if each != "*"]
+    for path in (path for path in paths if disk.is_folder(folder.root / path)):
+        kept += (match for each in names for match in _within(folder, each, f"{path}/").matches)
+        kept += (match for glob in globs for match in _matching(folder, path, glob))
+    return kept
 
 
 def _selected(folder: Folder, phrase: Phrase, earlier: Sequence[Call]) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import PurePosixPath
 
 from sponda import Call, ToolError, Unsure
-from sponda.workspace.editing.selection import groups, scope, select
+from sponda.workspace.editing.selection import groups, scope, select, sparing
 from sponda.workspace.editing.targets import by_stem, cut, exact, introduced, named, near
 from sponda.workspace.editing.wording import Phrase, listed, pattern
 from sponda.workspace.folder import Folder
@@ -79,6 +79,11 @@ def _route(folder: Folder, phrase: Phrase, earlier: Sequence[Call], tool: str) -
         # "Same for b.txt" goes to the same folder.
         places = (call.arguments.get("destination", "") for call in earlier if call.name == tool)
         return paths, next((each for each in places if each.endswith("/") and phrase.find("<same>")), None)
+    several = groups(folder, head) or len(paths) > 1 or (folder.root / paths[0]).is_dir()
+    if several and (exception := tail.find(" <except> ")):
+        kept = tail[exception.end() :]
+        if named(folder, kept) or groups(folder, kept):
+            paths = sparing(folder, head, paths, kept)
     marks = phrase.blanked((each.start, each.end) for each in named(folder, phrase))
     destination = _destination(folder, tail, paths, marks)
     place = PurePosixPath(destination)
