@@ -195,3 +195,14 @@ def test_a_pdf_is_read_and_searched_unless_it_is_a_scan_or_locked(kit, tmp_path)
 def test_a_table_reads_back_whatever_its_separator(rows, separator):
     csv.writer(text := io.StringIO(), delimiter=separator).writerows([("item", "price"), *rows])
     assert read_table("a.csv", text.getvalue()) == [{"item": item, "price": price} for item, price in rows]
+
+
+def test_a_list_that_is_cut_twice_says_both(kit, monkeypatch):
+    monkeypatch.setattr(reading.finding, "MAX_WALKED", 4)
+    monkeypatch.setattr(reading.listing, "MAX_SHOWN", 1)
+    assert run(kit, "find_files").note["en"].startswith("Only the first 1 of 3 are shown. Stopped after 4 names")
+
+
+def test_the_facts_of_a_file_give_its_name_as_it_is(kit, tmp_path):
+    (tmp_path / "icon-{size}.txt").write_text("abc")
+    assert run(kit, "file_facts", path="icon-{size}.txt").heading["en"].startswith("icon-{size}.txt exists. Size: 3 B.")

@@ -11,7 +11,7 @@ from pathlib import Path
 from sponda import Passage, ToolError
 from sponda.workspace.editing import disk
 from sponda.workspace.folder import Folder, digest
-from sponda.workspace.messages import say
+from sponda.workspace.messages import say, say_around
 
 MAX_UNDOS = 50
 
@@ -130,7 +130,7 @@ class Journal:
         edit.close()
         self._edits.pop()
         self._forget(left)
-        return {lang: say("edit_undone", done=text)[lang] for lang, text in done.items()}
+        return say_around("edit_undone", "done", done)
 
     def _refuse_if_changed_since_read(self, paths: Iterable[Path]) -> None:
         for path in paths:

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from sponda import ToolError
@@ -10,15 +10,10 @@ from sponda.workspace.editing import disk
 from sponda.workspace.editing.document import Document, diff, lines_of
 from sponda.workspace.editing.journal import Edit, Plan
 from sponda.workspace.folder import Folder
-from sponda.workspace.messages import say
+from sponda.workspace.messages import joined, say
 
 # Text under one of these names would be a file that its program cannot open.
 _NOT_TEXT = {".pdf", ".doc", ".docx", ".xls", ".xlsx", ".pptx", ".odt", ".ods", ".png", ".jpg", ".jpeg", ".zip"}
-
-
-def _joined(messages: Iterable[dict[str, str]]) -> dict[str, str]:
-    listed = list(messages)
-    return {lang: "\n".join(message[lang] for message in listed) for lang in listed[0]}
 
 
 def _with_diff(message: dict[str, str], changes: str) -> dict[str, str]:
@@ -61,7 +56,7 @@ class Planner:
                 edit.make_folder(target)
 
         preview, done = (
-            _joined(say(key, path=self._name(target)) for target in targets)
+            joined(say(key, path=self._name(target)) for target in targets)
             for key in ("edit_will_create_folder", "edit_created_folder")
         )
         return Plan(preview, done, apply, targets)
@@ -116,7 +111,7 @@ class Planner:
                 edit.delete(target)
 
         def told(key: str) -> dict[str, str]:
-            return _joined(
+            return joined(
                 say(key + "_folder" * disk.is_folder(path), path=self._name(path), count=len(sizes), size=sum(sizes))
                 for path, sizes in contents.items()
             )
@@ -146,7 +141,7 @@ class Planner:
         return pairs
 
     def _transfers(self, key: str, pairs: list[tuple[Path, Path]]) -> dict[str, str]:
-        return _joined(
+        return joined(
             say(key, source=self._name(source) + slash, target=self._name(target) + slash)
             for source, target in pairs
             for slash in ["/" * disk.is_folder(source)]

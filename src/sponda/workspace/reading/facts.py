@@ -5,9 +5,10 @@ from contextlib import suppress
 from datetime import datetime
 
 from sponda import Call, Passage, ToolError, Toolkit
+from sponda.lang import LANGUAGES
 from sponda.lang.voice import Voice
 from sponda.workspace.folder import Folder, unreadable
-from sponda.workspace.messages import say
+from sponda.workspace.messages import joined, say, say_around
 from sponda.workspace.paths import named_files
 from sponda.workspace.reading.documents import document, lines_of
 from sponda.workspace.reading.places import only_folder
@@ -24,20 +25,15 @@ def add(kit: Toolkit, folder: Folder) -> None:
             raise unreadable(path, error) from None
         if not folder.inside(path).is_file():
             folder.file(path)  # It says what else this is.
-        parts = [
-            say("read_facts", path=path, size="{size}", changed=f"{datetime.fromtimestamp(status.st_mtime):%F %R}")
-        ]
+        size = {lang: _size(status.st_size, Voice(lang)) for lang in LANGUAGES}
+        changed = f"{datetime.fromtimestamp(status.st_mtime):%F %R}"
+        parts = [say_around("read_facts", "size", size, path=path, changed=changed)]
         with suppress(ToolError):  # What is not text still has a size and a date.
             text = document(folder, path)
             lines = lines_of(text)
             words = sum(len(line.split()) for line in lines)
             parts.append(say("read_facts_text", lines=len(lines), words=words, characters=len(text)))
-        return Passage(
-            {
-                lang: " ".join(part[lang] for part in parts).replace("{size}", _size(status.st_size, Voice(lang)))
-                for lang in parts[0]
-            }
-        )
+        return Passage(joined(parts, " "))
 
     kit.add(file_facts, label=say("read_label_facts"))
 

@@ -28,8 +28,8 @@ def add(kit: Toolkit, folder: Folder) -> None:
         near = [] if found else [each for each in paths if _is_near(name, each)]
         key = "read_found" if found else "read_found_near" if near else "read_found_none"
         heading = say(key, name=name or "*", scope=places.scope(path, suffixes or []), count=len(found))
-        passage = listed(heading, found or near)
-        return passage if complete else Passage(heading, passage.text, note=say("read_walk_cut", limit=MAX_WALKED))
+        notes = [] if complete else [say("read_walk_cut", limit=MAX_WALKED)]
+        return listed(heading, found or near, *notes)
 
     kit.add(find_files, budget=800, label=say("read_label_find"))
 

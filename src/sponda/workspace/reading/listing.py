@@ -9,7 +9,7 @@ from sponda.lang.words import is_common
 from sponda.workspace.file_words import pattern, words
 from sponda.workspace.folder import Folder, unreadable
 from sponda.workspace.mentions import looks_like_path
-from sponda.workspace.messages import say
+from sponda.workspace.messages import joined, say
 from sponda.workspace.paths import earlier_paths, mentions, resolved
 from sponda.workspace.reading import places
 
@@ -45,9 +45,10 @@ def add(kit: Toolkit, folder: Folder) -> None:
         return [Call("list_files", {"path": path}) for path in found or [_described(folder, request, earlier)]]
 
 
-def listed(heading: dict[str, str], names: list[str]) -> Passage:
-    note = say("read_first_only", shown=MAX_SHOWN, total=len(names)) if len(names) > MAX_SHOWN else ""
-    return Passage(heading, "\n".join(map(printable, names[:MAX_SHOWN])), note=note)
+def listed(heading: dict[str, str], names: list[str], *notes: dict[str, str]) -> Passage:
+    if len(names) > MAX_SHOWN:
+        notes = (say("read_first_only", shown=MAX_SHOWN, total=len(names)), *notes)
+    return Passage(heading, "\n".join(map(printable, names[:MAX_SHOWN])), note=joined(notes, " ") if notes else "")
 
 
 def printable(name: str) -> str:

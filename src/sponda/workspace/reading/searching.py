@@ -7,7 +7,7 @@ from sponda import Call, Passage, ToolError, Toolkit
 from sponda.lang import fold
 from sponda.workspace.file_words import table
 from sponda.workspace.folder import Folder
-from sponda.workspace.messages import say
+from sponda.workspace.messages import joined, say
 from sponda.workspace.reading.documents import is_pdf, lines_of, pdf_text
 from sponda.workspace.reading.finding import walked
 from sponda.workspace.reading.listing import printable
@@ -51,8 +51,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
         ]
         key = "read_hits" if count else "read_hits_none"
         heading = say(key, text=text, scope=scope(path, suffixes or []), lines=count, files=files)
-        note = {lang: " ".join(each[lang] for each in notes) for lang in heading} if notes else ""
-        return Passage(heading, "\n".join(hits), note=note)
+        return Passage(heading, "\n".join(hits), note=joined(notes, " ") if notes else "")
 
     prompt = table("search_prompt")
     shots = [(request, {"text": text}) for request, text in prompt["shots"]]

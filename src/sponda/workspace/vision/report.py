@@ -1,13 +1,13 @@
 """Puts what was measured into words. The facts go in the heading, which is shown as it is."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from difflib import unified_diff
 from functools import reduce
 
 from PIL import ImageChops
 
 from sponda import Passage
-from sponda.workspace.messages import say
+from sponda.workspace.messages import joined, say, say_around
 from sponda.workspace.vision.picture import Picture, for_a_model
 
 # With fewer words than this a model has little to answer from, and would make up the picture.
@@ -21,13 +21,13 @@ Words = dict[str, str]
 def reading(picture: Picture) -> Passage:
     found = say("vision_read" if picture.text else "vision_no_text", path=picture.name)
     note = say("vision_read_note" if picture.text else "vision_blind")
-    return Passage(_joined([*_unread(picture), found]), picture.text, note=note)
+    return Passage(joined([*_unread(picture), found]), picture.text, note=note)
 
 
 def description(picture: Picture) -> Passage:
     verbatim = len(picture.text.split()) < WORDS_FOR_A_MODEL
     lead = [say("vision_found")] if picture.text and verbatim else []
-    heading = _joined([*_facts(picture), *lead])
+    heading = joined([*_facts(picture), *lead])
     return Passage(heading, picture.text, verbatim, say("vision_blind"), for_a_model([picture]))
 
 
@@ -41,7 +41,7 @@ def comparison(pictures: Sequence[Picture]) -> Passage:
         text = _text_change(first, others[0])
     elif text := "\n\n".join(f"{picture.name}:\n{picture.text}" for picture in pictures if picture.text):
         lines.append(say("vision_found"))
-    return Passage(_joined(lines), text, note=say("vision_blind"), images=for_a_model(pictures))
+    return Passage(joined(lines), text, note=say("vision_blind"), images=for_a_model(pictures))
 
 
 def _facts(picture: Picture) -> Iterator[Words]:
@@ -50,8 +50,8 @@ def _facts(picture: Picture) -> Iterator[Words]:
         for name, share in picture.colours.items()
     )
     width, height = picture.pixels.size
-    colours = _joined(shares, ", ")
-    yield _around(
+    colours = joined(shares, ", ")
+    yield say_around(
         "vision_facts", "colours", colours, path=picture.name, format=picture.format, width=width, height=height
     )
     yield from _unread(picture)
@@ -73,7 +73,7 @@ def _verdicts(pictures: Sequence[Picture]) -> Iterator[Words]:
         variants["vision_text"] = len({_words(each) for each in pictures})
     for key, same in (("vision_same", True), ("vision_different", False)):
         if aspects := [say(aspect) for aspect, count in variants.items() if (count == 1) == same]:
-            yield _around(key, "aspects", _joined(aspects, ", "))
+            yield say_around(key, "aspects", joined(aspects, ", "))
 
 
 def _pixel_change(first: Picture, second: Picture) -> Words:
@@ -97,13 +97,3 @@ def _text_change(first: Picture, second: Picture) -> str:
 
 def _words(picture: Picture) -> tuple[str, ...]:
     return tuple(picture.text.split())
-
-
-def _joined(parts: Iterable[Words], separator: str = "\n") -> Words:
-    listed = list(parts)
-    return {lang: separator.join(part[lang] for part in listed) for lang in listed[0]}
-
-
-def _around(key: str, slot: str, inner: Words, **values: object) -> Words:
-    """A message with another inside it, language by language."""
-    return {lang: say(key, **{slot: text}, **values)[lang] for lang, text in inner.items()}
