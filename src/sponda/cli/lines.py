@@ -1,6 +1,5 @@
 """Messages from a pipe or a file."""
 
-import codecs
 import sys
 from collections.abc import Iterator
 
@@ -18,7 +17,7 @@ def read_lines() -> Iterator[str]:
                 pass
             yield _TOO_LONG
         else:
-            yield line.removeprefix(codecs.BOM_UTF8).decode(errors="surrogateescape").rstrip("\r\n")
+            yield line.decode("utf-8-sig", errors="surrogateescape").rstrip("\r\n")
 
 
 def _goes_on(piece: bytes) -> bool:

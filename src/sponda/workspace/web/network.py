@@ -29,7 +29,7 @@ class Download:
 
     url: str
     kind: str
-    charset: str | None
+    charset: str
     body: bytes
     cut: bool
 
@@ -127,4 +127,5 @@ async def _read(url: httpx.URL, response: httpx.Response) -> Download:
         body += unpacker.decompress(chunk, MAX_BYTES + 1 - len(body)) if packed else chunk
         if len(body) > MAX_BYTES or unpacker.eof:
             break
-    return Download(str(url), kind, response.charset_encoding, bytes(body[:MAX_BYTES]), len(body) > MAX_BYTES)
+    charset = response.charset_encoding or "utf-8"
+    return Download(str(url), kind, charset, bytes(body[:MAX_BYTES]), len(body) > MAX_BYTES)

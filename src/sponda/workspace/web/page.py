@@ -1,7 +1,6 @@
 """Turns a downloaded page into readable text."""
 
 import asyncio
-import re
 
 import html_text
 
@@ -9,7 +8,6 @@ from sponda import Passage, ToolError
 from sponda.workspace.messages import say
 from sponda.workspace.web import network
 
-_META_CHARSET = re.compile(rb"<meta[^>]+charset=[\"']?([\w-]+)", re.I)
 _FURNITURE = "//nav | //aside | //footer | //template | //svg | //*[@hidden or @role='navigation']"
 
 
@@ -23,12 +21,10 @@ async def read_page(url: str, *, allow_private: bool) -> Passage:
 
 
 def _text(page: network.Download) -> str:
-    declared = _META_CHARSET.search(page.body[:2048])
-    charset = page.charset or (declared[1].decode() if declared else "utf-8")
     try:
-        text = page.body.decode(charset, errors="replace").removeprefix("\ufeff")
+        text = page.body.decode(page.charset, errors="replace").removeprefix("\ufeff")
     except LookupError:
-        raise ToolError(say("web_charset", url=page.url, charset=charset)) from None
+        raise ToolError(say("web_charset", url=page.url, charset=page.charset)) from None
     if "html" not in page.kind or not text.strip():
         return text
     tree = html_text.parse_html(text)
