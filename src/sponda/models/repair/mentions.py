@@ -7,10 +7,9 @@ from itertools import groupby
 
 from sponda.lang import LANGUAGES, fold, load
 from sponda.models.repair.attempt import Attempt
-from sponda.models.repair.scanning import Piece
+from sponda.models.repair.scanning import GLUE, Piece
 
 _NEAR = 600
-_BETWEEN = re.compile(r"(?:[\s,;}\]]|```\w*+)*+")
 _FENCE = re.compile(r"```|~~~")
 _FENCE_OPENING = re.compile(r"(?:```|~~~)(\w*+)\s*+\Z")
 _FENCE_CLOSING = re.compile(r"\A\s*+(?:```|~~~|\Z)")
@@ -67,7 +66,7 @@ def _blocks(pieces: list[Piece]) -> tuple[list[_Block], str]:
         if not markup:
             prose = "".join(piece.text for piece in run)
             continue
-        if blocks and _BETWEEN.fullmatch(prose):
+        if blocks and GLUE.fullmatch(prose):
             blocks[-1].texts.append(prose)
         else:
             blocks.append(_Block(prose))

@@ -53,7 +53,7 @@ _BRACE = re.compile(r"\s*+(?:\(|(```)(?:json)?\s*+)?(?=\{)")
 _FENCE_END = re.compile(r"\s*+```")
 _LIST_END = re.compile(r"\s*+,?\s*+\]")
 _PRINT_END = re.compile(r"\s*+\)")
-_GLUE = re.compile(r"(?:[\s,;}\]]|```\w*+)*+")
+GLUE = re.compile(r"(?:[\s,;}\]]|```\w*+)*+")
 _CLAIMED_NAME = re.compile(rf"""\b(?:{"|".join(NAME_KEYS)})["']?\s*+:\s*+["']({_NAME})""")
 
 
@@ -86,7 +86,7 @@ class _Scanner:
         while match := _START.search(self.text, position):
             gap = self.text[position : match.start()]
             self.pieces.append(Piece(gap))
-            if not _GLUE.fullmatch(gap):
+            if not GLUE.fullmatch(gap):
                 self.marked = self.listed = False
             position = self._take(match)
         if self.marked and self.text[position:].strip() in ("{", "[", "[{"):
