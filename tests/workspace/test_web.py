@@ -115,12 +115,13 @@ def test_a_page_gives_its_readable_text_and_its_source(site):
         (PLAIN, "\ufeff<b>città</b>".encode(), "<b>città</b>"),
         (JSON, b'{"a": 1}', '{"a": 1}'),
         ({"Content-Type": "TEXT/HTML; charset=ISO-8859-1"}, "<p>città".encode("latin-1"), "città"),
-        (HTML, "<meta charset=windows-1252><p>città".encode("cp1252"), "citt\ufffd"),
+        (HTML, "<meta charset=windows-1252><p>città".encode("cp1252"), "città"),
+        ({"Content-Type": "text/html; charset=klingon"}, "<p>città".encode(), "città"),
         (HTML, '<?xml version="1.0" encoding="utf-8"?><html><p>città</p></html>'.encode(), "città"),
         (HTML | {"Content-Encoding": "gzip"}, gzip.compress("<p>città".encode(), mtime=0), "città"),
     ],
 )
-def test_text_is_read_as_its_headers_say(site, headers, body, text):
+def test_text_is_read_however_it_is_sent(site, headers, body, text):
     site.pages["/"] = (200, headers, body)
     assert fetch(site.url).text == text
 
@@ -132,7 +133,6 @@ def test_text_is_read_as_its_headers_say(site, headers, body, text):
         ((404, HTML, b"gone"), "404 Not Found"),
         ((200, HTML, b"<script>app()</script>"), "no readable text"),
         ((200, HTML, b""), "no readable text"),
-        ((200, {"Content-Type": "text/html; charset=klingon"}, b"x"), "unknown encoding"),
         ((200, PLAIN | {"Content-Length": "99"}, b"short"), "cut off"),
         ((200, PLAIN | {"Content-Encoding": "gzip"}, b"not gzip"), "damaged"),
         ((302, {"Location": "/"}, b""), "after 5 redirects"),

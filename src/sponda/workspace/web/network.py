@@ -29,7 +29,7 @@ class Download:
 
     url: str
     kind: str
-    charset: str
+    content_type: str
     body: bytes
     cut: bool
 
@@ -116,7 +116,8 @@ async def _open(transport: httpx.AsyncHTTPTransport, url: httpx.URL, addresses: 
 async def _read(url: httpx.URL, response: httpx.Response) -> Download:
     if not response.is_success:
         raise Refused(url, response.status_code)
-    kind = response.headers.get("content-type", "text/html").partition(";")[0].strip().lower()
+    content_type = response.headers.get("content-type", "text/html")
+    kind = content_type.partition(";")[0].strip().lower()
     if not (kind.startswith("text/") or kind.endswith(("/json", "+json", "/xhtml+xml"))):
         raise ToolError(say("web_wrong_type", url=url, kind=kind))
     # Unpacked here because httpx puts no bound on what one chunk expands to.
@@ -127,5 +128,4 @@ async def _read(url: httpx.URL, response: httpx.Response) -> Download:
         body += unpacker.decompress(chunk, MAX_BYTES + 1 - len(body)) if packed else chunk
         if len(body) > MAX_BYTES or unpacker.eof:
             break
-    charset = response.charset_encoding or "utf-8"
-    return Download(str(url), kind, charset, bytes(body[:MAX_BYTES]), len(body) > MAX_BYTES)
+    return Download(str(url), kind, content_type, bytes(body[:MAX_BYTES]), len(body) > MAX_BYTES)

@@ -3,6 +3,7 @@
 import asyncio
 
 import html_text
+from w3lib.encoding import html_to_unicode
 
 from sponda import Passage, ToolError
 from sponda.workspace.messages import say
@@ -21,10 +22,7 @@ async def read_page(url: str, *, allow_private: bool) -> Passage:
 
 
 def _text(page: network.Download) -> str:
-    try:
-        text = page.body.decode(page.charset, errors="replace").removeprefix("\ufeff")
-    except LookupError:
-        raise ToolError(say("web_charset", url=page.url, charset=page.charset)) from None
+    _, text = html_to_unicode(page.content_type, page.body)
     if "html" not in page.kind or not text.strip():
         return text
     tree = html_text.parse_html(text)
