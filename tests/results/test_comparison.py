@@ -25,6 +25,12 @@ PARCELS = [{"id": f"P-{at}", "weight": weight} for at, weight in enumerate([0.25
         ("not above 5", "≤ 5", 4),
         ("no less than 4", "≥ 4", 4),
         ("non superiori a 5", "≤ 5", 4),
+        ("weren't above 5", "≤ 5", 4),
+        ("at least 4", "≥ 4", 4),
+        ("4.5 or more", "≥ 4.5", 3),
+        ("4 kg or less", "≤ 4", 3),
+        ("di almeno 5", "≥ 5", 3),
+        ("al massimo 3", "≤ 3", 2),
         ("no, above 5", "> 5", 2),
     ],
 )
@@ -36,6 +42,12 @@ def test_a_limit_selects_rows_and_is_repeated(digest, limit, shown, count):
 def test_a_limit_that_cannot_be_applied_leaves_the_answer_inexact(digest, limit):
     made = digest(PARCELS, f"how many {limit}", "count")
     assert (made.exact, made.about) == (False, ())
+
+
+def test_a_limit_applies_only_to_a_field_in_its_unit(digest):
+    trips = [{"id": "a", "km": 1, "stop_minutes": 40}, {"id": "b", "km": 9, "stop_minutes": 5}] * 2
+    assert "> 30: 2 results" in section(digest(trips, "how many above 30 min", "count")).text
+    assert not digest(trips, "how many longer than 2 hours", "count").exact
 
 
 def test_a_limit_carries_over_to_a_follow_up(agent, fleet):

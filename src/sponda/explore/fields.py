@@ -16,12 +16,12 @@ from sponda.explore.units import (
     is_currency,
     unit_in_name,
     unit_in_text,
-    units,
     with_whole_units,
 )
 from sponda.explore.values import ISO, formats_of, is_number
 from sponda.explore.words import akin, api_words, has, leaf, only, parts, subjects
 from sponda.lang import fold
+from sponda.lang.words import units
 from sponda.results.clean import MISSING
 
 _READ_UNAIDED = re.compile(r"%d[/.-]%m[/.-]%Y(?:[ T]%H:%M(?::%S)?)?")

@@ -4,11 +4,10 @@ import re
 from functools import cache
 
 from sponda.explore.survey import Column, Probe
-from sponda.explore.units import units
 from sponda.explore.values import is_opaque
 from sponda.explore.words import api_words, has, leaf, only, parts, sentences, subjects
 from sponda.lang.glossary import translations
-from sponda.lang.words import word_class
+from sponda.lang.words import units, word_class
 
 _LONGEST_LABEL, _STEM = 4, 4  # words, and letters
 _MARK = re.compile(

@@ -2,26 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 
-from sponda.lang import LANGUAGES, fold, load
-from sponda.lang.words import spaced
+from sponda.lang import fold
+from sponda.lang.words import spaced, units
 
 _SHORT_UNITS = ("%", "°c", "°f", "km", "kg", "kw", "m3", "m2", "m³", "m²", "mm", "cm")  # that are never words
 _TOKEN = re.compile(r"°[cf]|km/h|%|[a-z]+[23²³]?")
 _TIMES = ("h", "min", "s")
-
-
-@cache
-def units() -> dict[str, tuple[str, bool]]:
-    """Each word for a unit, with its symbol and whether figures in it add up."""
-    return {
-        word: (symbol, kind == "additive")
-        for lang in LANGUAGES
-        for kind, table in load(lang, "api_words")["units"].items()
-        for symbol, words in table.items()
-        for word in (*words.split(), *([] if symbol.isalpha() else [fold(symbol)]))
-    }
 
 
 def with_whole_units(words: Sequence[str]) -> tuple[str, ...]:

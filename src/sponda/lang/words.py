@@ -50,6 +50,12 @@ def word_class(name: str) -> frozenset[str]:
 
 
 @cache
+def phrase(name: str, place: str) -> str:
+    """A regular expression from a table in `words.toml`, for that phrase in any language."""
+    return "|".join(f"(?:{load(lang, 'words')[name][place]})" for lang in LANGUAGES)
+
+
+@cache
 def numbered(name: str) -> dict[str, int]:
     """A table in `words.toml` whose first entry stands for one, its second for two, and so on."""
     return {
@@ -65,6 +71,18 @@ def stems(word: str) -> frozenset[str]:
     """The word, and what is left of it without each inflection. Two forms of one word share a stem."""
     cut = (word.removesuffix(ending) for ending in word_class("endings"))
     return frozenset({word, *(stem for stem in cut if len(stem) >= _SHORTEST_STEM)})
+
+
+@cache
+def units() -> dict[str, tuple[str, bool]]:
+    """Each word for a unit, with its symbol and whether figures in it add up."""
+    return {
+        word: (symbol, kind == "additive")
+        for lang in LANGUAGES
+        for kind, table in load(lang, "api_words")["units"].items()
+        for symbol, words in table.items()
+        for word in (*words.split(), *([] if symbol.isalpha() else [fold(symbol)]))
+    }
 
 
 @cache

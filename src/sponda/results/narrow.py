@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from sponda.lang.words import content_words, is_common
+from sponda.lang.words import content_words, is_common, spaced
 from sponda.results.analyse import quantities, unit_of
 from sponda.results.artifact import Digest, Filter, Row
-from sponda.results.comparison import comparisons
+from sponda.results.comparison import comparisons, symbol_of
 from sponda.results.content import label
 from sponda.results.humanise import catalogue_fields
 from sponda.results.material import Material
@@ -122,12 +122,21 @@ def _by_period(digest: Digest, narrowed: Narrowed) -> Narrowed:
     return Narrowed(rows, (*narrowed.about, digest.question.voice.period(period)), narrowed.whole)
 
 
+def _in_unit(digest: Digest, names: Sequence[str], unit: str) -> list[str]:
+    """The fields that are in this unit, or else those whose unit is unknown."""
+    own = {name: unit_of(digest, name) for name in names}
+    symbols = {name: symbol_of(own[name] or spaced(name).rpartition(" ")[2]) or own[name] for name in names}
+    return [name for name in names if symbols[name] == unit] or [name for name in names if not symbols[name]]
+
+
 def _by_limits(digest: Digest, narrowed: Narrowed) -> Narrowed:
     every = digest.artifact.rows
     if len(every) < 2 or digest.artifact.shape == "on_off" or (limits := comparisons(digest.question)) == []:
         return narrowed
     names = quantities(digest, every)
     names = Material(digest, every, ()).fields_mentioned(names, meaning=False) or names
+    for unit in {each.unit for each in limits or () if each.unit}:
+        names = _in_unit(digest, names, unit)
     if limits is None or len(names) != 1:
         return replace(narrowed, whole=narrowed.whole and bool(digest.tool.settings.over))
     measured = (row for row in narrowed.rows if row.get(names[0]) is not None)
