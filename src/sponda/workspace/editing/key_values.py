@@ -9,6 +9,7 @@ _STRING = r""""(?:[^"\\]|\\.)*"|'[^']*'"""
 _ENDING = r"(?P<after>[,;]?(?:[ \t]+(?:#|//|;).*|[ \t]*))"
 _ASSIGNED = rf"(?:[ \t]*(?::[ \t]*\w+[ \t]+=|:=|=(?!=)|:)[ \t]*))(?P<value>{_STRING}|(?![\[{{(|>]$).*?)"
 _SPACED = rf"[ \t]+)(?P<value>{_STRING}|[^\s=:;]+)"
+_PAIRS = re.compile(rf"""({_STRING}|[^\s,"'\[{{(]+)(,[ \t]*(?:(?:{_STRING})[ \t]*:|\w+:[ \t]).*)""")
 _LONGEST_LINE = 2000
 
 
@@ -23,8 +24,14 @@ def assignments(text: str, key: str, value: str) -> list[tuple[int, str, str]]:
         # A bare "key:" opens a section.
         found = [(n, match) for n, match in matches if match and (match["value"] or "=" in match["before"])]
         if found:
-            return [(n, m[0], m["before"] + _like(m["value"], value) + m["after"]) for n, m in found]
+            return [(n, m[0], m["before"] + _changed(m["value"], value) + m["after"]) for n, m in found]
     return []
+
+
+def _changed(old: str, new: str) -> str:
+    """Where more pairs follow on the line, they stay."""
+    first, rest = pairs.groups() if (pairs := _PAIRS.fullmatch(old)) else (old, "")
+    return _like(first, new) + rest
 
 
 def _like(old: str, new: str) -> str:
