@@ -1,5 +1,6 @@
 """A clock, toolkits from three trades, and short ways to reach an agent, a guard and the result steps."""
 
+import signal
 from datetime import date, datetime, timedelta
 from typing import Literal
 
@@ -19,6 +20,11 @@ from sponda.results.rows import tabulate
 from sponda.tools.tool import Call
 
 NOW = datetime(2025, 3, 12, 10)
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and so would the programs that the tests start and interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -31,9 +31,9 @@ def engines():
 def model(small_model, engines):
     """Loaded with llama.cpp's counters on, which show the work that it really did."""
 
-    def start(path, *, threads, settings):
+    def start(path, *, threads, settings, **rest):
         # One thread, because several wait for each other when the machine is busy.
-        engines.append(Engine(path, threads=1, settings=settings | {"endpoint_metrics": True}))
+        engines.append(Engine(path, threads=1, settings=settings | {"endpoint_metrics": True}, **rest))
         return engines[-1]
 
     async def first_requests():
