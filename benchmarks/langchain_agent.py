@@ -3,7 +3,8 @@
     python benchmarks/plant.py --command "benchmarks/langchain_agent.py --middleware"
 
 Without `--middleware` it is the baseline, set up as a careful user would: the clock and every system and device code
-are in its system prompt, a tool's error goes back to the model, and its steps are bounded. No write is approved.
+are in its system prompt, each parameter has the API's own description, a tool's error goes back to the model, and its
+steps are bounded. No write is approved.
 With `--openai` the model is LangChain's own client, and none of Sponda's reply repair applies.
 The line `/warm` has the model read the prompt that all questions share.
 """
@@ -27,6 +28,7 @@ from langgraph.types import Command
 
 from sponda import SpondaError, Toolkit, demo
 from sponda.blocking import wait_for
+from sponda.demo.plant.routes import PARAMS
 from sponda.langchain import ChatSponda, SpondaMiddleware
 from sponda.results.rows import tabulate
 from sponda.tools.tool import Tool
@@ -61,7 +63,10 @@ def plain_tool(tool: Tool) -> StructuredTool:
             raise PermissionError("the user did not approve this")
         return wait_for(tool.run(arguments))
 
-    return StructuredTool(name=tool.name, description=tool.description, args_schema=tool.parameters, func=run)
+    fields = tool.parameters["properties"].items()
+    described = {name: {**schema, "description": PARAMS[name]["description"]} for name, schema in fields}
+    parameters = {**tool.parameters, "properties": described}
+    return StructuredTool(name=tool.name, description=tool.description, args_schema=parameters, func=run)
 
 
 @wrap_tool_call

@@ -64,9 +64,15 @@ def as_turn(message: Json) -> Message:
     return Message(message["role"], text)
 
 
+def type_first(schema: Json) -> Json:
+    """The order of the card's examples. After a leading `properties`, the model copies that key into its arguments."""
+    return dict(sorted(schema.items(), key=lambda pair: pair[0] != "type"))
+
+
 def as_request(body: Json) -> Request:
     turns = [as_turn(message) for message in body["messages"]]
     if tools := body.get("tools"):
+        tools = json.loads(json.dumps(tools), object_hook=type_first)
         offer = OFFER.replace("{{ tools }}", json.dumps(tools, ensure_ascii=False))
         system = "\n\n".join([offer, *(turn.content for turn in turns if turn.role == "system")])
         turns = [Message("system", system), *(turn for turn in turns if turn.role != "system")]

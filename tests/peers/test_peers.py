@@ -58,6 +58,12 @@ def test_the_endpoint_reads_a_call_and_shows_it_to_the_model_as_written():
     assert (call.content, result.content) == (written, "<tool_response>2</tool_response>")
 
 
+def test_the_endpoint_writes_a_schema_in_the_order_that_the_model_knows():
+    tool = {"parameters": {"properties": {"a": {"title": "A", "type": "string"}}, "type": "object"}}
+    (system,) = as_request({"messages": [], "tools": [tool]}).messages
+    assert '{"type": "object", "properties": {"a": {"type": "string", "title": "A"}}}' in system.content
+
+
 def test_the_endpoint_repairs_nothing():
     broken = "<tool_call>[{'name': 'add', 'arguments': {}}]</tool_call>"
     assert as_message(broken) == {"role": "assistant", "content": broken}
