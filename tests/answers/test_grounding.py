@@ -71,6 +71,13 @@ def test_a_wrong_missing_or_mislabelled_figure_does_not(digest, text):
     assert misworded(text, digest(SERIES, kind="mean"))
 
 
+def test_one_figure_may_not_stand_for_two_things(digest):
+    made = digest({"visitors": 17}, kind="field")
+    assert misworded("There were 17 visitors.", made) is None
+    assert misworded("There were 17 adults and 17 children.", made) == "it repeats 17"
+    assert misworded("The low is 2 and the high is 2.", digest({"low": 2, "high": 2}, kind="field")) is None
+
+
 def test_figures_may_not_change_places(digest):
     made = digest({"low": 2, "high": 9}, kind="field")
     assert misworded("The low is 2 and the high is 9.", made) is None

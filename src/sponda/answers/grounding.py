@@ -55,8 +55,8 @@ def unsupported(text: str, sources: str) -> str | None:
 
 def misworded(text: str, digest: Digest, *, among_others: bool = False) -> str | None:
     """Why the model's sentence cannot stand for the digest's facts, if it cannot."""
-    facts, voice = headline(digest), digest.question.voice
-    if fault := unsupported(text, f"{heading(digest)} {facts} {digest.question.text}"):
+    sources, voice = f"{heading(digest)} {headline(digest)} {digest.question.text}", digest.question.voice
+    if fault := unsupported(text, sources) or _repeated(text, digest, sources):
         return fault
     remaining = fold(text).replace(",", ".")
     for value in _values(digest):
@@ -67,6 +67,15 @@ def misworded(text: str, digest: Digest, *, among_others: bool = False) -> str |
     if language_of((word.text for word in split(text)), voice.lang) != voice.lang:
         return "it is in another language"
     return _misnamed(text, digest) or _misplaced(text, digest, among_others)
+
+
+def _repeated(text: str, digest: Digest, sources: str) -> str | None:
+    """A total that is said twice becomes the figure of each of its parts."""
+    said, known = numbers(text), numbers(sources)
+    for figure in numbers(" ".join(_values(digest))):
+        if said.count(figure) > known.count(figure):
+            return f"it repeats {figure:g}"
+    return None
 
 
 def _misnamed(text: str, digest: Digest) -> str | None:
