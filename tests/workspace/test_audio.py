@@ -71,6 +71,13 @@ def test_compressed_recordings_are_understood(tmp_path, toolkit, name, codec):
     assert "friday" in run(toolkit(), "transcribe", name).text.lower()
 
 
+def test_a_title_in_another_encoding_does_not_spoil_a_recording(tmp_path):
+    silence(file := tmp_path / "memo.wav")
+    tags = b"LIST\x14\0\0\0INFOINAM\x08\0\0\0Luned\xec\0\0"
+    file.write_bytes(file.read_bytes().replace(b"data", tags + b"data"))
+    assert len(sound.decode(file, "memo.wav").samples) == 2 * sound.RATE
+
+
 def test_a_changed_recording_is_heard_again(tmp_path, toolkit):
     kit = toolkit()
     speak(tmp_path / "memo.wav")
