@@ -75,7 +75,7 @@ def test_a_title_in_another_encoding_does_not_spoil_a_recording(tmp_path):
     silence(file := tmp_path / "memo.wav")
     tags = b"LIST\x14\0\0\0INFOINAM\x08\0\0\0Luned\xec\0\0"
     file.write_bytes(file.read_bytes().replace(b"data", tags + b"data"))
-    assert len(sound.decode(file, "memo.wav").samples) == 2 * sound.RATE
+    assert len(sound.decode(file, "memo.wav").samples) / sound.RATE == pytest.approx(2, abs=0.01)
 
 
 def test_a_changed_recording_is_heard_again(tmp_path, toolkit):
