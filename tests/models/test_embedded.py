@@ -79,6 +79,26 @@ def test_a_schema_holds_the_reply_to_values_the_model_would_never_choose(model, 
     assert json.loads(ask(model, QUESTION, schema=mapping(CITY), max_tokens=64).text)["city"] in ("Zork", "Qux")
 
 
+def test_a_grammar_holds_the_reply_and_each_forced_token_has_the_model_s_own_odds(model):
+    reply = ask(model, QUESTION, grammar='root ::= "city(" ("Zork" | "Qux") ")"', logprobs=True)
+    assert "".join(token for token, _ in reply.logprobs) == reply.text in ("city(Zork)", "city(Qux)")
+    assert not reply.cut_off
+    assert all(token in rivals for token, rivals in reply.logprobs)
+    token, rivals = reply.logprobs[0]
+    assert rivals[token] < rivals["The"] < 0
+
+
+def test_after_a_prefill_a_grammar_describes_the_new_text_only(model):
+    reply = ask(model, QUESTION, Message("assistant", "city("), grammar='root ::= ("Zork" | "Qux") ")"', logprobs=True)
+    assert "".join(token for token, _ in reply.logprobs) == reply.text in ("Zork)", "Qux)")
+
+
+@pytest.mark.parametrize("grammar", ["root ::= (", 'other ::= "a"'])
+def test_a_faulty_grammar_is_explained(model, grammar):
+    with pytest.raises(SpondaError, match="not valid GBNF"):
+        ask(model, QUESTION, grammar=grammar)
+
+
 def test_a_shared_prefix_is_read_once_even_after_another_prompt(model, counter):
     rules = Message("system", "Answer briefly and in plain words. " * 15)
     first = ask(model, rules, QUESTION, max_tokens=1)

@@ -45,6 +45,11 @@ def test_a_request_sets_the_context_and_forbids_truncation_and_thinking(server, 
     assert body["truncate"] is body["shift"] is body["think"] is False
 
 
+def test_a_grammar_is_not_sent(server, model):
+    assert ask(model) == ask(model, grammar='root ::= "OK"')
+    assert server.chats[0] == server.chats[1]
+
+
 def test_capabilities_are_read_once_and_without_generating(server, model):
     for _ in range(2):
         assert asyncio.run(model.capabilities()) == Capabilities(True, True, True, True, True, 8192)

@@ -12,6 +12,7 @@ from sponda.tools.tool import Call
 
 HI = Message("user", "Hi")
 CHAT = "/v1/chat/completions"
+GRAMMAR = 'root ::= "OK"'
 
 
 def stream(*deltas, finish="stop", tokens=9):
@@ -164,6 +165,58 @@ def test_a_field_that_a_strict_server_refuses_is_left_out_from_then_on(vllm, mod
     vllm.script.append((400, {"error": {"message": "Unrecognized request argument: chat_template_kwargs"}}, {}))
     assert ask(model).text == ask(model).text == "OK"
     assert ["chat_template_kwargs" in body for body in vllm.chats] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("routes", "sent"),
+    [
+        ({"/props": {"default_generation_settings": {}}}, {"grammar": GRAMMAR}),
+        ({"/v1/models": {"data": [{"id": "qwen", "owned_by": "vllm"}]}}, {"structured_outputs": {"grammar": GRAMMAR}}),
+        ({"/api/v1/models": {"models": [{"key": "qwen"}]}}, {}),
+        ({}, {}),
+    ],
+    ids=["llama-server", "vllm", "lm-studio", "unknown"],
+)
+def test_a_grammar_goes_only_to_a_server_known_to_take_one(serve, routes, sent):
+    server = serve(routes | {CHAT: able})
+    model = load_model("openai:qwen", url=server.url)
+    assert ask(model).text == ask(model, grammar=GRAMMAR).text == "OK"
+    without, held = server.chats[-2:]
+    assert not without.keys() & {"grammar", "structured_outputs"}
+    assert held == without | sent
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        (400, {"error": {"message": "Unexpected token at line 1"}}, {}),
+        (422, {"detail": "Extra inputs are not permitted: structured_outputs"}, {}),
+        ['data: {"error": {"message": "Invalid grammar specification."}}\n\n'],
+    ],
+)
+def test_a_grammar_that_vllm_refuses_is_left_out_of_that_request_only(vllm, model, refusal):
+    vllm.script.append(refusal)
+    assert ask(model, grammar=GRAMMAR).text == ask(model, grammar=GRAMMAR).text == "OK"
+    assert ["structured_outputs" in body for body in vllm.chats] == [True, False, True]
+
+
+def test_a_refusal_that_outlasts_the_grammar_is_raised(vllm, model):
+    vllm.routes[CHAT] = (400, {"error": {"message": "This model's maximum context length is 4096 tokens."}}, {})
+    with pytest.raises(ContextOverflow):
+        ask(model, grammar=GRAMMAR)
+    assert len(vllm.chats) == 2
+
+
+def test_a_reply_that_has_begun_is_not_asked_for_again(vllm, model):
+    vllm.script.append([*stream("A")[:2], 'data: {"error": {"message": "the grammar failed"}}\n\n'])
+    with pytest.raises(SpondaError, match="the grammar failed"):
+        ask(model, grammar=GRAMMAR)
+
+
+@pytest.mark.parametrize("rival", [{"schema": {}}, {"tools": (TOOL,)}])
+def test_a_grammar_goes_with_no_schema_and_no_tools(model, rival):
+    with pytest.raises(SpondaError, match="no schema and no tools"):
+        ask(model, grammar=GRAMMAR, **rival)
 
 
 def test_a_server_that_does_not_stream_is_understood(vllm, model):

@@ -75,6 +75,15 @@ def test_a_bare_enum_gives_one_of_its_values(model):
     assert json.loads(ask(model, QUESTION, schema={"enum": ["Zork", "Qux"]}, max_tokens=32).text) in ("Zork", "Qux")
 
 
+def test_a_grammar_holds_the_reply_except_on_ollama_which_answers_freely(model):
+    reply = ask(model, QUESTION, grammar='root ::= "city(" ("Zork" | "Qux") ")"', max_tokens=16, logprobs=True)
+    if reply.model.startswith("ollama:"):
+        assert "Paris" in reply.text
+    else:
+        assert "".join(token for token, _ in reply.logprobs) == reply.text in ("city(Zork)", "city(Qux)")
+        assert all(token in rivals for token, rivals in reply.logprobs)
+
+
 def test_each_token_comes_with_its_rivals_only_when_asked(model):
     reply = ask(model, QUESTION, max_tokens=3, logprobs=True)
     assert "".join(token for token, _ in reply.logprobs) == reply.text != ""

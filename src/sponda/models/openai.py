@@ -1,5 +1,6 @@
 """A model on a server with OpenAI's API: llama-server, vLLM, LM Studio and their like."""
 
+import re
 from contextlib import aclosing
 from dataclasses import replace
 
@@ -14,6 +15,8 @@ from sponda.models.transport import Refused, Transport
 
 # Fields that a request can do without, and that a strict server refuses by name.
 _OPTIONAL = ("chat_template_kwargs", "stream_options", "seed", "top_logprobs", "logprobs")
+# vLLM's words for a field or a grammar that it will not take.
+_ABOUT_THE_GRAMMAR = re.compile(r"grammar|structured.?output|guid(ed|ance)|bnf|lark", re.IGNORECASE)
 
 
 class OpenAIModel(ServedModel):
@@ -51,6 +54,10 @@ class OpenAIModel(ServedModel):
         body = chat_body(request) | {"model": self._model, "chat_template_kwargs": {"enable_thinking": self._think}}
         if server.kind == "vllm" and request.messages and request.messages[-1].role == "assistant":
             body |= {"continue_final_message": True, "add_generation_prompt": False}
+        if request.grammar and server.kind == "llama.cpp":
+            body["grammar"] = request.grammar
+        if request.grammar and server.kind == "vllm":
+            body["structured_outputs"] = {"grammar": request.grammar}
         while True:
             body = {name: value for name, value in body.items() if name not in self._refused}
             try:
@@ -61,6 +68,15 @@ class OpenAIModel(ServedModel):
                     url = self._transport.url
                     raise SpondaError(f"{url} is not an OpenAI-compatible API. Check --model-url.") from None
                 named = {name for name in _OPTIONAL if name in body and name.removeprefix("top_") in error.said}
-                if error.status not in (400, 422) or not named:
+                if error.status in (400, 422) and named:
+                    self._refused |= named
+                elif "structured_outputs" in body and _may_refuse_grammar(error) and not visible.started:
+                    # For this request only, since the next grammar may be one that it takes.
+                    del body["structured_outputs"]
+                else:
                     raise
-                self._refused |= named
+
+
+def _may_refuse_grammar(error: Refused) -> bool:
+    """The wording of a 400 depends on vLLM's version and grammar library. It can also come inside the stream."""
+    return error.status in (400, 422) or (error.is_final and bool(_ABOUT_THE_GRAMMAR.search(error.said)))

@@ -90,10 +90,15 @@ def plain_arguments(call: Call) -> str:
 
 
 def read_logprobs(tokens: Iterable[Any] | None) -> list[tuple[str, dict[str, float]]]:
-    return [
-        (each["token"], {rival["token"]: rival["logprob"] for rival in each.get("top_logprobs") or ()})
-        for each in tokens or ()
-    ]
+    return [(each["token"], _rivals(each)) for each in tokens or ()]
+
+
+def _rivals(chosen: dict[str, Any]) -> dict[str, float]:
+    rivals = {rival["token"]: rival["logprob"] for rival in chosen.get("top_logprobs") or ()}
+    # The odds are the model's own, before any grammar, so a token that was forced may not be among the likeliest.
+    if rivals and chosen.get("logprob") is not None:
+        rivals.setdefault(chosen["token"], chosen["logprob"])
+    return rivals
 
 
 async def read_stream(lines: AsyncIterable[str], transport: Transport, visible: Visible) -> Reply:

@@ -25,6 +25,7 @@ class Request:
 
     `logprobs` asks for each token's likeliest rivals, where the engine gives them.
     `tools`, in OpenAI format, are for a model that has native calls, and never go with a `schema`.
+    `grammar`, in GBNF, goes with neither. It describes the new text only, and some servers ignore it, so validate.
     """
 
     messages: tuple[Message, ...]
@@ -34,6 +35,7 @@ class Request:
     logprobs: bool = False
     tools: tuple[Mapping[str, Any], ...] = ()
     temperature: float = 0
+    grammar: str = ""
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,10 @@ class Visible:
         self._space: list[str] = []
         self._pending = self._closer = self._first = ""
 
+    @property
+    def started(self) -> bool:
+        return bool(self._first or self.thought)
+
     def add(self, piece: str) -> None:
         text, at = self._pending + piece, 0
         while True:

@@ -54,6 +54,8 @@ class ServedModel(ABC):
                 raise ContextOverflow(error.said) from None
             if request.tools and error.status in (200, 500) and _MALFORMED_CALL.search(error.said):
                 return Reply("", model=self._name)
+            if request.grammar and re.search("Failed to initialize samplers|parse grammar", error.said):
+                raise SpondaError("the grammar is not valid GBNF with a `root` rule") from None
             if "Failed to initialize samplers" in error.said:
                 raise SpondaError(
                     "the schema gives no usable grammar, or the prefill is not the start of JSON that fits it"
@@ -84,6 +86,8 @@ class ServedModel(ABC):
         return reply
 
     def _fitted(self, request: Request, able: Capabilities) -> Request:
+        if request.grammar and (request.tools or request.schema is not None):
+            raise SpondaError("a request with a grammar can have no schema and no tools")
         if request.tools and not able.tools:
             raise SpondaError(f"{self._name} has no native tool calls on this server. Send a schema instead of tools.")
         if not able.vision and any(message.images for message in request.messages):
