@@ -29,6 +29,7 @@ MODULES = {
     "sponda.tools.openapi": ["OpenApiSource", "Paging", "openapi_tools"],
     "sponda.tools.partial": ["Partial"],
     "sponda.tools.settings": ["CatalogueSettings", "FieldSettings", "ToolSettings"],
+    "sponda.turn.budget": ["Budget"],
     "sponda.understand.periods": None,
     "sponda.understand.router": ["Route"],
     "sponda.workspace": None,

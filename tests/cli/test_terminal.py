@@ -156,3 +156,19 @@ def test_a_continued_chat_says_where_it_left_off(terminal):
     chat = terminal("chat", "--continue")
     chat.expect_exact("Continuing after: first question")
     say(chat, "second", "Turn 2: second")
+
+
+def test_the_status_names_the_tool_and_ctrl_c_does_not_wait_for_it(tmp_path):
+    (tmp_path / "slow.py").write_text(
+        'import time\n\ndef get_stock():\n    """Show the stock."""\n    time.sleep(25)\n\nTOOLS = [get_stock]\n'
+    )
+    arguments = ["-c", "from sponda.cli import main; main()", "ask", "Show the stock", "--toolkit", "slow.py:TOOLS"]
+    variables = os.environ | {"TERM": "xterm"}
+    ask = pexpect.spawn(sys.executable, arguments, cwd=tmp_path, env=variables, encoding="utf-8", timeout=60)
+    try:
+        ask.expect_exact("reading get_stock")
+        ask.timeout = 5
+        ask.sendintr()
+        assert exit_status(ask) == 130
+    finally:
+        ask.close(force=True)

@@ -5,18 +5,19 @@ import asyncio
 import pytest
 
 from sponda.models import ScriptedModel
+from sponda.turn.budget import BUDGET
 
 
 @pytest.fixture
 def build(now):
-    def make(tools=(), toolkit=(), script=(), *, model=None, before=(), after=(), **options):
+    def make(tools=(), toolkit=(), script=(), *, model=None, before=(), after=(), budget=BUDGET, **options):
         from langchain.agents import create_agent
         from langgraph.checkpoint.memory import InMemorySaver
 
         from sponda.langchain import ChatSponda, SpondaMiddleware
 
         make.model = ScriptedModel(script)
-        middleware = [*before, SpondaMiddleware(toolkit, now=now), *after]
+        middleware = [*before, SpondaMiddleware(toolkit, now=now, budget=budget), *after]
         options = {"checkpointer": InMemorySaver()} | options
         return create_agent(model or ChatSponda(make.model), list(tools), middleware=middleware, **options)
 

@@ -2,6 +2,7 @@ import asyncio
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from pydantic import BaseModel
 from sponda import Passage, Toolkit
 from sponda.tools.partial import Partial
 from sponda.tools.tool import Tool
+from sponda.turn.budget import Budget
 
 pytest.importorskip("langchain", reason="needs the langchain extra")
 
@@ -307,3 +309,21 @@ def test_response_format_restates_the_answer_and_the_conversation_goes_on(build,
     assert "41.5" in build.model.requests[0].messages[-2].content
     ask(agent, "And Blue Transit?")
     assert ran == ["V-2", "V-1"]
+
+
+BOTH = "What is the fuel level of Red Ducato and Blue Transit?"
+
+
+def test_a_slow_read_is_cut_and_the_one_beside_it_gives_no_figure(build, ask, fleet):
+    async def fuel(arguments):
+        await asyncio.sleep(20 if arguments["van"] == "V-1" else 0)
+        return {"litres": 41.5}
+
+    fleet.tools["get_fuel"] = replace(fleet.tools["get_fuel"], run=fuel)
+    text = ask(build(toolkit=fleet, budget=Budget(seconds=1)), BOTH)["messages"][-1].text
+    assert text.startswith("I stopped at the time limit") and "41" not in text and "\n" not in text
+
+
+def test_rows_are_counted_across_the_calls_of_a_turn(build, ask, fleet):
+    text = ask(build(toolkit=fleet, budget=Budget(rows=1)), BOTH)["messages"][-1].text
+    assert text.startswith("I stopped at the limit") and "41" not in text

@@ -50,7 +50,7 @@ class Session:
         """Run one turn and show it. Ctrl-C cancels the turn and raises `KeyboardInterrupt`."""
         if (group := group or self._group) in self.closed:
             raise SpondaError(f"the group {group} is closed. /open {group} opens it.")
-        self._conversation.closed = set(self.closed)
+        self._conversation.closed, self._conversation.on_progress = set(self.closed), self._status.say
         display, now, self.last = Display(), self._now or datetime.now().replace(microsecond=0), None
 
         def on_text(piece: str) -> None:

@@ -1,6 +1,7 @@
-"""A line on stderr that shows that a turn is running."""
+"""A line on stderr that shows what a running turn is doing."""
 
 import os
+import shutil
 import sys
 import threading
 import time
@@ -12,6 +13,7 @@ from typing import Any
 # Most answers come sooner than this, and get no status line.
 QUIET_SECONDS, TICK_SECONDS = 0.3, 0.12
 _ERASE = "\r\x1b[K"
+_WORKING = "working"
 
 
 class StatusLine:
@@ -22,6 +24,7 @@ class StatusLine:
         self._wanted = wanted and self._stream.isatty() and os.environ.get("TERM") != "dumb"
         self._lock = threading.RLock()
         self._drawn = self._hidden = self._line_taken = False
+        self._text = _WORKING
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -29,7 +32,7 @@ class StatusLine:
             yield
             return
         done = threading.Event()
-        self._hidden = self._line_taken = False
+        self._hidden, self._line_taken, self._text = False, False, _WORKING
         threading.Thread(target=self._tick, args=(done,), daemon=True).start()
         try:
             with redirect_stderr(self):
@@ -37,6 +40,9 @@ class StatusLine:
         finally:
             done.set()
             self.hide()
+
+    def say(self, text: str) -> None:
+        self._text = "".join(each if each.isprintable() else " " for each in text)
 
     def hide(self) -> None:
         with self._lock:
@@ -62,7 +68,9 @@ class StatusLine:
             # The terminal may have been closed.
             with self._lock, suppress(OSError):
                 if not (self._hidden or self._line_taken or done.is_set()):
-                    self._put(f"{_ERASE}{next(frames)} working, {time.monotonic() - started:.0f} s")
+                    line = f"{next(frames)} {self._text}, {time.monotonic() - started:.0f} s"
+                    # A line that wraps cannot be erased.
+                    self._put(_ERASE + line[: shutil.get_terminal_size().columns - 1])
                     self._drawn = True
 
     def _erase(self) -> None:

@@ -5,19 +5,17 @@ import threading
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse, ToolCallRequest
-from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 from langchain_core.tools import BaseTool
 from langgraph.errors import GraphBubbleUp
 
 from sponda.blocking import wait_for
 from sponda.errors import SpondaError
 from sponda.guards import GUARDS, Guard
-from sponda.lang import LANGUAGES
-from sponda.lang.voice import Voice
-from sponda.lang.words import language_of, split
 from sponda.langchain import handled, running
 from sponda.langchain.chat import ChatSponda
 from sponda.langchain.messages import call_of, from_langchain
@@ -27,9 +25,11 @@ from sponda.langchain.tools import ToolkitTool, toolkit_for
 from sponda.models import Message, Model, OnText, Reply, Request
 from sponda.period import Now, clock
 from sponda.relay import Relay, Terms
+from sponda.relay.transcript import Transcript
 from sponda.results import STEPS, Step
 from sponda.tools.running import in_daemon_thread
 from sponda.tools.toolkit import Toolkit
+from sponda.turn.budget import BUDGET, Budget, Meter
 
 _KEPT_RELAYS = 16
 
@@ -59,11 +59,14 @@ class SpondaMiddleware(AgentMiddleware[Any, Any, Any]):
         direct: bool = True,
         now: Now = None,
         offline: bool = False,
+        budget: Budget = BUDGET,
     ) -> None:
         self._toolkit = toolkit if isinstance(toolkit, Toolkit) else Toolkit(toolkit)
         self.tools = [ToolkitTool.of(each) for each in self._toolkit.tools.values()]
-        self._relay = partial(Relay, guards=tuple(guards), steps=tuple(steps), direct=direct, now=now, offline=offline)
-        self._clock = clock(now)
+        self._relay = partial(
+            Relay, guards=tuple(guards), steps=tuple(steps), direct=direct, now=now, offline=offline, budget=budget
+        )
+        self._clock, self._budget = clock(now), budget
         self._voter: Model = _NoVote()
         self._indexed: OrderedDict[tuple[int, ...], _Indexed] = OrderedDict()
         self._lock = threading.Lock()
@@ -84,7 +87,8 @@ class SpondaMiddleware(AgentMiddleware[Any, Any, Any]):
         relay, replying = (await asyncio.to_thread(self._index, tools)).relay, Replying()
         messages = _for_relay([*filter(None, [request.system_message]), *request.messages])
         model = handled.HandledModel(request, handler)
-        move = await relay.move(messages, _terms(request.tool_choice), replying.stream, model=model)
+        terms, spent = _terms(request.tool_choice), _spent(request.messages)
+        move = await relay.move(messages, terms, replying.stream, model=model, spent=spent)
         message = replying.message(move, [each.name for each in tools])
         if request.response_format is None or move.calls:
             return ModelResponse([message])
@@ -99,12 +103,15 @@ class SpondaMiddleware(AgentMiddleware[Any, Any, Any]):
         tools = [known[name] for name in about(caller)["tools"] if name in known]
         relay, toolkit, _ = await asyncio.to_thread(self._index, tools)
         messages, tool, attached = _for_relay(earlier), toolkit.tools[call.name], None
+        meter = Meter(self._budget, _spent([caller]))
         try:
             if tool.settings.writes:
-                await running.approve(toolkit, call, _voice(messages))
-            # Nothing says that an undeclared tool only reads, so like a write it is never tried twice.
+                with meter.paused():
+                    await running.approve(toolkit, call, Transcript.of(messages).voice)
+            # Nothing says that an undeclared tool only reads, so like a write it is never tried twice, nor cut.
             tool = tool if call.name in self._toolkit.tools else tool.configured(writes=True)
-            outcome, response = await running.run(tool, request, handler, self._clock())
+            async with meter.running(tool):
+                outcome, response = await running.run(tool, request, handler, self._clock())
             if not isinstance(response, ToolMessage):
                 return response
             attached = response.artifact
@@ -113,7 +120,7 @@ class SpondaMiddleware(AgentMiddleware[Any, Any, Any]):
         except Exception as error:
             outcome = error
         content, artifact = await relay.digest(messages, call, outcome)
-        return result_message(wanted, outcome, content, artifact, attached)
+        return result_message(wanted, outcome, content, artifact, attached, meter.spent)
 
     def _index(self, tools: Sequence[BaseTool]) -> _Indexed:
         with self._lock:
@@ -153,8 +160,7 @@ def _terms(choice: Any) -> Terms:
     return Terms(tool=choice if choice and choice != "auto" else None)
 
 
-def _voice(messages: Sequence[Message]) -> Voice:
-    lang = LANGUAGES[0]
-    for message in (each for each in messages if each.role == "user"):
-        lang = language_of((word.text for word in split(message.content)), lang)
-    return Voice(lang)
+def _spent(messages: Sequence[BaseMessage]) -> float:
+    """The seconds that the turn has taken. Calls run side by side, so the slowest counts."""
+    of_turn = takewhile(lambda each: not isinstance(each, HumanMessage), reversed(messages))
+    return max((float(about(each).get("spent", 0)) for each in of_turn), default=0)

@@ -34,12 +34,12 @@ class Replying:
         about: dict[str, Any] = {"intent": trace.intent, "path": trace.path}
         about["events"] = [{"stage": each.stage, "text": each.text} for each in trace.events]
         if calls:
-            about["tools"] = list(offered)
+            about["tools"], about["spent"] = list(offered), move.spent
             about["passed"] = {each["id"]: str(call_of(each)) for each in calls if each["name"] in offered}
         shared: dict[str, Any] = {"id": self._id, "usage_metadata": usage, "response_metadata": {"sponda": about}}
         if self._sent:
             # LangGraph will not send a message whose id it has already sent.
-            rest = move.text.removeprefix(self._sent)
+            rest = move.text.removeprefix(self._sent) if move.text.startswith(self._sent) else f"\n\n{move.text}"
             push_message(AIMessageChunk(content=rest, chunk_position="last", **shared), state_key=None)
         name = get_config().get("metadata", {}).get("lc_agent_name")
         return AIMessage(move.text, tool_calls=calls, name=name, **shared)

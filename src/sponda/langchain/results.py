@@ -10,6 +10,7 @@ from sponda.results.artifact import Artifact
 from sponda.tools.partial import Partial
 from sponda.tools.passage import Passage
 from sponda.tools.plain import plain
+from sponda.turn.budget import Overrun
 
 VERSION = 1
 
@@ -25,12 +26,21 @@ def outcome_in(message: ToolMessage) -> Any:
 
 
 def result_message(
-    call: ToolCall, outcome: Any, content: str, artifact: Artifact | None, attached: Any = None
+    call: ToolCall,
+    outcome: Any,
+    content: str,
+    artifact: Artifact | Overrun | None,
+    attached: Any = None,
+    spent: float = 0,
 ) -> ToolMessage:
     """With no `artifact` the call has failed. `attached` is the artifact that the tool itself made."""
+    about: dict[str, Any] = {"spent": spent}
+    if isinstance(artifact, Overrun):
+        about["overrun"], artifact = artifact.key, None
     message = ToolMessage(
         content, tool_call_id=call["id"], name=call["name"], status="success" if artifact else "error"
     )
+    message.response_metadata["sponda"] = about
     if artifact:
         passage = outcome if isinstance(outcome, Passage) else None
         message.artifact = {
@@ -49,7 +59,9 @@ def result_message(
 def replayed(message: ToolMessage) -> str:
     """The raw result, for the relay. If other middleware has since rewritten the content, that is what counts."""
     kept, known = message.artifact, Known(message.text)
-    if message.status == "error":
+    if key := message.response_metadata.get("sponda", {}).get("overrun"):
+        known.outcome = Overrun(key)
+    elif message.status == "error":
         known.outcome = ToolError(str(message.text))
     elif not (isinstance(kept, dict) and kept.get("sponda") == VERSION and kept["content"] == message.content):
         return str(message.text)

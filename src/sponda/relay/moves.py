@@ -3,29 +3,31 @@
 import asyncio
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from sponda.answers.answer import Answer, Trace
+from sponda.errors import SpondaError
 from sponda.guards import GUARDS, Guard
 from sponda.guards.given import given
 from sponda.models import Message, Model, OnText
 from sponda.models.encoder import shared_encoder
-from sponda.models.protocol import Usage
+from sponda.models.protocol import Usage, capabilities_of
 from sponda.period import Now, clock
 from sponda.relay.dating import with_dates
-from sponda.relay.speech import final_text, passed_on
+from sponda.relay.speech import free_request, passed_on
 from sponda.relay.terms import Terms
 from sponda.relay.transcript import Transcript, outcome_of
 from sponda.results import STEPS, Artifact, Step
 from sponda.tools.tool import Call
 from sponda.tools.toolkit import Toolkit
-from sponda.turn import Checked, Setup, Turn, check_call, digest_result, finish, prepare, recall
-from sponda.turn.calling import forced_call, passing_calls
+from sponda.turn import Final, Options, Setup, Turn, digest_result, finish, next_move, prepare, recall
+from sponda.turn.budget import BUDGET, Budget, Meter, Overrun
 from sponda.turn.calls import already_made
 from sponda.turn.grouped import Wishes
 from sponda.turn.prepare import MOST_CHARACTERS
 from sponda.turn.prompts import Exchange
-from sponda.turn.speaker import ModelFailure, Speaker
+from sponda.turn.speaker import ModelFailure
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Move:
     cut_off: bool = False
     trace: Trace = field(default_factory=lambda: Trace("chat", "chat"))
     answer: Answer | None = None
+    spent: float = 0  # the seconds of the turn's budget, with this move's
 
 
 class Relay:
@@ -54,11 +57,12 @@ class Relay:
         direct: bool = True,
         now: Now = None,
         offline: bool = False,
+        budget: Budget = BUDGET,
     ) -> None:
         guards, general = list(guards), toolkit.is_bare
         if general:
             toolkit, guards = with_dates(toolkit), [*guards, *([given] if "arguments" in guards else [])]
-        self._setup = Setup(toolkit, shared_encoder(offline), guards, steps, model, general=general)
+        self._setup = Setup(toolkit, shared_encoder(offline), guards, steps, model, general=general, budget=budget)
         self._model, self._instructions, self._direct, self._clock = model, instructions, direct, clock(now)
 
     async def move(
@@ -68,37 +72,59 @@ class Relay:
         on_text: OnText | None = None,
         *,
         model: Model | None = None,
+        spent: float = 0,
     ) -> Move:
-        """Each call in `messages` is answered, in order, by a tool message. A failing model raises `SpondaError`."""
+        """Each call in `messages` is answered, in order, by a tool message. A failing model raises `SpondaError`.
+
+        `spent` is the last move's, with the time of its calls, from a loop that can carry it.
+        """
         terms, model, transcript = terms or Terms(), model or self._model, self._transcript(messages)
         no_tools = not self._setup.toolkit.tools or (terms.choice == "none" and not transcript.results)
         if no_tools or not (transcript.request.content.strip() or terms.insists):
-            reply = await passed_on(model, transcript, terms, on_text)
-            return Move((), reply.text, reply.usage, reply.cut_off)
-        turn, exchanges = await self._turn(transcript, terms)
-        speaker = Speaker(model, turn)
+            return await self._passed_on(model, transcript, terms, on_text)
+        turn = await self._turn(transcript, terms)
+        turn.meter.charge(spent)
+        options = Options(
+            transcript.instructions, self._direct, on_text, together=True,
+            may_call=terms.choice != "none", insists=terms.insists, tool=terms.tool,
+            prompt=partial(free_request, turn, transcript, terms), formatted=terms.schema is not None,
+        )  # fmt: skip
         try:
-            calls = [] if terms.choice == "none" else await self._calls(turn, speaker, exchanges, transcript, terms)
-            if calls:
-                trace = replace(finish(turn)[0].trace, calls=tuple(calls))
-                return Move(tuple(calls if terms.parallel else calls[:1]), usage=turn.usage, trace=trace)
-            answer = await final_text(turn, speaker, transcript, exchanges, terms, on_text, direct=self._direct)
+            move = await next_move(turn, model, options)
         except ModelFailure as failure:
             raise failure.error from None
-        return Move((), answer.text, turn.usage, speaker.cut_off, answer.trace, answer)
+        if isinstance(move, Final):
+            text = _unless_bound(move.answer.text, terms) if turn.meter.overrun else move.answer.text
+            return Move((), text, turn.usage, move.cut_off, move.answer.trace, move.answer)
+        calls = tuple(each.call for each in move)
+        trace = replace(finish(turn)[0].trace, calls=calls)
+        return Move(calls if terms.parallel else calls[:1], usage=turn.usage, trace=trace, spent=turn.meter.spent)
 
-    async def digest(self, messages: Sequence[Message], call: Call, outcome: Any) -> tuple[str, Artifact | None]:
-        """The slim content and the whole artifact, for what a call of the last move returned or raised."""
-        turn, _ = await self._turn(self._transcript(messages), Terms())
+    async def digest(
+        self, messages: Sequence[Message], call: Call, outcome: Any
+    ) -> tuple[str, Artifact | Overrun | None]:
+        """The slim content, for what a call of the last move returned or raised, and the artifact if it gave one."""
+        turn = await self._turn(self._transcript(messages), Terms())
         before = {id(each) for each in (*turn.lookups, *turn.digests)}
         content = await asyncio.to_thread(digest_result, turn, already_made(turn, call), outcome)
-        return content, next((each.artifact for each in (*turn.lookups, *turn.digests) if id(each) not in before), None)
+        made = (each.artifact for each in (*turn.lookups, *turn.digests) if id(each) not in before)
+        return content, next(made, turn.meter.overrun)
+
+    async def _passed_on(self, model: Model, transcript: Transcript, terms: Terms, on_text: OnText | None) -> Move:
+        await capabilities_of(model)  # loads it, before the clock starts
+        meter = Meter(self._setup.budget)
+        try:
+            async with meter.limited():
+                reply = await passed_on(model, transcript, terms, on_text)
+        except Overrun as overrun:
+            return Move(text=_unless_bound(meter.explain(overrun, transcript.voice), terms))
+        return Move((), reply.text, reply.usage, reply.cut_off)
 
     def _transcript(self, messages: Sequence[Message]) -> Transcript:
         return Transcript.of([*([Message("system", self._instructions)] if self._instructions else []), *messages])
 
-    async def _turn(self, transcript: Transcript, terms: Terms) -> tuple[Turn, list[Exchange]]:
-        """The turn as it stands after the results so far, and the slim content of each."""
+    async def _turn(self, transcript: Transcript, terms: Terms) -> Turn:
+        """The turn as it stands after the results so far."""
         setup, text, now = self._setup, transcript.request.content, self._clock()
         memory = await recall(setup, [replace(each, content=_ends(each.content)) for each in transcript.recent], now)
         # A call that the client has already run was wanted, whatever the router now makes of the request.
@@ -107,39 +133,25 @@ class Relay:
         turn = await prepare(setup, _ends(text).strip() or "?", memory, now, Wishes(among=among))
         turn.said = text if len(text) > MOST_CHARACTERS else turn.said
         turn.standing = transcript.instructions
-        return turn, await asyncio.to_thread(_replayed, turn, transcript.results)
-
-    async def _calls(
-        self, turn: Turn, speaker: Speaker, exchanges: list[Exchange], transcript: Transcript, terms: Terms
-    ) -> list[Call]:
-        # A model that was trained to call tools can be left to judge a doubtful request. Any other would always call.
-        if turn.doubtful and not (await speaker.capabilities()).tools:
-            turn.close_tools()
-        if turn.ending or turn.failed:
-            calls = []
-        elif turn.certain and self._direct and not turn.doubtful:
-            checks = [check_call(turn, draft.call, draft) for draft in list(turn.pending)]
-            calls = [] if turn.ending else [each.call for each in checks if isinstance(each, Checked)]
-        elif turn.route.tools:
-            calls = [each.call for each in await passing_calls(turn, speaker, [*exchanges], transcript.instructions)]
-        else:
-            calls = []
-        if turn.doubtful and not (calls or turn.ending):
-            turn.close_tools()
-        if terms.insists and not calls:
-            return [await forced_call(turn, speaker, exchanges, transcript.instructions, terms.tool)]
-        return [call for at, call in enumerate(calls) if call not in calls[:at]]
+        await asyncio.to_thread(_replay, turn, transcript.results)
+        return turn
 
 
-def _replayed(turn: Turn, results: Sequence[Exchange]) -> list[Exchange]:
-    exchanges = []
+def _replay(turn: Turn, results: Sequence[Exchange]) -> None:
     for call, content in results:
         if call.name in turn.setup.toolkit.tools:
-            content = digest_result(turn, already_made(turn, call), outcome_of(content))
-        exchanges.append((call, content))
+            digest_result(turn, already_made(turn, call), outcome_of(content))
+        else:
+            turn.record(call, content)
     if results and turn.setup.general:
         turn.open_related()
-    return exchanges
+
+
+def _unless_bound(message: str, terms: Terms) -> str:
+    """A client that was promised a call or a format could not read the message, so it gets an error."""
+    if terms.insists or terms.schema is not None:
+        raise SpondaError(message)
+    return message
 
 
 def _ends(text: str) -> str:

@@ -8,6 +8,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sponda.errors import SpondaError
+from sponda.lang import LANGUAGES
+from sponda.lang.voice import Voice
+from sponda.lang.words import language_of, split
 from sponda.models.protocol import Message
 from sponda.tools.plain import plain
 from sponda.tools.tool import Call
@@ -41,6 +44,13 @@ class Transcript:
     @property
     def recent(self) -> tuple[Message, ...]:
         return self.history[-_RECALLED:]
+
+    @property
+    def voice(self) -> Voice:
+        lang = LANGUAGES[0]
+        for message in (each for each in (*self.history, self.request) if each.role == "user"):
+            lang = language_of((word.text for word in split(message.content)), lang)
+        return Voice(lang)
 
     def messages(self, rule: str, contents: Sequence[Exchange], share: float = 1) -> list[Message]:
         """For any model, with or without native calls. Old turns and results shrink to their `share`."""

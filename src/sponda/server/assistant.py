@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
+from sponda.agent import Agent
 from sponda.answers.answer import Answer, Event, Trace
 from sponda.lang import LANGUAGES
 from sponda.lang.words import language_of, split
@@ -37,7 +38,7 @@ class Assistant:
         approvals: Approvals | None = None,
         **settings: Any,
     ) -> None:
-        self._toolkit, self._agent = toolkit, ServedAgent(toolkit, model, **settings)
+        self._toolkit, self._agent = toolkit, ServedAgent(Agent(toolkit, model, **settings), writes=writes)
         self._writes, self._approvals = writes, approvals or Approvals()
         self._about = {"name": name, "examples": _examples(toolkit), "writes": writes}
         self._writing: set[asyncio.Task[Answer]] = set()
@@ -53,12 +54,11 @@ class Assistant:
         *before, (text, _) = _checked(request)
         if before and split_token(before[-1][1])[1] and (confirms := verdict(text)) is not None:
             return _completion(await self._settle(before, confirms))
-        agent = self._agent.for_request(writes=self._writes)
-        answer = await agent.answer(before, text, on_text)
-        if agent.proposed:
-            signed = await asyncio.to_thread(self._approvals.signed, answer.text, agent.proposed, answer.lang)
+        answer, proposed = await self._agent.answer(before, text, on_text)
+        if proposed:
+            signed = await asyncio.to_thread(self._approvals.signed, answer.text, proposed, answer.lang)
             answer = replace(answer, text=signed)
-        return _completion(answer, agent.proposed)
+        return _completion(answer, proposed)
 
     async def _settle(self, before: Sequence[Exchange], confirms: bool) -> Answer:
         *earlier, (text, asking) = before
@@ -79,8 +79,7 @@ class Assistant:
             return not changed
 
         # The token is spent, so the write goes on to its end even if the client leaves.
-        agent = self._agent.for_request(writes=True, approve=approve)
-        writing = asyncio.create_task(agent.carry_out(earlier, text, approval.call))
+        writing = asyncio.create_task(self._agent.carry_out(earlier, text, approval.call, approve))
         self._writing.add(writing)
         writing.add_done_callback(self._writing.discard)
         answer = await asyncio.shield(writing)

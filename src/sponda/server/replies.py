@@ -42,17 +42,19 @@ class Chunks:
 
     def __init__(self, identifier: str, request: ChatRequest) -> None:
         self._head = _head(identifier, "chat.completion.chunk", request)
-        self._with_usage, self._sent = request.include_usage, 0
+        self._with_usage, self._sent = request.include_usage, ""
 
     def opening(self, *, with_text: bool) -> bytes:
         return event(self._chunk({"role": "assistant", "content": "" if with_text else None}))
 
     def text(self, piece: str) -> bytes:
-        self._sent += len(piece)
+        self._sent += piece
         return event(self._chunk({"content": piece}))
 
     def closing(self, done: Completion) -> Iterator[bytes]:
-        if rest := done.text[self._sent :]:
+        # A turn that ran out of time ends with a message, in place of the text that it had begun.
+        goes_on = done.text.lstrip().startswith(self._sent.strip())
+        if rest := done.text[len(self._sent) :] if goes_on else f"\n\n{done.text}":
             yield self.text(rest)
         for index, call in enumerate(map(_tool_call, done.calls)):
             named = call | {"function": call["function"] | {"arguments": ""}}

@@ -17,6 +17,8 @@ from sponda.turn.prompts import ANSWER, Exchange, call_request, native_request, 
 from sponda.turn.speaker import ModelFailure, Speaker
 from sponda.turn.state import Turn
 
+_MOST_STEPS = 100  # ends the loop even with the limit guard off
+
 LEVELS = {
     "native": "1, the server's native call",
     "text": "2, a call written in the text",
@@ -44,16 +46,21 @@ async def next_calls(turn: Turn, speaker: Speaker, exchanges: Sequence[Exchange]
     return calls
 
 
-async def passing_calls(turn: Turn, speaker: Speaker, exchanges: list[Exchange], instructions: str) -> list[Checked]:
+async def passing_calls(turn: Turn, speaker: Speaker, instructions: str, *, together: bool) -> list[Checked]:
     """The model's next calls that pass the guards. It is told of those that do not, and may try again."""
     turn.path = "loop"
     while not (turn.ending or turn.blocks >= MOST_BLOCKS or (turn.certain and not turn.pending)):
-        calls = await next_calls(turn, speaker, exchanges, instructions)
-        checks = [check_call(turn, call) for call in calls]
-        passed = [each for each in checks if isinstance(each, Checked)]
-        if passed or not (calls and turn.pending):
+        if len(turn.exchanges) >= _MOST_STEPS:
+            break
+        written = turn.waiting or await next_calls(turn, speaker, turn.exchanges, instructions)
+        calls, turn.waiting = (written, []) if together else (written[:1], written[1:])
+        checks = [(call, check_call(turn, call)) for call in calls]
+        passed = [
+            replace(each, written=call if turn.certain else None) for call, each in checks if isinstance(each, Checked)
+        ]
+        if passed or not (calls and (turn.pending or turn.waiting)):
             return [] if turn.ending else passed
-        exchanges += [(call, each.reason) for call, each in zip(calls, checks, strict=True) if isinstance(each, Block)]
+        turn.exchanges += [(call, each.reason) for call, each in checks if isinstance(each, Block)]
     return []
 
 

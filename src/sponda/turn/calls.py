@@ -17,6 +17,7 @@ from sponda.terms import key_of
 from sponda.tools.partial import Partial
 from sponda.tools.passage import Passage
 from sponda.tools.tool import Call, Tool
+from sponda.turn.budget import Overrun
 from sponda.turn.state import Turn
 from sponda.understand.binding import Binder, Draft, Unclear
 
@@ -29,6 +30,8 @@ class Checked:
     tool: Tool
     draft: Draft | None
     notices: tuple[str, ...] = ()
+    settles: Draft | None = None  # the pending draft that it was made from, even if it is a lookup
+    written: Call | None = None  # as the model should see it again, if that is not as it runs
 
 
 def check_call(turn: Turn, call: Call, draft: Draft | None = None) -> Checked | Block | Ask:
@@ -132,21 +135,34 @@ def _sorts_rows(tool: Tool, name: str, artifact: Artifact, call: Call) -> bool:
 
 def digest_result(turn: Turn, checked: Checked, outcome: Any) -> str:
     """The content for the model. `outcome` is what the tool returned or raised, or a stored artifact."""
+    try:
+        content = _digest(turn, checked, outcome)
+    except Overrun as overrun:
+        turn.give_up(overrun)
+        content = turn.meter.explain(overrun, turn.voice)
+    turn.record(checked.written or checked.call, content)
+    return content
+
+
+def _digest(turn: Turn, checked: Checked, outcome: Any) -> str:
     call, tool = checked.call, checked.tool
     stored = isinstance(outcome, Artifact)
     turn.note("call", f"{call}, answered from the last result" if stored else str(call))
     turn.calls += [] if stored else [call]
-    if checked.draft in turn.pending:
-        turn.pending.remove(checked.draft)
+    if (draft := checked.settles or checked.draft) in turn.pending:
+        turn.pending.remove(draft)
     elif checked.draft:
         # The model chose another of the opened tools, which takes the place of the likeliest.
         turn.pending.clear()
         turn.route = replace(turn.route, intent=tool.name)
+    if isinstance(outcome, Overrun):
+        raise outcome
     if isinstance(outcome, Exception):
         return _failure(turn, checked, outcome)
     passage = outcome if isinstance(outcome, Passage) else None
     artifact = outcome if stored else _artifact(call, outcome, turn.now)
     header, rows = tabulate(None if passage else artifact.data)
+    turn.meter.count(0 if stored or tool.settings.writes else len(rows))
     artifact = replace(artifact, header=header, rows=tuple(rows), shape="records", facts=())
     question = (
         checked.draft.question

@@ -22,7 +22,7 @@ def finish(turn: Turn, worded: Sequence[str] = ()) -> tuple[Answer, Memory]:
     parts = [each.text for each in sections]
     if worded and not turn.route.tools and not digests:
         parts.append(_without_claims(turn, worded[0]))
-    stopped = turn.pending and parts and not (turn.ending or turn.failed)
+    stopped = (turn.pending or turn.dropped) and parts and not (turn.ending or turn.failed)
     parts += [*dict.fromkeys(turn.notices), turn.ending or (turn.voice.say("stopped") if stopped else "")]
     text = "\n".join(filter(None, parts)) or turn.voice.say("no_answer")
 

@@ -12,13 +12,15 @@ from sponda.guards.limit import MOST_CALLS
 from sponda.lang import LANGUAGES
 from sponda.lang.voice import Voice
 from sponda.lang.words import is_conjunction, language_of, split
+from sponda.models.protocol import Reply, capabilities_of
 from sponda.results.artifact import Artifact, Question
 from sponda.tools.passage import Passage
 from sponda.tools.settings import no_such
 from sponda.tools.tool import Call, tool
+from sponda.turn.budget import Overrun
 from sponda.turn.calls import digested
 from sponda.turn.setup import Setup
-from sponda.turn.state import Memory, Turn
+from sponda.turn.state import Memory, OnProgress, Turn
 from sponda.understand.binding import Draft
 from sponda.understand.classifier import Sample
 from sponda.understand.follow_up import Earlier
@@ -46,6 +48,7 @@ class Wishes:
     group: str | None = None
     closed: Collection[str] = ()
     attached: str = ""
+    on_progress: OnProgress | None = None
 
 
 async def plan_by_intent(setup: Setup, text: str, memory: Memory, now: datetime, wishes: Wishes, *, gate: bool) -> Turn:
@@ -55,6 +58,7 @@ async def plan_by_intent(setup: Setup, text: str, memory: Memory, now: datetime,
     order = Order(text, intent.tools, before.calls, explained=not intent.opens and not wishes.group)
     route = Route(CHAT, intent.confidence, (), intent.ranking)
     turn = Turn(setup, memory, Question(text, Voice(lang), now), {}, route, Earlier(lang, order=order), said=text)
+    turn.on_progress = wishes.on_progress
 
     if wishes.attached and wishes.group in (None, CHAT):
         _read_attached(turn, wishes.attached, answers=True)
@@ -105,11 +109,14 @@ async def _should_act(turn: Turn, intent: Intent, *, gate: bool) -> bool:
         return intent.opens
     turn.route = replace(turn.route, gate=True)
     try:
-        if gate and (asker := turn.setup.gate()) and (reply := await asker.ask(turn.said)):
+        if gate and (reply := await _vote(turn)):
             turn.count(reply)
             turn.note("gate", "act" if acts(reply) else "explain")
             return acts(reply)
         turn.note("gate", "not asked: the model does not beat the classifier")
+    except Overrun as overrun:
+        turn.give_up(overrun)
+        return False
     except SpondaError as error:
         turn.note("gate", f"failed: {error}")
     if not turn.setup.toolkit.tools[intent.tools[0]].settings.writes:
@@ -118,6 +125,19 @@ async def _should_act(turn: Turn, intent: Intent, *, gate: bool) -> bool:
     turn.ask(turn.voice.say("ask_act"))
     turn.earlier = replace(turn.earlier, order=replace(turn.earlier.order, doubted=True))
     return False
+
+
+async def _vote(turn: Turn) -> Reply | None:
+    if not (gate := turn.setup.gate()) or not (model := turn.setup.model):
+        return None
+    turn.progress(turn.voice.say("progress_model"))
+    # The model is checked once and loaded once, and neither is this turn's work.
+    with turn.meter.paused():
+        if not (await gate.verdict()).trusted:
+            return None
+        await capabilities_of(model)
+    async with turn.meter.limited():
+        return await gate.ask(turn.said)
 
 
 def _steps(setup: Setup, order: Order) -> list[Order]:

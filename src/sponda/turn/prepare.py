@@ -47,7 +47,7 @@ async def prepare(
         raise SpondaError("Only a toolkit with groups can force or close one, or read an attached text.")
     else:
         turn = await _plan_by_tool(setup, text, memory, now, wishes.among)
-    turn.started = started
+    turn.started, turn.on_progress = started, wishes.on_progress
     return turn
 
 

@@ -21,11 +21,12 @@ _TOKENS, _TEXT_CHARACTERS = 400, 1500
 async def look(turn: Turn, passage: Passage, model: Model, *, required: bool) -> Passage:
     """`passage` with what `model` sees in its images. Unless `required`, a model without vision leaves it as it is."""
     voice = turn.voice
-    if not required and not await _sees(turn, model):
-        return passage
     try:
-        if required and not (await capabilities_of(model)).vision:
-            raise SpondaError(voice.say("no_vision"))
+        with turn.meter.paused():
+            if not required and not await _sees(turn, model):
+                return passage
+            if not (await capabilities_of(model)).vision:
+                raise SpondaError(voice.say("no_vision"))
         seen = await _described(turn, passage, model)
     except SpondaError as error:
         turn.note("vision", f"failed: {error}")
@@ -51,7 +52,9 @@ async def _described(turn: Turn, passage: Passage, model: Model) -> str:
     facts = f"{voice.pick(passage.heading)}\n{excerpt(passage.text, turn.said.split(), _TEXT_CHARACTERS)}".strip()
     asked = Message("user", f"Facts:\n{facts}\n\nQuestion: {turn.said}", passage.images)
     first = system(SEEING, voice.messages["prompts"]["reply"])
-    reply = await model.complete(Request((first, asked), max_tokens=_TOKENS))
+    turn.progress(voice.say("progress_model"))
+    async with turn.meter.limited():
+        reply = await model.complete(Request((first, asked), max_tokens=_TOKENS))
     turn.path = "loop"
     turn.count(reply)
     turn.note("vision", f"images shown to {reply.model}: {len(passage.images)}")

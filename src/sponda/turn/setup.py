@@ -11,6 +11,7 @@ from sponda.models.protocol import Model
 from sponda.results import BUILT_IN, STEPS, Step
 from sponda.tools.settings import no_such
 from sponda.tools.toolkit import Toolkit
+from sponda.turn.budget import BUDGET, Budget
 from sponda.understand.gate import Gate
 from sponda.understand.intents import IntentRouter
 from sponda.understand.interpreter import Interpreter
@@ -28,10 +29,11 @@ class Setup:
         model: Model | None = None,
         *,
         general: bool = False,
+        budget: Budget = BUDGET,
     ) -> None:
         """A `general` assistant's tools may be about anything, and most of what it is asked may need none."""
-        self.general = general
-        self.toolkit, self.encoder, self._model = toolkit, encoder, model
+        self.general, self.budget = general, budget
+        self.toolkit, self.encoder, self.model = toolkit, encoder, model
         self.store = CatalogueStore(toolkit)
         guards = list(guards)
         self.switched_on = frozenset(each for each in guards if isinstance(each, str))
@@ -48,8 +50,8 @@ class Setup:
             return self._intents
 
     def gate(self) -> Gate | None:
-        if self._model and not self._gate:
-            self._gate = Gate(self._model, self.intents().doubtful)
+        if self.model and not self._gate:
+            self._gate = Gate(self.model, self.intents().doubtful)
         return self._gate
 
     def interpreter(self) -> Interpreter:

@@ -29,16 +29,21 @@ class Speaker:
         self.cut_off = False  # whether the last reply was
 
     async def capabilities(self) -> Capabilities:
+        """The first call downloads and loads the model, which is no part of the budget."""
+        self._turn.progress(self._turn.voice.say("progress_model"))
         try:
-            return await capabilities_of(self._model)
+            with self._turn.meter.paused():
+                return await capabilities_of(self._model)
         except SpondaError as error:
             raise ModelFailure(str(error)) from error
 
     async def complete(self, prompt: Prompt, on_text: OnText | None = None) -> Reply:
         failure: ContextOverflow | None = None
+        await self.capabilities()
         for request in _shrinking(prompt):
             try:
-                reply = await self._model.complete(request, on_text)
+                async with self._turn.meter.limited():
+                    reply = await self._model.complete(request, on_text)
             except ContextOverflow as error:
                 self._turn.note("overflow", str(failure := error))
             except SpondaError as error:

@@ -1,6 +1,7 @@
 """The state of a turn, and what a conversation keeps between turns."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -10,10 +11,13 @@ from sponda.models.protocol import Message, Reply, Usage
 from sponda.results.artifact import Artifact, Digest, Question
 from sponda.tools.catalogue import Catalogues
 from sponda.tools.tool import Call
+from sponda.turn.budget import Meter, Overrun
 from sponda.turn.setup import Setup
 from sponda.understand.binding import Draft
 from sponda.understand.follow_up import Earlier
 from sponda.understand.router import Route
+
+OnProgress = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,11 @@ class Turn:
     digests: list[Digest] = field(default_factory=list)
     lookups: list[Digest] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    results: list[tuple[Call, str]] = field(default_factory=list)  # each call that was answered, and its content
+    exchanges: list[tuple[Call, str]] = field(default_factory=list)  # those and the blocked ones, for the model
+    waiting: list[Call] = field(default_factory=list)  # written by the model, and not yet checked
     blocks: int = 0
+    dropped: bool = False  # a guard has blocked a pending call for good
     ending: str | None = None  # a question, a refusal or a template that closes the turn
     failed: bool = False
 
@@ -58,6 +66,15 @@ class Turn:
     usage: Usage = field(default_factory=Usage)
     model: str = ""
     started: float = field(default_factory=time.perf_counter)
+    on_progress: OnProgress | None = None
+    meter: Meter = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.meter = Meter(self.setup.budget)
+
+    @property
+    def seconds_left(self) -> float:
+        return self.meter.seconds_left
 
     @property
     def voice(self) -> Voice:
@@ -69,6 +86,15 @@ class Turn:
 
     def note(self, stage: str, text: str) -> None:
         self.events.append(Event(stage, text))
+
+    def progress(self, text: str) -> None:
+        """Tell whoever is waiting, in a few words, what is going on. Any thread may call this."""
+        if self.on_progress:
+            self.on_progress(text)
+
+    def record(self, call: Call, content: str) -> None:
+        self.results.append((call, content))
+        self.exchanges.append((call, content))
 
     def note_route(self) -> None:
         route = self.route
@@ -97,3 +123,11 @@ class Turn:
 
     def fail(self, message: str) -> None:
         self.ending, self.failed = message, True
+
+    def give_up(self, overrun: Overrun) -> None:
+        """A figure from a part of the work would pass for the whole. Only what was written is still reported."""
+        self.meter.overrun = overrun
+        self.note("budget", overrun.key)
+        self.digests = [each for each in (*self.lookups, *self.digests) if each.tool.settings.writes]
+        self.lookups = []
+        self.fail(self.meter.explain(overrun, self.voice))

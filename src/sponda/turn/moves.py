@@ -1,0 +1,132 @@
+"""What happens next in a turn. Every front end asks here, and only carries the calls out."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from sponda.answers.answer import Answer
+from sponda.answers.grounding import invented
+from sponda.guards import Block
+from sponda.models.protocol import Model, OnText
+from sponda.tools.tool import Call
+from sponda.turn.budget import Overrun
+from sponda.turn.calling import forced_call, passing_calls
+from sponda.turn.calls import Checked, check_call
+from sponda.turn.filling import filled, filling_request, missing
+from sponda.turn.finish import finish
+from sponda.turn.prompts import chat_request
+from sponda.turn.speaker import ModelFailure, Prompt, Speaker
+from sponda.turn.state import Memory, Turn
+from sponda.turn.wording import worded
+from sponda.understand.binding import Draft
+
+
+@dataclass(frozen=True)
+class Options:
+    """How a front end wants its moves. All but the first three are for a loop that a client owns."""
+
+    instructions: str = ""
+    direct: bool = True
+    on_text: OnText | None = None
+    together: bool = False  # every call that is ready, where otherwise each is checked after the one before has run
+    may_call: bool = True
+    insists: bool = False  # on a call, to `tool` if it names one
+    tool: str | None = None
+    prompt: Prompt | None = None  # the client's own conversation, for any free text
+    formatted: bool = False  # `prompt` sets a format, so the model writes the whole answer
+
+
+@dataclass(frozen=True)
+class Final:
+    """The end of a turn. `cut_off` says that the model's last reply was."""
+
+    answer: Answer
+    memory: Memory
+    cut_off: bool = False
+
+
+async def next_move(turn: Turn, model: Model, options: Options) -> list[Checked] | Final:
+    """The calls to run now, whose outcomes go to `digest_result`, or the answer. May raise `ModelFailure`."""
+    speaker = Speaker(model, turn)
+    try:
+        turn.meter.check()
+        if options.may_call and (calls := await _calls(turn, speaker, options)):
+            return calls
+        return Final(*await _answer(turn, speaker, options), speaker.cut_off)
+    except Overrun as overrun:
+        turn.give_up(overrun)
+        return Final(*finish(turn))
+
+
+async def _calls(turn: Turn, speaker: Speaker, options: Options) -> list[Checked]:
+    # A model that was trained to call tools can be left to judge a doubtful request. Any other would always call.
+    if turn.doubtful and not (await speaker.capabilities()).tools:
+        turn.close_tools()
+    if turn.certain and not turn.doubtful and (options.direct or turn.setup.toolkit.groups):
+        calls = await _direct_calls(turn, speaker, options)
+    elif turn.route.tools and not (turn.ending or turn.failed):
+        calls = await passing_calls(turn, speaker, options.instructions, together=options.together)
+    else:
+        calls = []
+    if turn.doubtful and not (calls or turn.ending):
+        turn.close_tools()
+    if options.insists and not calls:
+        call = await forced_call(turn, speaker, turn.exchanges, options.instructions, options.tool)
+        return [Checked(call, turn.setup.toolkit.tools[call.name], None)]
+    return [each for at, each in enumerate(calls) if all(each.call != other.call for other in calls[:at])]
+
+
+async def _direct_calls(turn: Turn, speaker: Speaker, options: Options) -> list[Checked]:
+    # In a toolkit with groups a later call builds on those before, so it waits for them and needs them to succeed.
+    in_steps = bool(turn.setup.toolkit.groups)
+    calls: list[Checked] = []
+    for draft in list(turn.pending):
+        if turn.ending or (turn.failed and in_steps) or (calls and (in_steps or not options.together)):
+            break
+        call = await _filled(turn, draft, speaker, options.instructions) if in_steps else draft.call
+        checked = check_call(turn, call, draft)
+        if isinstance(checked, Checked):
+            calls.append(replace(checked, settles=draft))
+        elif isinstance(checked, Block):
+            turn.notices.append(turn.voice.say("blocked", call=call, reason=checked.reason))
+            turn.pending.remove(draft)
+            turn.dropped = True
+    return [] if turn.ending else calls
+
+
+async def _filled(turn: Turn, draft: Draft, speaker: Speaker, instructions: str) -> Call:
+    tool = turn.setup.toolkit.tools[draft.call.name]
+    if not missing(tool, draft.call):
+        return draft.call
+    turn.path, request = "loop", filling_request(turn, draft, instructions)
+    # Never shrunk: a file rewritten from a part of itself would lose the rest.
+    reply = await speaker.complete(lambda _: request)
+    if reply.cut_off or not (call := filled(tool, draft.call, request, reply.text)):
+        raise ModelFailure(turn.voice.say("cut_off" if reply.cut_off else "no_answer"))
+    return call
+
+
+async def _answer(turn: Turn, speaker: Speaker, options: Options) -> tuple[Answer, Memory]:
+    prompt, general = options.prompt or partial(chat_request, turn, options.instructions), turn.setup.general
+    if options.formatted:
+        return _saying(turn, (await speaker.complete(prompt, options.on_text)).text)
+    if not (turn.ending or turn.route.tools or turn.digests or turn.results):
+        return finish(turn, [await speaker.write(prompt, options.on_text)])
+    if general and (turn.ending or turn.failed):
+        return finish(turn)
+    if general and turn.results and not _are_figures(turn):
+        # Nothing is known of a client's tools, so a result that holds no computed figure is the model's to read.
+        text = (await speaker.write(prompt)).strip()
+        if fault := invented(text, " ".join([turn.said, *(f"{call} {content}" for call, content in turn.results)])):
+            turn.note("ground", f"replaced the model's wording: {fault}")
+        return _saying(turn, text) if text and not fault else finish(turn)
+    word = partial(worded, turn, speaker, instructions=options.instructions, direct=options.direct)
+    return finish(turn, [await word(digest) for digest in turn.digests])
+
+
+def _saying(turn: Turn, text: str) -> tuple[Answer, Memory]:
+    answer, memory = finish(turn)
+    return replace(answer, text=text), memory
+
+
+def _are_figures(turn: Turn) -> bool:
+    return bool(turn.digests) and all(each.facts and each.exact and not each.rows for each in turn.digests)

@@ -1,0 +1,82 @@
+"""The loop of a front end that runs the tools itself."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from sponda.guards import failure
+from sponda.guards.temporal import pieces
+from sponda.models.protocol import Model, OnText
+from sponda.results.rows import merged
+from sponda.tools.passage import Passage
+from sponda.tools.running import in_daemon_thread
+from sponda.tools.tool import Call
+from sponda.turn.budget import Overrun
+from sponda.turn.calls import Checked, digest_result, stored_result
+from sponda.turn.moves import Final, Options, next_move
+from sponda.turn.seeing import look
+from sponda.turn.setup import Setup
+from sponda.turn.state import Turn
+
+# Is given a write with its preview. One that refuses may end the turn in its own words.
+Consent = Callable[[Checked], Awaitable[bool]]
+
+
+@dataclass(frozen=True)
+class Runner:
+    setup: Setup
+    model: Model
+    vision_model: Model | None
+    options: Options
+    clock: Callable[[], datetime]
+
+    async def run(self, turn: Turn, consent: Consent, on_text: OnText | None = None) -> Final:
+        """Take a prepared turn to its end. May raise `ModelFailure`."""
+        options = replace(self.options, on_text=on_text)
+        while not isinstance(move := await next_move(turn, self.model, options), Final):
+            for checked in move:
+                await self.carry_out(turn, checked, consent)
+        return move
+
+    async def carry_out(self, turn: Turn, checked: Checked, consent: Consent) -> None:
+        call, tool = checked.call, checked.tool
+        if tool.settings.writes:
+            preview = turn.setup.toolkit.previews.get(tool.name)
+            try:
+                async with turn.meter.limited():
+                    shown = (
+                        turn.voice.pick(await in_daemon_thread(partial(preview, **call.arguments))) if preview else ""
+                    )
+            except Exception as error:
+                digest_result(turn, checked, error)
+                return
+            with turn.meter.paused():
+                # A copy, so that what runs is what was shown.
+                approved = await consent(replace(checked, call=Call(call.name, deepcopy(call.arguments), shown)))
+            if not approved:
+                turn.ending = turn.ending or turn.voice.say("refused", call=call)
+                return
+        outcome = stored_result(turn, checked) or await self._outcome(turn, checked)
+        await asyncio.to_thread(digest_result, turn, checked, outcome)
+
+    async def _outcome(self, turn: Turn, checked: Checked) -> Any:
+        call, tool = checked.call, checked.tool
+        turn.progress(turn.voice.say("progress_write" if tool.settings.writes else "progress_read", tool=tool.name))
+        try:
+            async with turn.meter.running(tool):
+                parts = [await failure.run(tool, piece) for piece in pieces(call, tool, turn.now)]
+            outcome = parts[0] if len(parts) == 1 else merged(parts)
+        except Exception as error:
+            return error
+        if isinstance(outcome, Passage) and outcome.images:
+            try:
+                return await look(
+                    turn, outcome, self.vision_model or self.model, required=self.vision_model is not None
+                )
+            except Overrun as overrun:
+                return overrun
+        return outcome
