@@ -1,4 +1,4 @@
-"""Converts a chat model of the Llama architecture with SmolLM's tokenizer."""
+"""Converts a chat model of Llama's family: SmolLM2, SmolLM3 or Granite."""
 
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,12 @@ from sponda.models.convert.writing import Conversion, write_gguf
 
 QUANTS = ("Q4_0", "Q4_1", "Q5_0", "Q5_1", "Q8_0", "F16", "BF16")
 VOCABULARY_MATRICES = ("token_embd.weight", "output.weight")
+# Each architecture: the steps of the one tokenizer that is supported for it, and llama.cpp's name for those.
+FAMILIES = {
+    "llama": (["Digits", "ByteLevel"], "smollm"),
+    "smollm3": (["Split", "ByteLevel"], "smaug-bpe"),
+    "granite": (["ByteLevel"], "refact"),
+}
 
 
 def check_quant(quant: str) -> None:
@@ -24,14 +30,15 @@ def check_quant(quant: str) -> None:
 def check_supported(folder: Path, label: str) -> None:
     """Needs only the JSON files, so that a model can be turned down before its weights are downloaded."""
     config, tokenizer = read_json(folder / "config.json"), read_json(folder / "tokenizer.json")
-    steps = (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", ())
+    splitter = tokenizer.get("pre_tokenizer") or {}
+    steps = splitter.get("pretokenizers", [splitter])
     rope = config.get("rope_parameters") or {}
-    if config.get("model_type") != "llama":
+    if config.get("model_type") not in FAMILIES:
         problem = f"its architecture, {config.get('model_type')!r}, is not supported"
     elif config.get("rope_scaling") or rope.get("rope_type", "default") != "default":
         problem = "scaled rotary embeddings are not supported"
-    elif [step.get("type") for step in steps] != ["Digits", "ByteLevel"]:
-        problem = "only SmolLM's kind of tokenizer is supported"
+    elif [step.get("type") for step in steps] != FAMILIES[config["model_type"]][0]:
+        problem = "only SmolLM's and Granite's kinds of tokenizer are supported"
     else:
         return
     raise SpondaError(f"cannot convert {label}: {problem}. Use a GGUF build of this model.")
@@ -44,7 +51,7 @@ def convert_llama(folder: Path, target: Path, label: str, quant: str) -> None:
         heads = config["num_attention_heads"]
         key_heads = config.get("num_key_value_heads", heads)
         head_size = config.get("head_dim") or config["hidden_size"] // heads
-        writer = GGUFWriter(None, "llama")
+        writer = GGUFWriter(None, config["model_type"])
         writer.add_file_type(LlamaFileType[f"MOSTLY_{quant}"])
         writer.add_block_count(config["num_hidden_layers"])
         writer.add_context_length(config["max_position_embeddings"])
@@ -57,6 +64,11 @@ def convert_llama(folder: Path, target: Path, label: str, quant: str) -> None:
         writer.add_rope_dimension_count(head_size)
         writer.add_rope_freq_base((config.get("rope_parameters") or config).get("rope_theta", 10000.0))
         writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+        if config["model_type"] == "granite":
+            writer.add_attention_scale(config["attention_multiplier"])
+            writer.add_embedding_scale(config["embedding_multiplier"])
+            writer.add_residual_scale(config["residual_multiplier"])
+            writer.add_logit_scale(config["logits_scaling"])
         _add_tokenizer(writer, folder, config)
 
         names = get_tensor_name_map(MODEL_ARCH.LLAMA, config["num_hidden_layers"])
@@ -88,7 +100,7 @@ def _add_tokenizer(writer: GGUFWriter, folder: Path, config: dict[str, Any]) -> 
     end = config["eos_token_id"]
 
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(FAMILIES[config["model_type"]][1])
     writer.add_token_list([text for text, _ in tokens])
     writer.add_token_types([kind for _, kind in tokens])
     writer.add_token_merges(merges)
