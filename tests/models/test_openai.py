@@ -219,6 +219,27 @@ def test_a_grammar_goes_with_no_schema_and_no_tools(model, rival):
         ask(model, grammar=GRAMMAR, **rival)
 
 
+def llama_server(serve, template):
+    server = serve({"/props": {"default_generation_settings": {}, "chat_template": template}, CHAT: able})
+    return server, load_model("openai:any", url=server.url)
+
+
+def test_the_line_break_after_a_template_s_empty_reasoning_is_not_part_of_the_reply(serve):
+    server, model = llama_server(serve, "enable_thinking")
+    server.routes[CHAT], pieces = stream("\n", " OK\n"), []
+    assert ask(model, on_text=pieces.append).text == "".join(pieces) == " OK\n"
+    assert ask(model, HI, Message("assistant", "Well")).text == "\n OK\n"
+
+
+@pytest.mark.parametrize(("template", "sent"), [("<|start_of_role|><think>", "none"), ("<think>", None)])
+def test_granite_gets_no_room_to_reason_ahead_of_a_schema(serve, template, sent):
+    server, model = llama_server(serve, template)
+    ask(model, schema={})
+    ask(model, HI, Message("assistant", "{"), schema={})
+    ask(model)
+    assert [body.get("reasoning_format") for body in server.chats] == [sent, None, None]
+
+
 def test_a_server_that_does_not_stream_is_understood(vllm, model):
     vllm.script.append(json.dumps({"choices": [{"message": {"content": "Yes"}, "finish_reason": "stop"}]}, indent=1))
     assert ask(model).text == "Yes"

@@ -10,7 +10,7 @@ from sponda.models.openai_format import MISSHAPEN, chat_body, read_stream
 from sponda.models.openai_servers import Description, describe
 from sponda.models.protocol import Capabilities, Reply, Request
 from sponda.models.reasoning import Visible
-from sponda.models.served import ServedModel
+from sponda.models.served import ServedModel, has_prefill
 from sponda.models.transport import Refused, Transport
 
 # Fields that a request can do without, and that a strict server refuses by name.
@@ -52,8 +52,12 @@ class OpenAIModel(ServedModel):
     async def _generate(self, request: Request, visible: Visible) -> Reply:
         server = await self._describe()
         body = chat_body(request) | {"model": self._model, "chat_template_kwargs": {"enable_thinking": self._think}}
-        if server.kind == "vllm" and request.messages and request.messages[-1].role == "assistant":
+        # llama.cpp returns the line break after a template's empty reasoning as content, ahead of any grammar.
+        visible.padded = server.kind == "llama.cpp" and server.told["thinking"] and not has_prefill(request)
+        if server.kind == "vllm" and has_prefill(request):
             body |= {"continue_final_message": True, "add_generation_prompt": False}
+        if request.schema is not None and server.thinks_past_schema and not (self._think or has_prefill(request)):
+            body["reasoning_format"] = "none"
         if request.grammar and server.kind == "llama.cpp":
             body["grammar"] = request.grammar
         if request.grammar and server.kind == "vllm":

@@ -17,6 +17,7 @@ class Description:
     version: str = ""
     context: int | None = None
     told: dict[str, bool] = field(default_factory=dict)
+    thinks_past_schema: bool = False
 
 
 async def describe(transport: Transport, name: str) -> Description:
@@ -75,7 +76,9 @@ async def _llama_server(transport: Transport, base: str, props: dict[str, Any]) 
     thinking = "think>" in template or "enable_thinking" in template
     told = {"tools": tools, "schema": True, "logprobs": True, "vision": vision, "thinking": thinking, "unopened": False}
     version = fingerprint(props.get("model_path"), template)
-    return Description(base, "llama.cpp", version, props["default_generation_settings"].get("n_ctx"), told)
+    # With Granite 3's template, a schema's grammar lets reasoning come first, and a model that wants prose takes that.
+    loose = thinking and "<|start_of_role|>" in template and "enable_thinking" not in template
+    return Description(base, "llama.cpp", version, props["default_generation_settings"].get("n_ctx"), told, loose)
 
 
 def _lm_studio(base: str, model: dict[str, Any]) -> Description:

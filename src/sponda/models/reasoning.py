@@ -22,10 +22,11 @@ class Visible:
     """The text outside reasoning tags. A tag inside JSON or after a backquote is text.
 
     With `unopened`, the reply is expected to start inside its reasoning, and nothing is passed on until that ends.
+    With `padded` set, line breaks at its start are the template's, and are dropped.
     """
 
     def __init__(self, on_text: OnText | None = None, *, unopened: bool = False) -> None:
-        self.thought = self.unopened = False
+        self.thought = self.unopened = self.padded = False
         self._on_text, self._holding = on_text, unopened
         self._pieces: list[str] = []
         self._space: list[str] = []
@@ -87,6 +88,7 @@ class Visible:
             if not text.strip():
                 return
             text = text.lstrip() if self.thought else "".join(self._space)
+            text = text.lstrip("\n") if self.padded else text
             self._first = text.lstrip()[0]
         if text:
             self._pieces.append(text)

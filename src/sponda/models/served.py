@@ -66,7 +66,7 @@ class ServedModel(ABC):
         # Ollama lets white space follow the JSON, up to the token limit.
         if reply.cut_off and request.schema is not None and _is_whole_json(reply.text):
             reply = replace(reply, cut_off=False)
-        may_be_empty = reply.cut_off or request.tools or request.stop or _has_prefill(request)
+        may_be_empty = reply.cut_off or request.tools or request.stop or has_prefill(request)
         if not (reply.text.strip() or reply.calls or may_be_empty):
             raise SpondaError(f"{self._name} gave an empty reply. Try again, or check the model's chat template.")
         return reply
@@ -95,7 +95,7 @@ class ServedModel(ABC):
         # Given an empty prefill, llama.cpp leaves out the reply's header, and the model writes "assistant" itself.
         if request.messages[-1:] == (Message("assistant", ""),):
             request = replace(request, messages=request.messages[:-1])
-        if request.schema is not None and (not able.schema or (_has_prefill(request) and not self._prefills_json)):
+        if request.schema is not None and (not able.schema or (has_prefill(request) and not self._prefills_json)):
             request = with_schema_in_prompt(request)
         return replace(request, logprobs=request.logprobs and able.logprobs and not request.tools)
 
@@ -108,7 +108,7 @@ def _is_whole_json(text: str) -> bool:
     return not text[-1].isdigit()
 
 
-def _has_prefill(request: Request) -> bool:
+def has_prefill(request: Request) -> bool:
     return bool(request.messages) and request.messages[-1].role == "assistant"
 
 
