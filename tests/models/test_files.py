@@ -70,6 +70,21 @@ def test_safetensors_are_converted_once_to_q4_0_with_the_size_on_stderr(hub, che
     assert err.count("Converting acme/chat to Q4_0 (1 kB)") == 1
 
 
+@pytest.mark.parametrize("lists_sizes", [True, False])
+@pytest.mark.parametrize("converted", [True, False])
+def test_the_total_size_is_told_in_one_line_before_any_file_is_fetched(
+    hub, checkpoint_files, tmp_path, monkeypatch, lists_sizes, converted
+):
+    split = {f"chat-Q4_0-0000{n}-of-00002.gguf": bytes([n]) * 2000 for n in (1, 2)} | {"mmproj.gguf": bytes(3000)}
+    files = checkpoint_files if converted else split
+    hub.publish("acme/chat", files | {"unwanted.onnx": bytes(9000)})
+    hub.lists_sizes = lists_sizes
+    told = []
+    monkeypatch.setattr("sponda.models.hub.announce", lambda line: told.append((line, [*tmp_path.rglob("blobs/*")])))
+    fetch("hf:acme/chat")
+    assert told == [(f"Downloading acme/chat ({sum(map(len, files.values())) / 1000:.0f} kB)", [])]
+
+
 def test_a_deleted_file_is_made_again(hub, checkpoint_files):
     hub.publish("acme/chat", checkpoint_files)
     fetch("hf:acme/chat").path.unlink()

@@ -22,7 +22,7 @@ def test_a_download_is_announced_once_with_its_size_on_stderr(hub, capfd, lists_
     assert download() == download() == WEIGHTS
     out, err = capfd.readouterr()
     assert out == ""
-    assert err.count("Downloading") == err.count("Downloading chat.gguf of acme/chat (2 MB)\n") == 1
+    assert err.count("Downloading") == err.count("Downloading acme/chat (2 MB)\n") == 1
 
 
 @pytest.mark.parametrize("status", [401, 403, 404])

@@ -42,10 +42,9 @@ def fetch_model(spec: HubSpec | Path, *, offline: bool) -> ModelFile:
         raise SpondaError(f"{spec} is not in the cache. Run `sponda pull --model {spec}` once while online.")
     snapshot = hub.look_up(spec)
     models = gguf_models(list(snapshot.sizes))
-    path, quant = _download(spec, snapshot, models) if models else _convert(spec, snapshot)
-    seeing = _projector(path.name, list(snapshot.sizes)) if models else None
+    path, quant, projector = _download(spec, snapshot, models) if models else (*_convert(spec, snapshot), None)
     exact = HubSpec(spec.repo, quant, snapshot.commit)
-    file = ModelFile(path, str(exact), snapshot.download([seeing]) / seeing if seeing else None)
+    file = ModelFile(path, str(exact), projector)
     for alias in {spec, exact, replace(spec, quant=quant), replace(spec, revision=snapshot.commit)}:
         _remember(alias, file)
     return file
@@ -80,11 +79,14 @@ def _remember(spec: HubSpec, file: ModelFile) -> None:
     write_once(_record_path(spec), lambda target: target.write_text(record))
 
 
-def _download(spec: HubSpec, snapshot: hub.Snapshot, models: list[str]) -> tuple[Path, str | None]:
+def _download(spec: HubSpec, snapshot: hub.Snapshot, models: list[str]) -> tuple[Path, str | None, Path | None]:
+    """The model, its quantisation and its projector."""
     name, quant = _choose(spec, models)
     stem = re.sub(r"-00001-of-\d{5}\.gguf$", "", name)
     parts = [file for file in snapshot.sizes if re.fullmatch(rf"{re.escape(stem)}(-\d{{5}}-of-\d{{5}}\.gguf)?", file)]
-    return snapshot.download(parts) / name, quant
+    seeing = _projector(name, list(snapshot.sizes))
+    folder = snapshot.download([*parts, seeing] if seeing else parts)
+    return folder / name, quant, folder / seeing if seeing else None
 
 
 def _choose(spec: HubSpec, models: list[str]) -> tuple[str, str | None]:
@@ -122,6 +124,7 @@ def _convert(spec: HubSpec, snapshot: hub.Snapshot) -> tuple[Path, str]:
     template = [name for name in snapshot.sizes if name == "chat_template.jinja"]
 
     def write(target: Path) -> None:
+        snapshot.announce([*SETTINGS_FILES, *template, *weights])
         check_supported(snapshot.download([*SETTINGS_FILES, *template]), spec.repo)
         convert_llama(snapshot.download(weights), target, spec.repo, quant)
 

@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from sponda.errors import SpondaError
@@ -31,18 +31,31 @@ class Snapshot:
     commit: str
     sizes: dict[str, int]
     checksums: dict[str, str]
+    _announced: set[str] = field(default_factory=set)
 
-    def download(self, names: Sequence[str]) -> Path:
-        """Fetch the files that are not here yet, and return their folder."""
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    def announce(self, names: Sequence[str]) -> None:
+        """Say in one line how much of `names` is still to fetch. Call it first if they come in several downloads."""
+        from huggingface_hub import try_to_load_from_cache
 
         if absent := [name for name in names if name not in self.sizes]:
             raise SpondaError(f"hf:{self.repo} has no {absent[0]}")
+        sizes = []
         for name in names:
             with _reporting(f"{name} of hf:{self.repo}"):
-                if not isinstance(try_to_load_from_cache(self.repo, name, revision=self.commit), str):
-                    size = self._size(name)
-                    announce(f"Downloading {name} of {self.repo}" + (f" ({format_size(size)})" if size else ""))
+                cached = isinstance(try_to_load_from_cache(self.repo, name, revision=self.commit), str)
+                if not cached and name not in self._announced:
+                    sizes.append(self._size(name) or 0)
+        self._announced.update(names)
+        if sizes:
+            announce(f"Downloading {self.repo}" + (f" ({format_size(sum(sizes))})" if all(sizes) else ""))
+
+    def download(self, names: Sequence[str]) -> Path:
+        """Fetch the files that are not here yet, and return their folder."""
+        from huggingface_hub import hf_hub_download
+
+        self.announce(names)
+        for name in names:
+            with _reporting(f"{name} of hf:{self.repo}"):
                 path = Path(hf_hub_download(self.repo, name, revision=self.commit))
                 self._verify(name, path)
         return path.parents[name.count("/")]
