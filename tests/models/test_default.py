@@ -4,7 +4,7 @@ from sponda.errors import SpondaError
 from sponda.models.default import DEFAULT, FALLBACK, fetch_default
 from sponda.models.files import fetch_model
 
-DEFAULT_FILES = {"Qwen3-4B-Q4_K_M.gguf": b"default", "Qwen3-4B-Q8_0.gguf": b"larger"}
+DEFAULT_FILES = {"SmolLM3-Q4_K_M.gguf": b"default", "SmolLM3-Q8_0.gguf": b"larger"}
 
 
 @pytest.fixture(autouse=True)
@@ -17,26 +17,27 @@ def content(offline=False, ask_again=False):
 
 
 def test_the_default_is_used_where_the_hub_serves_it(hub):
-    hub.publish("Qwen/Qwen3-4B-GGUF", DEFAULT_FILES)
+    hub.publish("ggml-org/SmolLM3-3B-GGUF", DEFAULT_FILES)
     assert content() == content(offline=True) == b"default"
 
 
 def test_a_refusal_is_told_in_one_line_and_the_fallback_is_used(capfd):
-    fetch_model(FALLBACK, offline=False)
-    capfd.readouterr()
     assert content() == b"fallback"
-    assert capfd.readouterr() == (
-        "",
-        "Using hf:HuggingFaceTB/SmolLM2-1.7B-Instruct: the hub refuses hf:Qwen/Qwen3-4B-GGUF:Q4_K_M (HTTP 403)\n",
+    out, err = capfd.readouterr()
+    assert out == ""
+    assert err.startswith(
+        "Using hf:HuggingFaceTB/SmolLM3-3B: the hub refuses hf:ggml-org/SmolLM3-3B-GGUF:Q4_K_M (HTTP 403)\n"
+        "Downloading HuggingFaceTB/SmolLM3-3B (1 kB)\n"
     )
 
 
-def test_a_refusal_is_remembered_until_asked_again(hub):
+def test_a_cached_fallback_is_used_in_silence_until_the_hub_is_asked_again(hub, capfd):
     content()
+    capfd.readouterr()
     hub.publish(DEFAULT.repo, DEFAULT_FILES)
     hub.requests.clear()
     assert content() == b"fallback"
-    assert hub.requests == []
+    assert (hub.requests, capfd.readouterr()) == ([], ("", ""))
     assert content(ask_again=True) == content() == b"default"
 
 
@@ -44,14 +45,14 @@ def test_an_outage_uses_a_cached_fallback_and_is_not_remembered(hub):
     fetch_model(FALLBACK, offline=False)
     hub.publish(DEFAULT.repo, DEFAULT_FILES)
     hub.status = 503
-    assert content() == b"fallback"
+    assert content(ask_again=True) == b"fallback"
     hub.status = None
-    assert content() == b"default"
+    assert content(ask_again=True) == b"default"
 
 
 def test_an_outage_with_an_empty_cache_is_an_error(hub):
     hub.status = 503
-    with pytest.raises(SpondaError, match=r"cannot download hf:Qwen.*HTTP 503"):
+    with pytest.raises(SpondaError, match=r"cannot download hf:ggml-org.*HTTP 503"):
         content()
 
 

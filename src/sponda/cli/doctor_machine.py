@@ -13,7 +13,7 @@ from sponda.models import cache_dir
 from sponda.models.encoder import REPO, shared_encoder
 from sponda.models.progress import format_size
 
-LEAST_FREE, FREE_FOR_A_MODEL = 200e6, 6e9
+LEAST_FREE, FREE_FOR_A_MODEL = 200e6, 9e9  # the default model's safetensors, its conversion and the encoder
 _MOVE_THE_CACHE = "export SPONDA_CACHE=FOLDER"
 _REQUIREMENT = re.compile(r"([\w.-]+).*extra == .([\w-]+).")
 
