@@ -74,6 +74,7 @@ def test_an_answer_is_a_number_or_words(answer, expect):
         ({"question": "q", "numbers": "4 kWh"}, "not a number"),
         ({"question": "q", "answer": float("nan")}, "nan is not a number"),
         ({"question": "q", "asks": "maybe"}, "neither yes nor no"),
+        ({"question": "q", "asks": True, "declines": "yes"}, "either asks or declines"),
         ({"question": "q", "answer": 4, "now": "01/02/2026 14:00"}, "not an ISO time"),
         ({"question": "q", "arguments": "van=V-1"}, "no tool"),
         ({"question": "q", "answer": 4, "version": 2}, "format 2"),

@@ -6,11 +6,13 @@ from sponda import Toolkit
 from sponda.answers.answer import Answer, Section, Trace
 from sponda.evaluate.running import Examiner
 from sponda.evaluate.saving import case_of
+from sponda.evaluate.scores import summarise
 from sponda.evaluate.typed import to_case
 from sponda.models import ScriptedModel
 
 TRIPS = "How many trips did Blue Transit make yesterday?"
 NO_PERIOD = "How many trips did Blue Transit make?"
+NO_DATA = "How many invoices are not zorblax?"
 
 
 @pytest.fixture
@@ -50,6 +52,37 @@ def test_the_last_turn_of_a_conversation_is_judged(run):
 def test_a_failure_names_the_first_stage_that_went_wrong(run, question, expect, stage):
     outcome = run(question, **expect)
     assert (outcome.right, outcome.stage, outcome.asked) == (False, stage, question == NO_PERIOD)
+
+
+@pytest.fixture
+def books():
+    def list_invoices():
+        """List the invoices."""
+        return [{"id": at, "net_amount": 10 * at, "tax": at} for at in (1, 2, 3)]
+
+    return Toolkit([list_invoices])
+
+
+def test_an_expected_decline_is_right_and_can_be_saved(run, agent, books, now):
+    case = case_of([NO_DATA], agent(books, "no").ask(NO_DATA), now)
+    assert case.expect.declines and run(case, books, ["no"]).right
+    assert run(NO_DATA, books, ["no"], declines=True, no_calls=True).right
+
+
+def test_a_decline_meets_a_case_that_only_forbids_calls(run, books):
+    assert run(NO_DATA, books, ["no"], no_calls=True).right
+
+
+def test_an_unexpected_decline_counts_as_asking(run, books):
+    outcome = run(NO_DATA, books, ["no"], answer=3)
+    assert (outcome.right, outcome.cause) == (False, "declined where it should have answered")
+    assert summarise([outcome]).wrong_without_asking.count == 0
+
+
+@pytest.mark.parametrize(("question", "did"), [(TRIPS, "answered"), (NO_PERIOD, "asked")])
+def test_neither_an_answer_nor_a_question_is_a_decline(run, question, did):
+    outcome = run(question, declines=True)
+    assert (outcome.faults, outcome.cause) == (("did not decline",), f"{did} where it should have declined")
 
 
 def test_a_failing_tool_is_not_right_even_though_it_was_called(run):

@@ -5,6 +5,7 @@ import pytest
 from sponda import Toolkit
 from sponda.cli import main
 from sponda.errors import SpondaError
+from sponda.tools.file.editing import save_entry
 
 
 def test_a_second_run_changes_nothing(library, explore, out):
@@ -33,6 +34,17 @@ def test_a_second_run_keeps_edits_additions_deletions_and_comments(library, expl
     assert found["fields"]["borrower"] == {"label": "reader"}
     assert "# no unit, please" in out.read_text()
     assert explore.outcome.changes.kept == ["tools.loans.window", "fields.temp_c.unit"]
+
+
+def test_a_second_run_keeps_terms_and_readings(library, explore, out):
+    climate = library.document["paths"].pop("/climate")
+    explore(library.url)
+    save_entry(out, "terms", "late", "loans with state open")
+    save_entry(out, "readings", "Mean fee?", "loans: mean fee")
+    library.document["paths"]["/climate"] = climate
+    explore(library.url)
+    kit = Toolkit.load(out)
+    assert (kit.terms, kit.readings) == ({"late": "loans with state open"}, {"Mean fee?": "loans: mean fee"})
 
 
 def test_a_second_run_follows_the_api_and_says_what_changed(library, explore):

@@ -8,6 +8,7 @@ from sponda.cli.printable import one_line
 from sponda.cli.problems import describe, report
 from sponda.cli.session import Session
 from sponda.cli.slash import QUIT, completions, is_command, run_command
+from sponda.cli.teaching import HINT
 
 
 def chat_with_program(session: Session) -> None:
@@ -44,6 +45,8 @@ def chat_with_person(session: Session) -> None:
 def _respond(session: Session, line: str, *, interactive: bool) -> None:
     if not is_command(line):
         session.answer_or_report(line)
+        if session.choice:
+            print(HINT)
         return
     try:
         confirmation = run_command(session, line)

@@ -19,7 +19,9 @@ from sponda.cli.records import Write, answer_record, error_record, json_lines
 from sponda.cli.saved import SavedConversation
 from sponda.cli.setup import build_agent, build_toolkit
 from sponda.cli.status import StatusLine
+from sponda.cli.toolkits import toolkit_file
 from sponda.errors import SpondaError
+from sponda.turn.thread import Asked, choice_in
 
 
 class Session:
@@ -30,6 +32,8 @@ class Session:
         self._status = StatusLine(wanted=not write)
         self.explain, self.lang, self._now = flags.explain, "en", flags.now
         self.last: tuple[list[str], Answer, datetime] | None = None  # the messages, their answer and its clock
+        self.choice: Asked | None = None  # the reading that the last message picked
+        self.file = toolkit_file(flags.toolkit) if flags.toolkit else None
         config, saved = load_config().under(flags), SavedConversation(Path.cwd(), flags.toolkit_name)
         # A program that drives Sponda must not replace the conversation that its user had in this folder.
         self._saved = saved if flags.resume or not write else None
@@ -42,12 +46,15 @@ class Session:
             approve = approver(self._status, yes=flags.yes, may_ask=not write)
             self._agent = build_agent(self.toolkit, flags, config, direct=not flags.no_direct, approve=approve)
         self._conversation = self._agent.conversation(history=self.resumed)
+        # The history holds the question again in place of a pick, so it cannot be replayed as a case.
+        self._typed = [each.content for each in self.resumed if each.role == "user"]
 
     def restart(self) -> None:
-        self._conversation, self.last = self._agent.conversation(), None
+        self._conversation, self.last, self.choice = self._agent.conversation(), None, None
 
     def answer(self, message: str, *, group: str | None = None, attached: str = "") -> Answer:
         """Run one turn and show it. Ctrl-C cancels the turn and raises `KeyboardInterrupt`."""
+        self.choice, before = None, self._conversation.history
         if (group := group or self._group) in self.closed:
             raise SpondaError(f"the group {group} is closed. /open {group} opens it.")
         self._conversation.closed, self._conversation.on_progress = set(self.closed), self._status.say
@@ -69,7 +76,11 @@ class Session:
         finally:
             display.end()
         self.lang = answer.lang
-        self.last = [each.content for each in self._conversation.history if each.role == "user"], answer, now
+        remembered = sum(each.role == "user" for each in self._conversation.history)
+        self._typed = [*self._typed, message][-remembered:]
+        self.last = self._typed, answer, now
+        if answer.trace.path in ("direct", "planned") and not answer.failed:
+            self.choice = choice_in(message.strip(), before)
         self._save()
         if self.explain:
             show_trace(answer.trace)

@@ -9,6 +9,7 @@ from sponda.cli.groups import CHAT, known_group
 from sponda.cli.listing import list_tools
 from sponda.cli.printable import printable
 from sponda.cli.session import Session
+from sponda.cli.teaching import define, remember
 from sponda.errors import SpondaError, ToolError
 from sponda.lang.voice import Voice
 
@@ -102,7 +103,7 @@ def _explain(session: Session) -> str:
 
 def _help(session: Session) -> None:
     for name, command in _COMMANDS.items():
-        print(f"{_usage(name):17}{command.help}")
+        print(f"{_usage(name):24}{command.help}")
     print("Tab completes a command. Ctrl-C stops the current answer.")
 
 
@@ -114,6 +115,8 @@ _COMMANDS = {
     "/open": _Command(_open, "let a closed group open again", ("GROUP",)),
     "/undo": _Command(_undo, "take back the last edit of a file"),
     "/save": _Command(_save, "add the last turn to a file of cases for sponda eval", ("FILE",)),
+    "/remember": _Command(remember, "keep the reading that you just picked, so that Sponda asks once"),
+    "/term": _Command(define, "give a phrase its meaning, as a condition in plain words", ("PHRASE = MEANING",)),
     "/explain": _Command(_explain, "show or hide each answer's decisions"),
     "/help": _Command(_help, "show this list"),
     QUIT: _Command(lambda session: None, "leave (or Ctrl-D)"),

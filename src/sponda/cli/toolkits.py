@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from sponda.cli.options import ToolkitFlags
+from sponda.cli.options import WORKSPACE, ToolkitFlags
 from sponda.cli.problems import report
 from sponda.errors import SpondaError
 from sponda.schema import Json
@@ -22,13 +22,20 @@ _FORMS = f"Give --toolkit workspace, {', '.join(BUILT_IN)}, FILE.toml, MODULE:NA
 _OTHER_FLAGS = {".json": "--openapi, --mcp or --tools", ".jsonl": "--tools", ".yaml": "--openapi", ".yml": "--openapi"}
 
 
+def toolkit_file(spec: str) -> Path | None:
+    """The toolkit file that `--toolkit` names, unless it names code."""
+    path = beside(Path(), spec)
+    is_file = ".toml" in spec.lower() or (path.is_file() and path.suffix != ".py")
+    return path if is_file and spec != WORKSPACE and not names_code(BUILT_IN.get(spec, spec)) else None
+
+
 def load_toolkit(spec: str, *, base_url: str | None, now: datetime | None) -> Toolkit:
     path, place = beside(Path(), spec), f"--toolkit {spec}"
     if flag := _OTHER_FLAGS.get(path.suffix.lower()):
         raise SpondaError(f"{place}: a toolkit file is TOML. Did you mean {flag}?")
+    if toolkit_file(spec):
+        return load_file(path, base_url=base_url, now=now, notify=report)
     if not names_code(BUILT_IN.get(spec, spec)):
-        if ".toml" in spec.lower() or (path.is_file() and path.suffix != ".py"):
-            return load_file(path, base_url=base_url, now=now, notify=report)
         raise SpondaError(f"{place}: not a toolkit's name. {_FORMS}")
     with blamed_on(place):
         found = Code(Path()).find(BUILT_IN.get(spec, spec))

@@ -32,6 +32,10 @@ def blame(
     if answer.failed:
         failures = [event.text for event in trace.events if event.stage == "failure"]
         return ("tool", failures[0]) if failures else ("model", answer.text)
+    if trace.path == "decline" and not expect.declines:
+        return "asking", f"declined where it should have {'asked' if expect.asks else 'answered'}"
+    if expect.declines and trace.path != "decline":
+        return "asking", f"{'asked' if trace.path == 'ask' else 'answered'} where it should have declined"
     if missing:
         return _not_called(missing[0], answer)
     if expect.asks and "?" not in answer.text:
@@ -60,4 +64,4 @@ def _not_called(expected: ExpectedCall, answer: Answer) -> Blame:
             return _GUARD_STAGES.get(event.stage, "model"), event.text
     if answer.trace.path == "ask":
         return "asking", f"asked, and did not call {expected.operation}"
-    return "model" if answer.trace.path == "loop" else "route", f"did not call {expected.operation}"
+    return "model" if answer.trace.path in ("loop", "planned") else "route", f"did not call {expected.operation}"

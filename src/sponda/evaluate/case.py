@@ -29,6 +29,7 @@ class Expect(Settings):
     numbers: tuple[StrictInt | FiniteFloat, ...] = ()
     words: tuple[Annotated[tuple[Phrase, ...], Field(min_length=1)], ...] = ()
     asks: bool = False
+    declines: bool = False
     no_calls: bool = False
 
 

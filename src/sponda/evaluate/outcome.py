@@ -8,7 +8,10 @@ from sponda.evaluate.case import Case
 
 
 class Outcome(BaseModel):
-    """`routed` is None where the case names no tool or intent. Time and tokens are those of the last turn."""
+    """`routed` is None where the case names no tool or intent. Time and tokens are those of the last turn.
+
+    `asked` holds for a decline too: neither gives a figure that could be wrong.
+    """
 
     model_config = ConfigDict(frozen=True)
 

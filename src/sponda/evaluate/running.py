@@ -64,8 +64,8 @@ class Examiner:
     def _judged(self, case: Case, answer: Answer, calls: list[Call], names: set[str]) -> Outcome:
         trace, expect, intents = answer.trace, case.expect, self._intents(case.expect)
         said = {fold(name) for text in case.turns for name in NUMBERED.findall(text)}
-        # A look-up that leads to a question is part of asking it.
-        asked = trace.path == "ask" or ("?" in answer.text and not trace.calls and not answer.sections)
+        # A look-up that leads to a question or a decline is part of it.
+        asked = trace.path in ("ask", "decline") or ("?" in answer.text and not trace.calls and not answer.sections)
         asked = asked and not answer.failed
         complete = list(map(self._with_defaults, calls))
         found = faults(
@@ -76,6 +76,11 @@ class Examiner:
             now=self._now,
             is_name=lambda name: fold(name) in names or fold(name) in said,
         )
+        if expect.declines and trace.path != "decline":
+            found.append("did not decline")
+        # A decline may quote the expected figure by chance, as in a field's name.
+        if trace.path == "decline" and expect.numbers and not expect.declines:
+            found.append("declined")
         routed = trace.intent in intents if intents else None
         if expect.intent and not routed:
             found.insert(0, f"wrong intent: {trace.intent}")

@@ -17,6 +17,7 @@ def case_of(turns: Sequence[str], answer: Answer, now: datetime) -> Case:
         intent=trace.intent,
         calls=tuple(ExpectedCall(operation=call.name, args=call.arguments) for call in trace.calls),
         asks=trace.path == "ask" and "?" in answer.text,
+        declines=trace.path == "decline",
         no_calls=not (trace.calls or answer.sections or answer.failed),
     )
     plain = Case(lang=answer.lang, now=now, turns=tuple(turns), expect=expect)

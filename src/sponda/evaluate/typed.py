@@ -59,7 +59,11 @@ def to_case(row: Mapping[str, Any], place: str, default_id: str) -> Case:
             raise SpondaError(f"{place}: {str(first['input'])[:60]} is not a number. Write one in digits.") from None
         raise SpondaError(f"{place}: {where}: {first['msg'].replace('tuple', 'list')}.") from None
     if case.expect == Expect():
-        raise SpondaError(f"{place}: nothing is expected. Add one of: tool, answer, numbers, words, asks, no_calls.")
+        raise SpondaError(
+            f"{place}: nothing is expected. Add one of: tool, answer, numbers, words, asks, declines, no_calls."
+        )
+    if case.expect.asks and case.expect.declines:
+        raise SpondaError(f"{place}: an answer either asks or declines. Keep one of them.")
     return case
 
 
@@ -84,7 +88,7 @@ def _misspelt(name: str) -> str | None:
 
 
 def _expect(given: dict[str, Any], place: str) -> dict[str, Any]:
-    expect = {key: _flag(given.get(key, False), f"{place}: {key}") for key in ("asks", "no_calls")}
+    expect = {key: _flag(given.get(key, False), f"{place}: {key}") for key in ("asks", "declines", "no_calls")}
     numbers = _numbers(given.get("numbers", []), f"{place}: numbers")
     words = _words(given.get("words", []))
     for answer in _as_list(given.get("answer", [])):
@@ -95,7 +99,7 @@ def _expect(given: dict[str, Any], place: str) -> dict[str, Any]:
                 _GROUPING_SPACE.sub("", answer) if isinstance(answer, str) else answer, f"{place}: answer"
             )
     intent, calls, tool = given.get("intent"), _as_list(_json(given.get("calls", []), place)), given.get("tool")
-    if tool == CHAT or (tool and expect["asks"]):
+    if tool == CHAT or (tool and (expect["asks"] or expect["declines"])):
         intent = tool
     elif tool:
         calls = [*calls, {"operation": tool, "args": _arguments(given.get("arguments", {}), f"{place}: arguments")}]

@@ -56,6 +56,30 @@ def test_the_stored_file_of_version_1_keeps_its_meaning():
     assert kit.vision_model == "ollama:gemma3:4b"
 
 
+def test_a_file_adds_terms_and_readings_to_those_of_its_python_source(load):
+    Path("own.py").write_text(
+        "from sponda import Toolkit\nKIT = Toolkit()\nKIT.term('long', 'a')\nKIT.term('short', 'b')\n"
+        "KIT.readings['Why?'] = 'c'"
+    )
+    kit = load(f'{HEAD}[sources.own]\npython = "own.py:KIT"\n[terms]\nlong = "d"\n[readings]\n"How far?" = "e"')
+    assert (kit.terms, kit.readings) == ({"long": "d", "short": "b"}, {"Why?": "c", "How far?": "e"})
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[terms]\nlong = 5", 'terms."long": write words in quotes'),
+        ("[terms]\n'?' = 'km over 5'", 'terms."?": give a phrase'),
+        ("[[terms]]\nlong = 'km over 5'", "terms: write a table"),
+        ("[readings]\n'How far?' = ' '", 'readings."How far?": write words in quotes'),
+        ("[tools.get_trips]\nlinks = { van = 'id' }", "tools.get_trips.links.van: name a tool and its field"),
+        ("[tools.get_trips]\nlinks = { van = 'get_trip.id' }", "get_trip: no such tool. Did you mean get_trips?"),
+    ],
+)
+def test_a_bad_term_reading_or_link_is_refused_at_its_key(load, text, cause):
+    assert cause in refusal(load, HEAD + text)
+
+
 def test_a_file_declares_groups_fillers_and_routing(load):
     kit = load(
         HEAD + '[groups]\nvans = ["get_trips", "lock_van"]\n[fillers]\nlock_van = "fleet.py:locking"\n'
@@ -181,6 +205,7 @@ TABLES = {
     "fields.dist": [*FieldSettings.model_fields],
     "catalogues.van": [*CatalogueSettings.model_fields, "source"],
     "routing": ["examples", "mask", "weights"],
+    **dict.fromkeys(("terms", "readings"), ("overdue", "''", "'?'")),
     **dict.fromkeys(("validators", "enrichers", "groups", "previews"), ("van", "get_trips")),
 }
 VALUES = st.recursive(

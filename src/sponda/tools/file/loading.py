@@ -17,7 +17,7 @@ from sponda.schema import Json
 from sponda.tools.file.code import Code
 from sponda.tools.file.credentials import refuse_credentials
 from sponda.tools.file.parameters import with_parameters
-from sponda.tools.file.places import blamed_on, check_known, table, tables, texts, validated
+from sponda.tools.file.places import blamed_on, check_known, entries, table, tables, texts, validated
 from sponda.tools.file.sources import Source, Sources
 from sponda.tools.file.text import beside, read_toml
 from sponda.tools.plain import plain
@@ -27,7 +27,8 @@ from sponda.tools.toolkit import Toolkit
 VERSION = 1
 _LOG = logging.getLogger("sponda")
 _CODE = ("validators", "enrichers", "fillers", "previews")
-_KEYS = ("version", "sources", "tools", "fields", "catalogues", "groups", "routing", "vision_model", *_CODE)
+_WORDS = ("terms", "readings")
+_KEYS = ("version", "sources", "tools", "fields", "catalogues", "groups", "routing", "vision_model", *_WORDS, *_CODE)
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?) ?(s|min|h|d|w)", re.IGNORECASE)
 _SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
@@ -64,6 +65,7 @@ def load_file(
         for name, place, keys in _parents_first(content.get("catalogues", {})):
             _declare_catalogue(kit, name, place, keys, path.parent)
         _declare_routing(kit, content, sources.code, path.parent)
+        _declare_words(kit, content)
         _declare_code(kit, content, sources.code)
         if not isinstance(model := content.get("vision_model", ""), str):
             raise SpondaError('vision_model: write a text in quotes, such as "ollama:gemma3:4b".')
@@ -87,12 +89,21 @@ def _declare_tool(kit: Toolkit, name: str, place: str, keys: Json) -> None:
     if not isinstance(description := keys.pop("description", tool.description), str):
         raise SpondaError(f"{place}.description: write a text in quotes.")
     keys = _with_lengths(place, keys)
+    _check_links(kit, f"{place}.links", keys.get("links", {}))
     settings = validated(ToolSettings, place, keys, also=("description", "parameters"))
     for parameter, suppliers in settings.suppliers.items():
         for supplier in suppliers:
             check_known(f"{place}.suppliers.{parameter}: {supplier}", "tool", supplier, kit.tools)
     with _renamed(name, place):
         kit.tools[name] = replace(tool, description=description).configured(**keys)
+
+
+def _check_links(kit: Toolkit, place: str, links: Any) -> None:
+    for field, target in table(place, links).items():
+        tool, _, key = target.partition(".") if isinstance(target, str) else ("", "", "")
+        if not (tool and key):
+            raise SpondaError(f'{place}.{field}: name a tool and its field, such as "list_customers.id".')
+        check_known(f"{place}.{field}: {tool}", "tool", tool, kit.tools)
 
 
 def _parents_first(content: Any) -> list[tuple[str, str, Json]]:
@@ -136,6 +147,14 @@ def _declare_routing(kit: Toolkit, content: Json, code: Code, folder: Path) -> N
             kit.routing.mask = code.function(routing.mask)
     if routing.weights:
         kit.routing.weights = beside(folder, routing.weights).absolute()
+
+
+def _declare_words(kit: Toolkit, content: Json) -> None:
+    for phrase, place, meaning in entries("terms", content.get("terms", {}), '"overdue" = "due date before today"'):
+        with _renamed(f"term {phrase!r}", place):
+            kit.term(phrase, meaning)
+    chosen = entries("readings", content.get("readings", {}), '"Mean amount?" = "invoices: mean net amount"')
+    kit.readings |= {question: reading for question, _, reading in chosen}
 
 
 def _declare_code(kit: Toolkit, content: Json, code: Code) -> None:

@@ -1,5 +1,6 @@
 """Checks on a file's tables, with errors that give the dotted key and the fix."""
 
+import json
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -59,6 +60,15 @@ def tables(place: str, value: Any) -> Iterator[tuple[str, str, Json]]:
     """The name, place and content of each table in a table."""
     for name, each in table(place, value).items():
         yield name, f"{place}.{name}", table(f"{place}.{name}", each)
+
+
+def entries(place: str, value: Any, example: str) -> Iterator[tuple[str, str, str]]:
+    """The key, place and text of each entry in a table whose keys are a person's words."""
+    for key, text in table(place, value).items():
+        here = f"{place}.{json.dumps(key, ensure_ascii=False)}"
+        if not (key.strip() and isinstance(text, str) and text.strip()):
+            raise SpondaError(f"{here}: write words in quotes on both sides, such as {example}.")
+        yield key.strip(), here, text.strip()
 
 
 def texts(place: str, value: Any) -> list[str]:

@@ -111,6 +111,8 @@ def _merge(kit: Toolkit, other: Toolkit) -> None:
     kit.catalogues |= other.catalogues
     kit.fillers |= other.fillers
     kit.previews |= other.previews
+    kit.terms |= other.terms
+    kit.readings |= other.readings
     kit.vision_model = kit.vision_model or other.vision_model
     for ours, theirs in ((kit.validators, other.validators), (kit.enrichers, other.enrichers)):
         for name, functions in theirs.items():

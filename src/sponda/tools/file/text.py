@@ -45,11 +45,11 @@ def read_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def replace_file(path: Path, text: str) -> None:
+def replace_file(path: Path, text: str, *, newline: str | None = None) -> None:
     """The file keeps its permissions, and what it held unless all of `text` is written."""
     draft = path.resolve().with_name(f".{path.name}.part")
     try:
-        draft.write_text(text, encoding="utf-8", errors="replace")
+        draft.write_text(text, encoding="utf-8", errors="replace", newline=newline)
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path.resolve())
