@@ -8,6 +8,7 @@ import pytest
 from pydantic import BaseModel
 
 from sponda import Agent, Toolkit
+from sponda.answers.focus import focus
 from sponda.guards import Context
 from sponda.guards.result import result
 from sponda.lang.voice import Voice
@@ -72,7 +73,7 @@ def digest(report):
         artifact = Artifact(Call(name), frozen(data), NOW, header, tuple(rows))
         question = Question(text, Voice(lang), NOW, {kind: 1.0}, tuple(split(text)))
         start = Digest(artifact, question, report.tools[name], report, catalogues or {}, shared_encoder())
-        return result(start, [BUILT_IN[step] for step in steps])
+        return result(start, [(BUILT_IN | {"focus": focus})[step] for step in steps])
 
     return make
 

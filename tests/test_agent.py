@@ -55,12 +55,12 @@ def test_an_unknown_name_gets_the_nearest_valid_ones(agent, fleet, ran):
     assert "Red Ducato" in answer.text
 
 
-def test_no_rows_means_none_found_with_what_was_asked(agent, fleet):
+def test_no_rows_count_as_zero_with_what_was_asked(agent, fleet):
     async def nothing(_):
         return []
 
     fleet.tools["get_trips"] = replace(fleet.tools["get_trips"], run=nothing)
-    assert agent(fleet).ask(TRIPS).text == "Blue Transit, 11 March 2025: none found."
+    assert agent(fleet).ask(TRIPS).text == "Blue Transit, 11 March 2025: 0 trips."
 
 
 @pytest.mark.parametrize(("split", "calls", "said"), [(False, 1, "at most 3 days"), (True, 3, "9 trips")])
@@ -196,7 +196,6 @@ class TestSwitchingOff:
         ("step", "its_work"),
         [
             ("clean", lambda text: "T00:00" not in text),
-            ("analyse", lambda text: "30 results" in text),
             ("humanise", lambda text: "cardiology" in text),
             ("focus", lambda text: "the oldest" not in text),
             ("trim", lambda text: "Rows shown" in text),
@@ -209,6 +208,10 @@ class TestSwitchingOff:
         visits = tool(list_visits, codes={"ward": {"C": "cardiology"}}, budget=50, examples=["List the visits"])
         assert its_work(agent([visits]).ask("List the visits").text)
         assert not its_work(agent([visits], steps=without(STEPS, step)).ask("List the visits").text)
+
+    def test_without_analyse_a_result_has_no_facts(self, agent, fleet):
+        assert agent(fleet).ask(TRIPS).artifacts[0].facts
+        assert not agent(fleet, steps=without(STEPS, "analyse")).ask(TRIPS).artifacts[0].facts
 
     @pytest.mark.parametrize(("options", "meant"), [({"guards": ["scop"]}, "scope"), ({"steps": ["trm"]}, "trim")])
     def test_a_misspelt_name_is_refused(self, agent, fleet, options, meant):

@@ -44,6 +44,7 @@ def main() -> None:
         path.unlink(missing_ok=True)
         with closing(sqlite3.connect(path)) as db:
             db.executescript(script.read_text(encoding="utf-8"))
+            db.execute("CREATE TABLE IF NOT EXISTS _labels (table_name, column_name, label)")
             faults += [f"{script.stem}: broken link {row}" for row in db.execute("PRAGMA foreign_key_check")]
             for number, line in enumerate(script.with_suffix(".jsonl").read_text(encoding="utf-8").splitlines(), 1):
                 question = json.loads(line)

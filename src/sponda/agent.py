@@ -46,7 +46,7 @@ class Agent:
         toolkit = toolkit if isinstance(toolkit, Toolkit) else Toolkit(toolkit)
         if model is None or isinstance(model, str | PathLike):
             model = load_model(model if model is None else fspath(model), offline=offline)
-        setup = Setup(toolkit, shared_encoder(offline), guards, steps, model, budget=budget)
+        setup = Setup(toolkit, shared_encoder(offline), guards, steps, model, budget=budget, direct=direct)
         seeing = vision_model or toolkit.vision_model
         seeing = load_model(fspath(seeing), offline=offline) if isinstance(seeing, str | PathLike) else seeing
         self.runner = Runner(setup, model, seeing, Options(instructions, direct), clock(now))

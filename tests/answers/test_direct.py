@@ -20,4 +20,4 @@ def test_a_series_comes_with_its_points_and_without_its_gaps(digest):
 
 
 def test_a_question_that_code_cannot_answer_exactly_says_so(digest):
-    assert "cannot compute exactly" in section(digest(PARCELS, kind="other")).text
+    assert "cannot compute exactly" in section(digest(PARCELS, "the variance of w", "other")).text

@@ -62,7 +62,7 @@ def test_a_failing_api_gets_a_short_message_with_no_figure_and_the_conversation_
     assert "777" not in answer.text
     assert len(answer.text) < 120
     again = conversation.ask(QUESTION)
-    assert "2 results" in again.text
+    assert "2 orders" in again.text
     assert not again.failed
 
 

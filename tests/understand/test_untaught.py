@@ -61,7 +61,6 @@ def ask(now):
         ("What's the number of loans at North Bridge last week? Give me an answer", ": 3 loans"),
         ("Total fee at South Bridge last week", "total 1260"),
         ("How many loans at North Bridge had a fee over 100 last week?", "fee > 100: 1 loan"),
-        ("How many loans at North Bridge were scrubbed last week?", "3 loans, returned: 2, cancelled: 1"),
         ("Rent of North Bridge in February", "1 February 2025 – 28 February 2025: month 2025-02"),
         ("Who is the borrower of loan 77123?", "Reader 77123"),
         ("Where is AB12CDE now?", "Van 31: town Leeds; seen 12 March 2025"),

@@ -8,7 +8,7 @@ from sponda.models.protocol import Usage
 from sponda.results.artifact import Artifact
 from sponda.tools.tool import Call
 
-Path = Literal["chat", "ask", "direct", "loop"]
+Path = Literal["chat", "ask", "direct", "planned", "decline", "loop"]
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,8 @@ def subjects(digest: Digest) -> Iterator[str]:
 def heading(digest: Digest) -> str:
     settings, voice = digest.tool.settings, digest.question.voice
     labelled = settings.label if not digest.toolkit.groups else None
+    if digest.question.planned and digest.question.planned.alone:
+        return (text := ", ".join(digest.about))[0].upper() + text[1:]
     parts = [*dict.fromkeys(subjects(digest)), *([voice.pick(labelled)] if labelled else [])]
     text = ", ".join(parts) or spaced(digest.tool.name)
     return text[0].upper() + text[1:] if not digest.artifact.call.arguments else text

@@ -54,6 +54,8 @@ def _label(survey: Survey, listing: Listing) -> dict[str, str] | str:
     """From the listing's own name, or else from the parameters that take every code: "Mill code." gives mill."""
     nouns = noun_of(survey, listing.probe, described=False)
     whole = [probe.about(name) for probe, name in listing.takers if takes_all(probe, name, listing.code)]
+    # "Filter by owner" says what the parameter does, not what the listing holds.
+    whole = [each for each in whole if not has("".join(each.split()[:1]), "searches")]
     if not nouns and (said := Counter(filter(None, map(said_in, whole)))):
         return said.most_common(1)[0][0]
     nouns = nouns or noun_of(survey, listing.probe)

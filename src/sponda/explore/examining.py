@@ -14,7 +14,7 @@ from sponda.explore.listings import complete, find_listings
 from sponda.explore.pages import find_paging
 from sponda.explore.periods import examine_period
 from sponda.explore.sampling import sample
-from sponda.explore.shapes import examine_shape, paging_of
+from sponda.explore.shapes import declared_links, examine_shape, paging_of
 from sponda.explore.survey import Probe, Survey
 from sponda.explore.words import has, parts
 
@@ -52,6 +52,7 @@ def examine(survey: Survey, source: str, writes: Mapping[str, bool]) -> Iterator
     listings = find_listings(survey)
     for probe in probes:
         examine_shape(survey, probe)
+        declared_links(survey, probe)
         examine_codes(survey, probe, listings)
         yield from paging_of(probe, source)
     for listing in listings:

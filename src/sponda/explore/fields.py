@@ -93,7 +93,13 @@ def _aliases(named: dict[str, list[Column]], listings: list[Listing]) -> Iterato
         # Numbers are recognised as codes only under a parameter's name.
         held.sort(key=lambda name: (not akin(subjects(name), listing.probe.nouns), not subjects(name), len(name)))
         held.sort(key=lambda name: listing.code.numeric and name not in parameters)
-        groups.append(held)
+        # `friend_id` and `owner_id` may hold the same codes, but each says whose they are.
+        roles = {
+            name
+            for name in held
+            if name in parameters and listing.code.numeric and not akin(subjects(name), listing.probe.nouns)
+        }
+        groups.append([name for name in held if name not in roles])
     for names in groups:
         for name in names[1:]:
             if not {each.probe for each in named[name]} & {each.probe for each in named[names[0]]}:

@@ -1,5 +1,6 @@
 """The shape of each result: where its rows are, what they hold, and how they are paged."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import timedelta
@@ -50,6 +51,23 @@ def examine_shape(survey: Survey, probe: Probe) -> None:
     probe.note(("shapes",), shapes)
     if shapes == ["records"] and not has_rivals(probe) and (noun := noun_of(survey, probe)):
         probe.note(("noun",), noun)
+
+
+def declared_links(survey: Survey, probe: Probe) -> None:
+    """A field whose description names another listing's field, as "Foreign key to orders.id" does."""
+    listings = [each for each in survey.reads if not each.tool.required]
+    links: dict[str, str] = {}
+    for name, column in probe.columns.items() if probe in listings else ():
+        for table, key in re.findall(r"(\w+)\.(\w+)", str(column.schema.get("description", ""))):
+            named = (
+                each
+                for each in listings
+                if table.lower() in (each.operation.path.lower().split("/")[-1], each.name.lower())
+            )
+            found = (f"{each.name}.{field}" for each in named for field in each.columns if field.lower() == key.lower())
+            links |= dict.fromkeys([name], target) if (target := next(found, None)) else {}
+    if links:
+        probe.note(("links",), links, "from the descriptions")
 
 
 def has_rivals(probe: Probe) -> bool:

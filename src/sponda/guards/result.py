@@ -15,4 +15,8 @@ def result(digest: Digest, steps: Iterable[Step]) -> Digest:
         key = "partial_of" if artifact.total else "partial"
         note = digest.question.voice.say(key, n=len(artifact.rows), total=artifact.total)
         digest = replace(digest, notes=(*digest.notes, note))
-    return reduce(lambda so_far, step: step(so_far), steps, replace(digest, artifact=artifact, rows=artifact.rows))
+    return through(replace(digest, artifact=artifact, rows=artifact.rows), steps)
+
+
+def through(digest: Digest, steps: Iterable[Step]) -> Digest:
+    return reduce(lambda so_far, step: step(so_far), steps, digest)

@@ -30,8 +30,15 @@ class Voice:
     def say(self, key: str, **values: object) -> str:
         return str(self.messages[key].format(**values))
 
+    def tell(self, key: str, **values: object) -> str:
+        """A message about a query."""
+        return str(self.messages["query"][key].format(**values))
+
     def pick(self, text: Text) -> str:
         return text if isinstance(text, str) else text.get(self.lang) or next(iter(text.values()))
+
+    def quoted(self, words: Sequence[str]) -> str:
+        return ", ".join(f"“{word}”" for word in dict.fromkeys(words))
 
     def either(self, choices: Sequence[str]) -> str:
         *others, last = choices

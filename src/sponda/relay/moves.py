@@ -62,7 +62,9 @@ class Relay:
         guards, general = list(guards), toolkit.is_bare
         if general:
             toolkit, guards = with_dates(toolkit), [*guards, *([given] if "arguments" in guards else [])]
-        self._setup = Setup(toolkit, shared_encoder(offline), guards, steps, model, general=general, budget=budget)
+        self._setup = Setup(
+            toolkit, shared_encoder(offline), guards, steps, model, general=general, budget=budget, direct=direct
+        )
         self._model, self._instructions, self._direct, self._clock = model, instructions, direct, clock(now)
 
     async def move(
@@ -107,7 +109,8 @@ class Relay:
         turn = await self._turn(self._transcript(messages), Terms())
         before = {id(each) for each in (*turn.lookups, *turn.digests)}
         content = await asyncio.to_thread(digest_result, turn, already_made(turn, call), outcome)
-        made = (each.artifact for each in (*turn.lookups, *turn.digests) if id(each) not in before)
+        fetched = [turn.thread.tables[call.name].digest] if call.name in turn.thread.tables else []
+        made = (each.artifact for each in (*turn.lookups, *turn.digests, *fetched) if id(each) not in before)
         return content, next(made, turn.meter.overrun)
 
     async def _passed_on(self, model: Model, transcript: Transcript, terms: Terms, on_text: OnText | None) -> Move:
@@ -128,7 +131,12 @@ class Relay:
         setup, text, now = self._setup, transcript.request.content, self._clock()
         memory = await recall(setup, [replace(each, content=_ends(each.content)) for each in transcript.recent], now)
         # A call that the client has already run was wanted, whatever the router now makes of the request.
-        ran = tuple(call.name for call, _ in transcript.results if call.name in setup.toolkit.tools)
+        ran = tuple(
+            call.name
+            for call, _ in transcript.results
+            if call.name in setup.toolkit.tools
+            and (call.arguments or not setup.shelf or call.name not in setup.shelf.listings)
+        )
         among = (terms.tool,) if terms.tool else tuple(setup.toolkit.tools) if terms.insists or ran else ()
         turn = await prepare(setup, _ends(text).strip() or "?", memory, now, Wishes(among=among))
         turn.said = text if len(text) > MOST_CHARACTERS else turn.said

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from sponda.results.analyse import analyse
 from sponda.results.artifact import Artifact, Digest, Fact
 from sponda.results.clean import clean
-from sponda.results.focus import focus
 from sponda.results.humanise import humanise
 from sponda.results.trim import trim
 
@@ -13,5 +12,6 @@ __all__ = ["STEPS", "Artifact", "Digest", "Fact", "Step"]
 
 Step = Callable[[Digest], Digest]
 
-BUILT_IN: dict[str, Step] = {step.__name__: step for step in (clean, analyse, humanise, focus, trim)}
-STEPS = tuple(BUILT_IN)
+BUILT_IN: dict[str, Step] = {step.__name__: step for step in (clean, analyse, humanise, trim)}
+FOCUS = "focus"  # runs the question's query, so it is in `answers`
+STEPS = ("clean", "analyse", "humanise", FOCUS, "trim")

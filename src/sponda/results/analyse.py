@@ -75,9 +75,29 @@ def _timed(row: Row, fields: Sequence[str], now: datetime) -> Row:
     return MappingProxyType({**row, DURATION: statistics.elapsed(start, end) if dated and start else None})
 
 
-def _enriched(enricher: Callable[..., Any], digest: Digest) -> Iterator[Fact]:
+def enriched(digest: Digest, rows: Sequence[Row] | None = None) -> list[Fact]:
+    """The enrichers' facts. Of some `rows` only, they are given the records behind those, where that can be told."""
+    data, every = digest.artifact.data, digest.artifact.rows
+    if rows is not None:
+        main = (
+            ""
+            if isinstance(data, tuple)
+            else next((key for key, each in data.items() if isinstance(each, tuple) and len(each) == len(every)), None)
+            if isinstance(data, Mapping)
+            else None
+        )
+        if main is None or len(records := data[main] if main else data) != len(every):
+            return []
+        chosen = set(map(id, rows))
+        records = [record for record, row in zip(records, every, strict=True) if id(row) in chosen]
+        data = {**data, main: records} if main else records
+    enrichers = digest.toolkit.enrichers.get(digest.tool.name, ())
+    return [replace(fact, enriched=True) for each in enrichers for fact in _enriched(each, data, digest)]
+
+
+def _enriched(enricher: Callable[..., Any], data: Any, digest: Digest) -> Iterator[Fact]:
     offered = {
-        "data": thawed(digest.artifact.data),
+        "data": thawed(data),
         "arguments": thawed(digest.artifact.call.arguments),
         "question": digest.question.text,
         "now": digest.question.now,
@@ -104,8 +124,7 @@ def analyse(digest: Digest) -> Digest:
     if fields := digest.tool.settings.duration:
         rows = tuple(_timed(row, fields, digest.question.now) for row in rows)
     shape = shape_of(digest, rows)
-    enrichers = digest.toolkit.enrichers.get(digest.tool.name, ())
-    own = [replace(fact, enriched=True) for each in enrichers for fact in _enriched(each, digest)]
+    own = enriched(digest)
     overridden = {fact.name for fact in own}
     facts = (*(fact for fact in facts_of(digest, rows, shape) if fact.name not in overridden), *own)
     return replace(

@@ -1,6 +1,6 @@
 """A result at its two levels: the artifact that holds all of it, and the content that the model reads."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from types import MappingProxyType
@@ -10,6 +10,8 @@ from sponda.lang.voice import Voice
 from sponda.lang.words import Word
 from sponda.models.encoder import Encoder
 from sponda.period import Period
+from sponda.query.query import Query
+from sponda.query.table import Schema
 from sponda.tools.catalogue import Catalogues, Entry
 from sponda.tools.passage import Passage
 from sponda.tools.tool import Call, Tool
@@ -71,6 +73,20 @@ class Question:
     entities: tuple[tuple[Entry, ...], ...] = ()
     period: Period | None = None
     source: str = ""  # the text in which `words` stand, if another: an earlier message, or a masked one
+    spared: tuple[tuple[Entry, ...], ...] = ()  # the entities that it rules out
+    sides: bool = False  # it is put to several calls
+    earlier: tuple["Question", ...] = ()  # those put to the same tool, which this one may follow on from
+    planned: "Planned | None" = None  # the query, where it was settled before the `focus` step
+
+
+@dataclass(frozen=True)
+class Planned:
+    """A query that passed the check, and the tables that it runs on. `alive` turns false when time is up."""
+
+    query: Query
+    schema: Schema
+    alive: Callable[[], bool] = lambda: True
+    alone: bool = False  # the query holds all that was asked, and no call selected its rows
 
 
 @dataclass(frozen=True)
@@ -90,6 +106,11 @@ class Digest:
     notes: tuple[str, ...] = ()
     exact: bool = True
     passage: Passage | None = None
+    query: Query | None = None
+    columns: tuple[str, ...] = ()  # the fields to show, where the query chose them
+    read_back: str = ""  # for the trace: the whole query in words
+    explained: tuple[str, ...] = ()  # for the trace: what each of the question's words was taken for
+    unexplained: tuple[str, ...] | None = None  # with no query: the words that had no meaning
 
     def shown(self, name: str, value: Any) -> str:
         """A field's value as the user reads it."""

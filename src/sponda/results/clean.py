@@ -69,7 +69,7 @@ def _column(values: Sequence[Any], about: FieldSettings, now: datetime) -> list[
     return present
 
 
-def _cleaned(rows: Sequence[Row], digest: Digest) -> tuple[Row, ...]:
+def cleaned(rows: Sequence[Row], digest: Digest) -> tuple[Row, ...]:
     toolkit, names = digest.toolkit, fields_of(rows)
     aliases = {alias: name for name, about in toolkit.fields.items() for alias in about.aliases}
     sources: dict[str, list[str]] = {}
@@ -91,6 +91,6 @@ def _cleaned(rows: Sequence[Row], digest: Digest) -> tuple[Row, ...]:
 
 
 def clean(digest: Digest) -> Digest:
-    rows = _cleaned(digest.artifact.rows, digest)
-    (header,) = _cleaned([digest.artifact.header], digest)
+    rows = cleaned(digest.artifact.rows, digest)
+    (header,) = cleaned([digest.artifact.header], digest)
     return replace(digest, artifact=replace(digest.artifact, header=header, rows=rows), rows=rows)

@@ -19,6 +19,8 @@ def label(digest: Digest, name: str) -> str:
 def columns(digest: Digest, rows: Sequence[Row]) -> list[str]:
     """The fields worth showing: those that the tool keeps, or all but the units, which go with their figures."""
     names = fields_of(rows)
+    if digest.columns:
+        return [name for name in digest.columns if name in names]
     units = {digest.toolkit.about(name).unit_field for name in names}
     return [name for name in digest.tool.settings.keep or names if name in names and name not in units] or names
 
@@ -50,9 +52,12 @@ def fact_text(digest: Digest, fact: Fact) -> str:
     voice = digest.question.voice
     unit = fact.unit or (unit_of(digest, fact.field) if fact.enriched else "")
     value = f"{voice.value(fact.value)} {unit}".strip()
+    if digest.artifact.partial and fact.name in ("count", "total"):
+        value = voice.say("at_least", value=value)
     if fact.name == "count":
-        value = voice.say("at_least", value=value) if digest.artifact.partial else value
         return f"{value} {digest.tool.settings.noun.get(voice.lang, voice.messages['rows'])[fact.value != 1]}"
+    if fact.name == "figure":
+        return f"{fact.detail} {value}".strip()
     if fact.name == "category" and not fact.enriched:
         return f"{digest.shown(fact.field, fact.detail)}: {value}"
     template = voice.messages["facts"].get(fact.name, {}).get("text")
@@ -60,7 +65,10 @@ def fact_text(digest: Digest, fact: Fact) -> str:
         return f"{spaced(fact.name)} {value}"
     limit = voice.span(fact.detail) if fact.name == "over" and fact.detail else ""
     text: str = (template if isinstance(template, str) else template[fact.value != 1]).format(value=value, limit=limit)
-    several = len({each.field for each in digest.artifact.facts if each.name == fact.name}) > 1
+    alike = (fact.name, "total", "mean") if fact.name in STATISTICS else (fact.name,)
+    several = (
+        len({each.field for each in (*digest.artifact.facts, *digest.facts) if each.field and each.name in alike}) > 1
+    )
     if several or (fact.name in STATISTICS and fact.field and digest.artifact.shape == "records"):
         text = f"{label(digest, fact.field)} {text}"
     return f"{text} ({voice.moment(fact.at)})" if fact.at else text

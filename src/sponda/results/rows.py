@@ -1,5 +1,6 @@
 """Finding the records in whatever a tool returned, and telling their fields apart."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import chain
@@ -10,6 +11,8 @@ from sponda.errors import SpondaError
 from sponda.results.artifact import SCALARS, Row
 from sponda.results.reshape import ROWS, VALUE, reshaped
 from sponda.tools.partial import Partial
+
+MOST_FIELDS, _RARE = 200, 0.01  # past so many fields, those in a smaller share of the rows are left out
 
 
 def _leaves(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -45,7 +48,7 @@ def main_list(fields: Row) -> str | None:
 def tabulate(data: Any, main: str | None = None) -> tuple[Row, list[Row]]:
     """The fields around the main list, and that list's rows. With no list, the data is one row."""
     if isinstance(data := reshaped(data), list | tuple):
-        return as_row({}), [row for row in map(as_row, data) if row]
+        return as_row({}), _dense([row for row in map(as_row, data) if row])
     if data is None or data == {} or (isinstance(data, str) and not data.strip()):
         return as_row({}), []
     fields = as_row(data)
@@ -56,6 +59,15 @@ def tabulate(data: Any, main: str | None = None) -> tuple[Row, list[Row]]:
             raise SpondaError(f"the result has no field {main}")
         return as_row({key: value for key, value in fields.items() if not isinstance(value, list | tuple)}), []
     return as_row({key: value for key, value in fields.items() if key != main}), tabulate(fields[main])[1]
+
+
+def _dense(rows: list[Row]) -> list[Row]:
+    """Keys that are data, with each row its own, would make a table as wide as it is long. They are no fields."""
+    if len(fields_of(rows)) <= MOST_FIELDS:
+        return rows
+    holders = Counter(chain.from_iterable(rows))
+    common = {name for name, count in holders.items() if count >= _RARE * len(rows)}
+    return [MappingProxyType({name: value for name, value in row.items() if name in common}) for row in rows]
 
 
 def _is_empty_table(data: Any, path: str) -> bool:

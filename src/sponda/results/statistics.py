@@ -11,7 +11,7 @@ from sponda.results.artifact import Fact, Row
 from sponda.results.rows import known
 
 MOST_CATEGORIES = 12
-STATISTICS = ("mean", "minimum", "maximum", "total")
+STATISTICS = ("mean", "minimum", "maximum", "total", "median")
 
 
 def elapsed(start: datetime, end: datetime) -> timedelta:

@@ -26,7 +26,7 @@ def _rank(places: Mapping[str, int], name: str, row: Row) -> tuple[int, str, Any
 def _ordered(digest: Digest) -> Sequence[Row]:
     """Sorted by each field in turn (`-name` for descending), missing values last."""
     rows = list(digest.rows)
-    for key in reversed(digest.tool.settings.order):
+    for key in () if digest.query and digest.query.order else reversed(digest.tool.settings.order):
         name = key.removeprefix("-")
         rank = partial(_rank, {value: at for at, value in enumerate(digest.tool.terms(name))}, name)
         present = sorted((row for row in rows if row.get(name) is not None), key=rank, reverse=key != name)

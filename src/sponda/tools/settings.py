@@ -49,6 +49,7 @@ class ToolSettings(Settings):
     over: tuple[Length, ...] = ()
     note: Text | None = None
     budget: int = Field(default=2000, ge=50)
+    links: dict[str, Annotated[str, Field(pattern=r"^[^.]+\..+$")]] = {}
 
 
 class FieldSettings(Settings):

@@ -47,6 +47,8 @@ class Toolkit:
         self.routing = Routing()
         self.fillers: dict[str, Filler] = {}
         self.previews: dict[str, Callable[..., Text]] = {}
+        self.terms: dict[str, str] = {}
+        self.readings: dict[str, str] = {}
         self.vision_model: Any = None  # for an `Agent` that is given none
         for function in tools:
             self.add(function)
@@ -86,6 +88,12 @@ class Toolkit:
         if isinstance(source, str) and "." not in source and self._tool(place, source).settings.writes:
             raise SpondaError(f"{place}: {source} writes, so it cannot be a catalogue's source.")
         self.catalogues[name] = (source, declared)
+
+    def term(self, phrase: str, meaning: str) -> None:
+        """Give a word of your trade its meaning, in words that Sponda knows: `"due before now and state open"`."""
+        if not (content_words(phrase) and meaning.strip()):
+            raise SpondaError(f"term {phrase!r}: give a phrase and its meaning, both in words.")
+        self.terms[phrase] = meaning
 
     def validator(self, parameter: str) -> Callable[[F], F]:
         """Register `check(value)`, which returns the value to use (None keeps it) or raises `ValueError`."""

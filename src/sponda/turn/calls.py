@@ -4,14 +4,17 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from sponda.answers.answer import Event
 from sponda.answers.direct import section
 from sponda.errors import SpondaError
 from sponda.guards import Ask, Block, Context, Heal
 from sponda.guards.failure import explain
-from sponda.guards.result import result
-from sponda.results.artifact import Artifact, Digest, Question, frozen
-from sponda.results.content import headline, lookup_lines
+from sponda.guards.result import result, through
+from sponda.lang.lexicon import words_of
+from sponda.results.artifact import Artifact, Digest, Fact, Question, frozen
+from sponda.results.content import fact_text, headline, lookup_lines
 from sponda.results.rows import fields_of, known, tabulate
+from sponda.results.tables import tables_of
 from sponda.schema import coerce
 from sponda.terms import key_of
 from sponda.tools.partial import Partial
@@ -19,6 +22,7 @@ from sponda.tools.passage import Passage
 from sponda.tools.tool import Call, Tool
 from sponda.turn.budget import Overrun
 from sponda.turn.state import Turn
+from sponda.turn.thread import Loaded
 from sponda.understand.binding import Binder, Draft, Unclear
 
 
@@ -46,6 +50,10 @@ def check_call(turn: Turn, call: Call, draft: Draft | None = None) -> Checked | 
 def already_made(turn: Turn, call: Call) -> Checked:
     """A call that someone else has run. The guards are too late to stop it, but still give their notices."""
     tool = turn.setup.toolkit.tools[call.name]
+    if turn.fetches_table(call):
+        return Checked(call, tool, None)
+    if turn.tabular:
+        turn.resume()
     turn.route = replace(turn.route, tools=tuple(dict.fromkeys((*turn.route.tools, call.name))))
     turn.ending = None
     outcome = _check(turn, call, None)
@@ -63,7 +71,7 @@ def _check(turn: Turn, call: Call, draft: Draft | None) -> Checked | Block | Ask
         draft = draft or draft_for(turn, tool, call)
     except Unclear as unclear:
         return Ask(str(unclear))
-    if draft:
+    if draft and not draft.table:
         call = Call(call.name, call.arguments | coerce(draft.call.arguments, tool.parameters))
     context = Context(
         tool, setup.toolkit, turn.catalogues, turn.voice, turn.now, turn.route.tools,
@@ -155,6 +163,8 @@ def _digest(turn: Turn, checked: Checked, outcome: Any) -> str:
         # The model chose another of the opened tools, which takes the place of the likeliest.
         turn.pending.clear()
         turn.route = replace(turn.route, intent=tool.name)
+    if tool.settings.writes:
+        turn.thread = replace(turn.thread, tables={})
     if isinstance(outcome, Overrun):
         raise outcome
     if isinstance(outcome, Exception):
@@ -169,11 +179,31 @@ def _digest(turn: Turn, checked: Checked, outcome: Any) -> str:
         if checked.draft
         else replace(turn.question, kinds={"list": 1}, filters=(), entities=(), period=None)
     )
+    lookup = not checked.draft or checked.draft.lookup
+    # A name that was looked up is explained by the identifier that it led to.
+    sought = {
+        word for each in turn.lookups for word in words_of(" ".join(map(str, each.artifact.call.arguments.values())))
+    }
+    question = replace(question, spent=question.spent | {word for word in question.words if word.text in sought})
     try:
-        digest = digested(turn, artifact, question, tool, notes=checked.notices, passage=passage)
+        loaded = _loaded(
+            turn,
+            artifact,
+            question if not lookup or passage else replace(question, words=()),
+            tool,
+            notes=checked.notices,
+            passage=passage,
+        )
+        if turn.fetches_table(call):
+            turn.thread = replace(
+                turn.thread, tables={**turn.thread.tables, tool.name: Loaded(loaded, tuple(tables_of(loaded)))}
+            )
+            return fact_text(loaded, Fact("count", len(loaded.rows)))
+        digest = focused(turn, loaded)
     except SpondaError as error:
         return _failure(turn, checked, error)
-    lookup = not checked.draft or checked.draft.lookup
+    if digest.unexplained is not None and not lookup and turn.setup.plans:
+        turn.unsettled.append((loaded, digest))
     (turn.lookups if lookup else turn.digests).append(digest)
     return content_of(digest, lookup=lookup)
 
@@ -185,8 +215,25 @@ def _artifact(call: Call, outcome: Any, now: datetime) -> Artifact:
 
 
 def digested(turn: Turn, artifact: Artifact, question: Question, tool: Tool, **more: Any) -> Digest:
+    return focused(turn, _loaded(turn, artifact, question, tool, **more))
+
+
+def _loaded(turn: Turn, artifact: Artifact, question: Question, tool: Tool, **more: Any) -> Digest:
+    """A result after the steps before `focus`."""
     setup = turn.setup
-    return result(Digest(artifact, question, tool, setup.toolkit, turn.catalogues, setup.encoder, **more), setup.steps)
+    digest = Digest(artifact, question, tool, setup.toolkit, turn.catalogues, setup.encoder, **more)
+    return result(digest, setup.steps[: setup.focus_at])
+
+
+def focused(turn: Turn, loaded: Digest) -> Digest:
+    try:
+        digest = through(loaded, turn.setup.steps[turn.setup.focus_at :])
+    except TimeoutError:
+        raise Overrun("out_of_time") from None
+    if digest.query:
+        turn.note("query", digest.read_back)
+        turn.events += [Event("words", "; ".join(digest.explained))] if digest.explained else []
+    return digest
 
 
 def content_of(digest: Digest, *, lookup: bool = True) -> str:

@@ -6,20 +6,25 @@ from collections.abc import Sequence
 from sponda.answers.answer import Answer, Section, Trace
 from sponda.answers.direct import heading, section
 from sponda.answers.grounding import claims_action, misworded, sentences, unsupported
+from sponda.answers.sides import across
 from sponda.models.protocol import Message
 from sponda.results.artifact import Digest
 from sponda.results.content import headline
 from sponda.turn.state import Memory, Turn
+from sponda.turn.thread import offered
 
 _REMEMBERED_MESSAGES = 20
 
 
 def finish(turn: Turn, worded: Sequence[str] = ()) -> tuple[Answer, Memory]:
     """`worded` holds the model's text for each digest or, in a chat, its whole reply."""
+    # Rows that no query selected are no answer, where one could have been planned.
+    turn.digests = [each for each in turn.digests if not any(each is digest for _, digest in turn.unsettled)]
     digests = turn.digests or ([] if turn.ending or turn.failed or turn.certain else turn.lookups)
     texts = [*worded[: len(turn.digests)], *[""] * len(digests)]
     sections = tuple(_grounded(turn, digest, text) for digest, text in zip(digests, texts, strict=False))
     parts = [each.text for each in sections]
+    parts += across(digests) if not (turn.pending or turn.dropped or turn.failed or turn.ending) else []
     if worded and not turn.route.tools and not digests:
         parts.append(_without_claims(turn, worded[0]))
     stopped = (turn.pending or turn.dropped) and parts and not (turn.ending or turn.failed)
@@ -28,9 +33,12 @@ def finish(turn: Turn, worded: Sequence[str] = ()) -> tuple[Answer, Memory]:
 
     seconds = time.perf_counter() - turn.started
     trace = Trace(turn.route.intent, turn.path, tuple(turn.calls), turn.usage, seconds, turn.model, tuple(turn.events))
-    artifacts = tuple(digest.artifact for digest in (*turn.lookups, *turn.digests))
+    called = {each.name for each in turn.calls} - {each.tool.name for each in turn.digests}
+    tables = (each.digest for name, each in turn.thread.tables.items() if name in called)
+    artifacts = tuple(digest.artifact for digest in (*tables, *turn.lookups, *turn.digests))
     history = (*turn.memory.history, Message("user", turn.question.text), Message("assistant", text))
-    memory = Memory(turn.earlier, history[-_REMEMBERED_MESSAGES:], turn.said if turn.path == "ask" else "", artifacts)
+    said = turn.said if turn.path == "ask" else ""
+    memory = Memory(turn.earlier, history[-_REMEMBERED_MESSAGES:], said, artifacts, turn.thread)
     return Answer(text, trace, turn.voice.lang, artifacts, sections, turn.failed, _choices(turn)), memory
 
 
@@ -38,6 +46,8 @@ def _choices(turn: Turn) -> tuple[str, ...]:
     earlier, voice = turn.earlier, turn.voice
     if turn.path != "ask" or turn.failed or earlier.wants_value:
         return ()
+    if readings := offered(turn.ending or ""):
+        return tuple(readings)
     if earlier.order.question:
         return earlier.order.question.choices
     entities = [turn.catalogues[entry.catalogue].title(entry) for entry in earlier.choices]

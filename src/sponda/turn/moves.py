@@ -14,6 +14,7 @@ from sponda.turn.calls import Checked, check_call
 from sponda.turn.filling import filled, filling_request, missing
 from sponda.turn.finish import finish
 from sponda.turn.prompts import chat_request
+from sponda.turn.querying import ask_the_tables, settle_results
 from sponda.turn.speaker import ModelFailure, Prompt, Speaker
 from sponda.turn.state import Memory, Turn
 from sponda.turn.wording import worded
@@ -49,15 +50,31 @@ async def next_move(turn: Turn, model: Model, options: Options) -> list[Checked]
     speaker = Speaker(model, turn)
     try:
         turn.meter.check()
-        if options.may_call and (calls := await _calls(turn, speaker, options)):
+        if options.may_call and (
+            calls := await _queried(turn, speaker, options)
+            or await _calls(turn, speaker, options)
+            or await _queried(turn, speaker, options)
+        ):
             return calls
         return Final(*await _answer(turn, speaker, options), speaker.cut_off)
-    except Overrun as overrun:
-        turn.give_up(overrun)
+    except (Overrun, TimeoutError) as error:
+        turn.give_up(error if isinstance(error, Overrun) else Overrun("out_of_time"))
         return Final(*finish(turn))
 
 
+async def _queried(turn: Turn, speaker: Speaker, options: Options) -> list[Checked]:
+    """Plans the question's query, and gives the fetches that it needs first."""
+    if not (turn.pending or turn.ending or turn.failed):
+        if turn.tabular:
+            await ask_the_tables(turn, speaker)
+        elif turn.unsettled:
+            await settle_results(turn, speaker)
+    return await _direct_calls(turn, speaker, options) if any(each.table for each in turn.pending) else []
+
+
 async def _calls(turn: Turn, speaker: Speaker, options: Options) -> list[Checked]:
+    if turn.path in ("planned", "decline"):
+        return []
     # A model that was trained to call tools can be left to judge a doubtful request. Any other would always call.
     if turn.doubtful and not (await speaker.capabilities()).tools:
         turn.close_tools()
@@ -89,7 +106,7 @@ async def _direct_calls(turn: Turn, speaker: Speaker, options: Options) -> list[
         elif isinstance(checked, Block):
             turn.notices.append(turn.voice.say("blocked", call=call, reason=checked.reason))
             turn.pending.remove(draft)
-            turn.dropped = True
+            turn.dropped, turn.failed = True, turn.failed or draft.table
     return [] if turn.ending else calls
 
 

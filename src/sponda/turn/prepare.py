@@ -12,23 +12,31 @@ from sponda.answers.talk import talk
 from sponda.errors import SpondaError
 from sponda.guards.failure import explain
 from sponda.guards.limit import MOST_CALLS
+from sponda.lang.lexicon import words_of
 from sponda.lang.voice import Voice
-from sponda.lang.words import is_common, word_class
+from sponda.lang.words import is_common, split, word_class
+from sponda.language.cues import asks_for_a_figure, asks_why
 from sponda.models.protocol import Message
+from sponda.planning.shelf import Shelf
 from sponda.results.artifact import Question
 from sponda.tools.tool import Tool
+from sponda.tools.toolkit import Toolkit
 from sponda.turn.grouped import Wishes, plan_by_intent
 from sponda.turn.setup import Setup
 from sponda.turn.state import Memory, Turn
+from sponda.turn.thread import MOST_QUESTIONS, Thread, choice_in
 from sponda.understand.binding import Binder, Draft, Unclear
 from sponda.understand.follow_up import Earlier
 from sponda.understand.interpreter import Interpretation
+from sponda.understand.mentions import Match
 from sponda.understand.request import Request
 from sponda.understand.router import Route, best, ranked
 
 MOST_CHARACTERS = 4000
 _SURE, _WORTH_OPENING, _MOST_OPENED = 0.4, 0.15, 3
 _WORTH_ASKING, _ENOUGH_EXAMPLES = 0.6, 5
+_MAY_ACT = 0.3
+_GREETING_WORDS = 5
 _FRESH = timedelta(minutes=5)
 
 
@@ -45,10 +53,23 @@ async def prepare(
         turn = await plan_by_intent(setup, text, memory, now, wishes, gate=gate)
     elif wishes.group or wishes.closed or wishes.attached:
         raise SpondaError("Only a toolkit with groups can force or close one, or read an attached text.")
+    elif choice := choice_in(text, memory.history):
+        turn = await _plan_by_tool(setup, choice.text, _before_asking(memory), now, wishes.among)
+        turn.chosen = choice.chosen
     else:
         turn = await _plan_by_tool(setup, text, memory, now, wishes.among)
     turn.started, turn.on_progress = started, wishes.on_progress
     return turn
+
+
+def _before_asking(memory: Memory) -> Memory:
+    """The request that a question was asked about is read again, after the one that it followed on from."""
+    earlier, thread = memory.earlier, memory.thread
+    requests = tuple(
+        replace(each.earlier[-1], earlier=each.earlier[:-1]) for each in earlier.requests[-1:] if each.earlier
+    )
+    thread = Thread(thread.questions[:-1], thread.held, tables=thread.tables)
+    return replace(memory, earlier=Earlier(earlier.lang, requests), said="", thread=thread)
 
 
 async def _plan_by_tool(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequence[str]) -> Turn:
@@ -57,10 +78,9 @@ async def _plan_by_tool(setup: Setup, text: str, memory: Memory, now: datetime, 
     if not_found and not setup.store.failures and await setup.store.update(force=True):
         turn, not_found = await asyncio.to_thread(_plan, setup, text, memory, now, among)
     if not_found and (missing := [name for name in setup.store.failures if not turn.catalogues[name].entries]):
-        source = setup.toolkit.catalogues[missing[0]][0]
-        turn.fail(
-            explain(setup.store.failures[missing[0]], source if isinstance(source, str) else missing[0], turn.voice)
-        )
+        source, error = setup.toolkit.catalogues[missing[0]][0], setup.store.failures[missing[0]]
+        routed = turn.tabular.otherwise if turn.tabular else turn
+        routed.fail(explain(error, source if isinstance(source, str) else missing[0], turn.voice))
     return turn
 
 
@@ -70,9 +90,11 @@ async def recall(setup: Setup, messages: Iterable[Message], now: datetime) -> Me
     for message in messages:
         if message.role == "user" and message.content.strip():
             turn = await prepare(setup, message.content, memory, now, gate=False)
-            memory = replace(memory, earlier=turn.earlier, said=turn.said if turn.path == "ask" else "")
-        elif message.role == "assistant" and turn and (asked := _guards_question(turn.voice, message.content)):
-            earlier = replace(turn.earlier, asked=True, wants_value=asked == "ask_value")
+            asked = (*memory.thread.questions[: -1 if turn.chosen else None], turn.asked)[-MOST_QUESTIONS:]
+            thread = Thread(asked) if turn.tabular else turn.thread
+            memory = replace(memory, earlier=turn.earlier, said=turn.said if turn.path == "ask" else "", thread=thread)
+        elif message.role == "assistant" and turn and (key := _guards_question(turn.voice, message.content)):
+            earlier = replace(turn.earlier, asked=True, wants_value=key == "ask_value")
             memory = replace(memory, earlier=earlier, said=turn.said)
         memory = replace(memory, history=(*memory.history, message))
     return memory
@@ -99,14 +121,81 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
     turn.said = f"{memory.said}\n{text}" if memory.said and read.continues else text
     turn.note_route()
     turn.related, turn.doubtful = read.related, read.doubtful
+    not_found = _bind(turn, read, memory)
+    if not (setup.shelf and _is_for_the_tables(turn, read, setup.shelf)):
+        turn.thread = Thread(tables=turn.thread.tables) if requests else turn.thread
+    return turn, not_found and not (turn.tabular and turn.tabular.sure)
+
+
+def _is_for_the_tables(turn: Turn, read: Interpretation, shelf: Shelf) -> bool:
+    """Puts the turn to the tables where they hold all that the routed tool could give, or where it may be misrouted."""
+    text, lang = turn.question.text, read.lang
+    named, follows = shelf.named(text, lang), bool(turn.thread.questions)
+    holding = [shelf.holding(each.tool) for each in read.requests]
+    if (
+        holding
+        and all(holding)
+        and not any(_needs_its_call(each, turn.setup.toolkit, shelf) for each in read.requests)
+        and all(_can_be_reapplied(turn, each) for each in turn.pending)
+    ):
+        turn.put_to_tables(
+            sure=True,
+            start=tuple(filter(None, holding))
+            if not (named or follows) or (len(holding) == 1 and holding[0] in named)
+            else (),
+        )
+    elif not read.requests:
+        # A stored value may be all that shows a message to be about the data, and only its table can tell.
+        telling = len(split(text)) > _GREETING_WORDS or asks_for_a_figure(text, lang)
+        blind = shelf.holds_all and read.kind != "explanation" and telling
+        if (follows or blind or shelf.hinted(text, lang)) and not asks_why(text, lang):
+            turn.put_to_tables(sure=bool(named and read.kind == "offtopic"))
+    elif (
+        (named or follows) and not all(holding) and not (read.requests[0].tool.settings.writes and read.acts > _MAY_ACT)
+    ):
+        tool = read.requests[0].tool
+        taught = len(tool.settings.examples) >= _ENOUGH_EXAMPLES and read.confidence >= _WORTH_ASKING
+        if not (
+            taught
+            or (
+                shelf.named(text, lang, [tool.name])
+                and not tool.settings.writes
+                and not follows
+                and turn.path != "ask"
+                and turn.certain
+            )
+        ):
+            turn.put_to_tables(sure=False)
+    return turn.tabular is not None
+
+
+def _needs_its_call(request: Request, toolkit: Toolkit, shelf: Shelf) -> bool:
+    """Whether it names a period that the tool takes, or a thing that only a catalogue knows."""
+    sources = (toolkit.catalogues[each.catalogue][0] for each in request.mentions if each.match >= Match.PART)
+    unlisted = any(not isinstance(source, str) or source not in shelf.listings for source in sources)
+    return unlisted or bool(request.tool.period and (request.periods or request.unread))
+
+
+def _can_be_reapplied(turn: Turn, draft: Draft) -> bool:
+    """Whether a call's arguments only select among the rows that it gives without them."""
+    tool = turn.setup.toolkit.tools[draft.call.name]
+    fields = {words_of(name) for name in tool.settings.returns}
+    sent = (name for name in draft.call.arguments if name not in tool.required)
+    return all(words_of(name) in fields and tool.properties[name].get("default") is None for name in sent)
+
+
+def _bind(turn: Turn, read: Interpretation, memory: Memory) -> bool:
+    """Drafts the calls, or asks what they lack. Returns whether it stopped at a name that no catalogue holds."""
+    setup, voice, now, requests = turn.setup, turn.voice, turn.now, read.requests
     if not requests:
         turn.ending = talk(read.kind, setup.toolkit, voice, now)
-        return turn, False
+        turn.path = "decline" if turn.ending == voice.say("decline") else turn.path
+        return False
     if rivals := _rivals(setup, read, memory):
         turn.ask(voice.say("ask_which", choices=voice.either([voice.pick(tool.topic) for tool in rivals])))
         turn.earlier = replace(turn.earlier, tools=tuple(tool.name for tool in rivals))
-        return turn, False
-    binder = Binder(setup.toolkit, interpreter.catalogues, voice, now)
+        return False
+    binder = Binder(setup.toolkit, turn.catalogues, voice, now)
     try:
         for request in requests:
             _note_understanding(turn, request)
@@ -114,10 +203,12 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
     except Unclear as unclear:
         turn.ask(str(unclear))
         turn.earlier = replace(turn.earlier, choices=unclear.choices)
-        return turn, unclear.not_found
+        return unclear.not_found
     if len(turn.pending) > MOST_CALLS and "limit" in setup.switched_on:
         turn.ask(voice.say("ask_fewer", n=len(turn.pending), limit=MOST_CALLS))
-        return turn, False
+        return False
+    if len(turn.pending) > 1:
+        turn.pending = [replace(each, question=replace(each.question, sides=True)) for each in turn.pending]
     turn.question = turn.pending[0].question
     turn.certain = read.confidence >= _SURE and all(_complete(turn, requests, draft) for draft in turn.pending)
     turn.path = "direct" if turn.certain else "loop"
@@ -125,7 +216,7 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
         turn.route = replace(turn.route, tools=tuple(dict.fromkeys(each.tool.name for each in requests)))
     if all(request.refines for request in requests):
         turn.reusable = tuple(each for each in memory.artifacts if now - each.fetched <= _FRESH)
-    return turn, False
+    return False
 
 
 def _rivals(setup: Setup, read: Interpretation, memory: Memory) -> list[Tool]:

@@ -4,11 +4,13 @@ import threading
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
+from sponda.answers.focus import focus
 from sponda.catalogues.store import CatalogueStore
 from sponda.guards import BEFORE, GUARDS, Guard
 from sponda.models.encoder import Encoder
 from sponda.models.protocol import Model
-from sponda.results import BUILT_IN, STEPS, Step
+from sponda.planning.shelf import Shelf
+from sponda.results import BUILT_IN, FOCUS, STEPS, Step
 from sponda.tools.settings import no_such
 from sponda.tools.toolkit import Toolkit
 from sponda.turn.budget import BUDGET, Budget
@@ -30,6 +32,7 @@ class Setup:
         *,
         general: bool = False,
         budget: Budget = BUDGET,
+        direct: bool = True,
     ) -> None:
         """A `general` assistant's tools may be about anything, and most of what it is asked may need none."""
         self.general, self.budget = general, budget
@@ -38,7 +41,11 @@ class Setup:
         guards = list(guards)
         self.switched_on = frozenset(each for each in guards if isinstance(each, str))
         self.guards = _chosen("guard", guards, BEFORE, GUARDS)
-        self.steps = _chosen("step", steps, BUILT_IN, STEPS) if "result" in self.switched_on else []
+        self.steps = _chosen("step", steps, BUILT_IN | {FOCUS: focus}, STEPS) if "result" in self.switched_on else []
+        # A query needs its step, and may call only tools of which something is known.
+        self.plans = focus in self.steps and not (general or toolkit.groups)
+        self.focus_at = self.steps.index(focus) if focus in self.steps else 0
+        self.shelf = Shelf(toolkit) if self.plans and direct else None
         self._lock = threading.Lock()
         self._interpreter: Interpreter | None = None
         self._intents: IntentRouter | None = None

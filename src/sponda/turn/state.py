@@ -2,17 +2,21 @@
 
 import time
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from sponda.answers.answer import Event, Path
+from sponda.lang.lexicon import words_of
 from sponda.lang.voice import Voice
 from sponda.models.protocol import Message, Reply, Usage
+from sponda.planning.code import Plan
 from sponda.results.artifact import Artifact, Digest, Question
 from sponda.tools.catalogue import Catalogues
 from sponda.tools.tool import Call
 from sponda.turn.budget import Meter, Overrun
 from sponda.turn.setup import Setup
+from sponda.turn.thread import Asked, Thread
 from sponda.understand.binding import Draft
 from sponda.understand.follow_up import Earlier
 from sponda.understand.router import Route
@@ -28,6 +32,20 @@ class Memory:
     history: tuple[Message, ...] = ()
     said: str = ""
     artifacts: tuple[Artifact, ...] = ()
+    thread: Thread = field(default_factory=Thread)
+
+
+@dataclass(frozen=True)
+class Tabular:
+    """A message that is put to the tables. Unless that is `sure`, it goes the way of `otherwise` if code has no plan.
+
+    `start` names the tables that routing chose. If that call `narrows` the rows, it serves where a table is too long.
+    """
+
+    otherwise: "Turn"
+    sure: bool
+    start: tuple[str, ...] = ()
+    narrows: bool = False
 
 
 @dataclass
@@ -67,9 +85,18 @@ class Turn:
     model: str = ""
     started: float = field(default_factory=time.perf_counter)
     on_progress: OnProgress | None = None
+    tabular: Tabular | None = None
+    chosen: str = ""  # the reading of the question that the user picked
+    unsettled: list[tuple[Digest, Digest]] = field(default_factory=list)  # with no query yet: before `focus`, and after
+    settled: dict[str, Plan] = field(default_factory=dict)  # by tool, for its other results
+    thread: Thread = field(init=False)
     meter: Meter = field(init=False)
 
     def __post_init__(self) -> None:
+        kept = self.memory.thread
+        self.thread = replace(
+            kept, tables={name: each for name, each in kept.tables.items() if each.is_fresh(self.voice.lang)}
+        )
         self.meter = Meter(self.setup.budget)
 
     @property
@@ -114,6 +141,32 @@ class Turn:
         self.route, self.path, self.ending = replace(self.route, intent="chat", tools=()), "chat", None
         self.pending.clear()
 
+    @property
+    def asked(self) -> Asked:
+        said = words_of(self.question.text)
+        saved = (each for text, each in self.setup.toolkit.readings.items() if words_of(text) == said)
+        return Asked(self.question.text, self.chosen or next(saved, ""))
+
+    def put_to_tables(self, *, sure: bool, start: tuple[str, ...] = ()) -> None:
+        narrows = self.certain and any(each.call.arguments and each.call.name in start for each in self.pending)
+        self.tabular = Tabular(copy(self), sure, start, narrows)
+        self.pending, self.ending, self.failed, self.certain, self.path = [], None, False, True, "direct"
+        self.earlier = replace(self.earlier, asked=False, choices=(), tools=())
+
+    def resume(self) -> None:
+        """Go the way that routing chose after all."""
+        if self.tabular:
+            for name in ("pending", "ending", "failed", "certain", "path", "route", "earlier"):
+                setattr(self, name, getattr(self.tabular.otherwise, name))
+        self.tabular, self.thread = None, Thread(tables=self.thread.tables)
+
+    def fetches_table(self, call: Call) -> bool:
+        shelf = self.setup.shelf
+        return bool(shelf and (self.tabular or self.unsettled) and call.name in shelf.listings and not call.arguments)
+
+    def decline(self, reason: str) -> None:
+        self.ending, self.path = reason, "decline"
+
     def ask(self, question: str) -> None:
         self.ending, self.path, self.earlier = question, "ask", replace(self.earlier, asked=True)
 
@@ -129,5 +182,5 @@ class Turn:
         self.meter.overrun = overrun
         self.note("budget", overrun.key)
         self.digests = [each for each in (*self.lookups, *self.digests) if each.tool.settings.writes]
-        self.lookups = []
+        self.lookups, self.unsettled, self.tabular = [], [], None
         self.fail(self.meter.explain(overrun, self.voice))

@@ -33,6 +33,7 @@ class Draft:
     period: Period | None = None
     unread: str = ""
     lookup: bool = False
+    table: bool = False  # only fetches a table for a query
 
 
 class Unclear(Exception):
@@ -52,11 +53,17 @@ class Binder:
 
     def drafts(self, request: Request, text: str) -> Iterator[Draft]:
         """A draft for each combination of the entities, values and periods that the request names."""
-        tool = request.tool
+        tool, spared = request.tool, [each for each in request.mentions if each.spared]
+        request = replace(request, mentions=tuple(each for each in request.mentions if not each.spared))
         options: dict[str, Sequence[Any]] = {}
         for name in tool.properties:
             if catalogue := self.toolkit.catalogue_of(name):
-                options[name] = self._codes(request, self.catalogues[catalogue], name)
+                own = [each for each in spared if each.catalogue == catalogue]
+                if own and name in tool.required:
+                    options[name] = self._all_but(own, request, name)
+                    spared = [each for each in spared if each not in own]
+                else:
+                    options[name] = self._codes(request, self.catalogues[catalogue], name)
             elif name in tool.enums:
                 wanted = {each.value for each in request.filters if each.field == name and not each.negated}
                 options[name] = [value for value in tool.enums[name] if str(value) in wanted]
@@ -66,11 +73,48 @@ class Binder:
         question = Question(
             text, self.voice, self.now, request.kinds, request.message.rest, request.spent, request.filters,
             tuple(self._row_filters(request)), source=request.message.text,
+            spared=tuple(each.entries for each in spared),
         )  # fmt: skip
+        earlier = (
+            replace(question, kinds=each.kinds, words=each.message.rest, spent=each.spent, source=each.message.text)
+            for each in request.earlier
+        )
+        question = replace(question, earlier=tuple(earlier))
         for *values, period in product(*options.values(), self._periods(request)):
             call = Call(tool.name, dict(zip(options, values, strict=True)))
             rows_period = period if period and self._selects_rows(tool, period) else None
             yield Draft(call, replace(question, period=rows_period), period if tool.period else None, request.unread)
+
+    def _all_but(self, spared: Sequence[Mention], request: Request, name: str) -> list[str]:
+        """Those that the request names in the plural, or else the whole catalogue, without those it rules out."""
+        catalogue = self.catalogues[spared[0].catalogue]
+        for mention in spared:
+            self._insist_on_known(mention)
+            if len(mention.entries) > 1 and mention.match is not Match.PLURAL:
+                raise self._which(mention.entries)
+        named = [
+            entry
+            for each in request.mentions
+            if each.catalogue == catalogue.name and each.match >= Match.PLURAL
+            for entry in each.entries
+        ]
+        parents = {
+            entry
+            for each in request.mentions
+            if each.catalogue != catalogue.name and each.match >= Match.HEAD
+            for entry in each.entries
+        }
+        every = named or [
+            entry for entry in catalogue.entries.values() if not parents or parents.intersection(entry.lineage())
+        ]
+        out = {entry for each in spared for entry in each.entries}
+        if not (
+            codes := [
+                each.code for each in dict.fromkeys(every) if each not in out and request.tool.accepts(name, each.code)
+            ]
+        ):
+            raise self._missing(request, catalogue)
+        return codes
 
     def _lone_id(self, request: Request, name: str) -> list[str]:
         """With no pattern to go by: the message's one token with digits, for the tool's one open identifier."""

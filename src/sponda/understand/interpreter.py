@@ -40,6 +40,7 @@ _CLAUSE = 0.8  # how sure each half of a sentence must be to count as a request 
 _WEIGHED = 4  # how many of the likeliest tools are weighed for relevance
 _PLAUSIBLE, _RELEVANT = 0.15, 0.6
 _REPLY_WORDS = 6
+_MOST_EARLIER = 6
 _FIGURES = {"count", "duration"}
 _EXAMPLES_CLOCK = datetime(2024, 6, 12, 12)  # any fixed moment: examples are read only to mask their periods
 
@@ -56,6 +57,7 @@ class Interpretation:
     continues: bool = False  # only fills in the request before
     related: tuple[str, ...] = ()  # every tool that could serve a part of the message
     doubtful: bool = False  # whether any tool is wanted at all
+    acts: float = 0  # the odds that it is an order
 
 
 class Interpreter:
@@ -110,7 +112,9 @@ class Interpreter:
         if odds.kinds[ACTION] > 0.7 and not request.tool.settings.writes and odds.likeness < 0.75 and not among:
             return Interpretation(lang, request.odds, odds.kinds[ACTION], kind=ACTION)
         requests = list(self._clauses(request, now, earlier)) or [request]
-        return Interpretation(lang, request.odds, request.odds[request.tool.name], tuple(requests))
+        return Interpretation(
+            lang, request.odds, request.odds[request.tool.name], tuple(requests), acts=odds.kinds[ACTION]
+        )
 
     def _of_any_subject(
         self, lang: str, message: Message, odds: Odds, now: datetime, earlier: Earlier, *, insists: bool
@@ -221,6 +225,7 @@ class Interpreter:
         if tool is before.tool:
             own = kinds[best(kinds)] >= _NEW_KIND and best(kinds) not in ("field", "other", "summary")
             request = replace(request, kinds=kinds if own else before.kinds, filters=before.filters)
+            request = replace(request, earlier=(*before.earlier, replace(before, earlier=()))[-_MOST_EARLIER:])
         elif not any(map(self._toolkit.catalogue_of, tool.properties)):
             request = replace(request, mentions=tuple(narrowed(message.mentions, self.catalogues)))
         if len(tool.period) == len(before.tool.period) > (1 if message.present else 0):
@@ -238,6 +243,12 @@ class Interpreter:
         spent = request.spent.union(
             *(hit.words for _, hit in found), *(each.words for each in message.mentions if each.match > Match.STRAY)
         )
+        spent |= {
+            word
+            for _, hit in found
+            if hit.negated
+            for word in _negations_before(min(hit.words, key=lambda each: each.start), words)
+        }
         same = any(each.tool is request.tool for each in earlier.requests)
         refines = same and not (message.times or message.present or message.named)
         request = replace(request, filters=(*kept, *(each for each, _ in found)), spent=spent, refines=refines)
@@ -271,7 +282,11 @@ class Interpreter:
         kinds = odds.kinds if best(whole.kinds) == "other" else whole.kinds
         common = replace(whole, filters=(), kinds=kinds, mentions=() if named else whole.mentions)
         shared = replace(earlier, requests=(common,), asked=False)
-        return replace(self._request(half, odds, now, shared, follows=True), refines=False)
+        return replace(self._request(half, odds, now, shared, follows=True), refines=False, earlier=())
+
+
+def _negations_before(first: Word, words: Sequence[Word]) -> list[Word]:
+    return [word for word in words if word.start < first.start and word.text in word_class("negations")][-1:]
 
 
 def _sure_kind(request: Request) -> str | None:

@@ -38,6 +38,7 @@ class Mention:
     entries: tuple[Entry, ...]
     match: Match
     outside: Entry | None = None  # the parent that was named, where it holds no such entry
+    spared: bool = False  # named only to be left out: "all but the freezer"
 
     @property
     def catalogue(self) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from sponda.lang.voice import DAY
-from sponda.lang.words import Word, split, word_class
+from sponda.lang.words import Word, is_common, split, word_class
 from sponda.period import Period
 from sponda.terms import is_equivalent
 from sponda.understand.classifier import Sample
@@ -121,9 +121,38 @@ def read_message(
     timely = {at for start, end in (*spans, *time.present) for at in range(start, end)}
     words = tuple(word for word in split(text) if word.start not in timely)
     mentions = without_echoes(Scan(text, words, names, known).mentions(), words, text)
+    mentions, words = _with_exceptions(mentions, words, text)
     within_a_month = any(each.period.start.day > 1 for each in time.mentions)
     spans_days = any(each.period.end - each.period.start > 2 * DAY for each in time.mentions)
     return Message(text, words, tuple(mentions), tuple(spans), time.present, False, spans_days, within_a_month)
+
+
+def _with_exceptions(
+    mentions: Sequence[Mention], words: tuple[Word, ...], text: str
+) -> tuple[list[Mention], tuple[Word, ...]]:
+    """A name after a negation is left out, and so is each that is listed with it. The negation is then spent."""
+    marked: list[Mention] = []
+    for mention in mentions:
+        start = marked[-1].words[-1].end if marked else 0
+        between = [word for word in words if start <= word.start < mention.words[0].start]
+        telling = [
+            word for word in between if word.text not in word_class("function") or word.text in word_class("exceptions")
+        ]
+        denial = next(
+            (
+                word
+                for word in telling[-2:]
+                if word.text in word_class("exceptions") and "," not in text[word.end : mention.words[0].start]
+            ),
+            None,
+        )
+        if denial and denial is not telling[-1] and is_common(telling[-1].text):
+            denial = None
+        goes_on = bool(marked) and marked[-1].spared and not telling and marked[-1].catalogue == mention.catalogue
+        spared = mention.match >= Match.PLURAL and bool(denial or goes_on)
+        words = tuple(word for word in words if not (spared and word is denial))
+        marked.append(replace(mention, spared=spared))
+    return marked, words
 
 
 def _is_known(text: str, known: Collection[str]) -> bool:

@@ -24,4 +24,5 @@ class Request:
     unread: str = ""
     filters: tuple[Filter, ...] = ()
     spent: frozenset[Word] = field(default_factory=frozenset)
+    earlier: tuple["Request", ...] = ()  # those to the same tool that this one follows on from
     refines: bool = False  # asks something else of the data that the turn before fetched

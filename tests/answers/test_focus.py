@@ -18,7 +18,7 @@ def test_rows_are_shown_only_for_a_list(digest):
 
 
 def test_a_value_that_the_question_names_selects_rows_and_is_repeated(digest):
-    assert section(digest(ORDERS, "how many were shipped", "count")).text.lower() == "shipped: 2 results."
+    assert section(digest(ORDERS, "how many were shipped", "count")).text.lower() == "state shipped: 2 results."
 
 
 def test_many_missing_values_are_mentioned(digest):
@@ -27,9 +27,9 @@ def test_many_missing_values_are_mentioned(digest):
 
 
 @pytest.mark.parametrize("kind", ["total", "mean", "maximum"])
-def test_figures_in_different_units_are_listed_and_not_computed_on(report, digest, kind):
+def test_figures_in_different_units_are_computed_apart(report, digest, kind):
     report.field("weight", unit_field="unit")
     parcels = [{"id": "P-1", "weight": 2, "unit": "kg"}, {"id": "P-2", "weight": 500, "unit": "g"}]
-    made = digest(parcels, "weight", kind)
-    assert (made.facts, len(made.rows), made.exact) == ((), 2, False)
-    assert digest([each | {"unit": "g"} for each in parcels], "weight", kind).facts[0].name == kind
+    made = digest(parcels, f"{kind} weight", kind)
+    assert (made.facts, {tuple(row.values()) for row in made.rows}) == ((), {("kg", 2), ("g", 500)})
+    assert digest([each | {"unit": "g"} for each in parcels], f"{kind} weight", kind).facts[0].name == kind

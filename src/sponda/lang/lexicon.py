@@ -1,0 +1,128 @@
+"""What each language's `query.toml` says of its words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import product
+from typing import Any
+
+from sponda.lang import FOLDER, LANGUAGES, fold, load
+from sponda.lang.words import spaced
+
+Phrase = tuple[str, ...]
+LONGEST_PHRASE = 6
+_SHORTEST_STEM = 3
+_SLOT = re.compile(r"\([^)]*\)|\S+")
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_CAPITALS = re.compile(r"(?<=[A-Z])(?=[A-Z][a-z]{2})")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One meaning of a phrase. `about` names the columns that an adjective or a quality may speak of."""
+
+    kind: str
+    value: Any = None
+    about: tuple[str, ...] = ()
+    specific: bool = False  # to those columns
+    timely: bool = False  # only about times and years
+
+
+def phrases(text: str) -> Iterator[Phrase]:
+    """Each phrase of a comma-separated list, in lower case and with its accents."""
+    for written in filter(str.strip, text.split(",")):
+        slots = (slot.strip("()").split("|") for slot in _SLOT.findall(written))
+        forms = ([form for word in slot for form in _forms(word)] for slot in slots)
+        yield from (tuple(" ".join(each).split()) for each in product(*forms))
+
+
+def _forms(word: str) -> list[str]:
+    return [word[:-1] + ending for ending in "oaie"] if word.endswith("*") else [word]
+
+
+@cache
+def entries(lang: str) -> Mapping[Phrase, tuple[Entry, ...]]:
+    """A phrase is listed as written and, unless that is another word, without its accents."""
+    data, found = load(lang, "query"), defaultdict[Phrase, list[Entry]](list)
+
+    def add(text: str, entry: Entry) -> None:
+        for phrase in phrases(text):
+            found[phrase].append(entry)
+
+    add(data["neutral"], Entry("neutral"))
+    add(data["relations"], Entry("relation"))
+    for text in load(lang, "talk").values():
+        add(text, Entry("talk"))
+    for kind, text in data["cues"].items():
+        add(text, Entry(kind))
+    for grain, text in data["grains"].items():
+        add(text, Entry("grain", grain))
+    for table, kind in (
+        ("numbers", "number"),
+        ("multipliers", "multiplier"),
+        ("lengths", "length"),
+        ("repeats", "repeat"),
+    ):
+        for number, text in data[table].items():
+            add(text, Entry(kind, int(number)))
+    for number, text in enumerate(load(lang, "words")["cardinals"], 1):
+        add(text.replace(" ", ","), Entry("number", number))
+    for name, (more, most, up, about) in data["adjectives"].items():
+        columns = tuple(fold(each.strip()) for each in about.split(","))
+        specific = name in data["specific"]["adjectives"].split()
+        add(more, Entry("comparative", up, columns, specific))
+        add(most, Entry("superlative", up, columns, specific, name in data["specific"]["timely"].split()))
+    for column, text in data["qualities"].items():
+        add(text, Entry("quality", about=(fold(column),)))
+    plain = defaultdict[Phrase, list[Entry]](list)
+    for phrase, meanings in found.items():
+        plain[tuple(map(fold, phrase))] += meanings
+    return {phrase: tuple(dict.fromkeys(each)) for phrase, each in (found | plain).items()}
+
+
+@cache
+def listed(name: str, part: str = "query") -> frozenset[str]:
+    """A list of single words that name columns or values, in every language: an API need not speak the user's."""
+    return frozenset(word for lang in LANGUAGES for word in _WORD.findall(fold(load(lang, part)[name])))
+
+
+@lru_cache(maxsize=65536)
+def words_of(name: str) -> Phrase:
+    """The folded words of an identifier or a label."""
+    return tuple(_WORD.findall(fold(spaced(_CAPITALS.sub(" ", name)))))
+
+
+@lru_cache(maxsize=65536)
+def forms(word: str, lang: str) -> frozenset[str]:
+    """A folded word and its stems. Two forms of one word share one."""
+    rules = load(lang, "query")["inflections"]
+    cut = (word.removesuffix(ending) + instead for ending, instead in rules if word.endswith(ending))
+    return frozenset({word, *(stem for stem in cut if len(stem) >= _SHORTEST_STEM - (word[-1:] == "s"))})
+
+
+def is_plural(word: str, lang: str) -> bool:
+    """As far as its ending tells."""
+    return word.endswith(tuple(load(lang, "query")["plural_endings"]))
+
+
+def plural_of(name: str, lang: str) -> str:
+    """A name in the plural, if its last word is one of that language's nouns; else as it is."""
+    first = words_of(name)[-1:] if len(words_of(name)) < 3 else ()
+    if not first or first[0] not in _nouns(lang) or len(forms(first[0], lang) & _nouns(lang)) > 1:
+        return name
+    ending, instead = next(each for each in load(lang, "query")["plurals"] if name.endswith(each[0]))
+    return name.removesuffix(ending) + str(instead)
+
+
+def singular_of(name: str, lang: str) -> str:
+    """A name in the singular, if its last word is the plural of one of that language's nouns; else as it is."""
+    start, _, last = name.rpartition(" ")
+    nouns = sorted(each for each in forms(last, lang) & _nouns(lang) if each != last == plural_of(each, lang))
+    return f"{start} {nouns[0]}".strip() if nouns else name
+
+
+@cache
+def _nouns(lang: str) -> frozenset[str]:
+    return frozenset(_WORD.findall((FOLDER / lang / "synonyms.txt").read_text(encoding="utf-8")))

@@ -1,0 +1,330 @@
+"""The spans that name a table, a column or the role of a link."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from sponda.lang import LANGUAGES
+from sponda.lang.glossary import translations
+from sponda.lang.lexicon import Phrase, entries, forms, listed, words_of
+from sponda.lang.likeness import SYNONYM, all_forms, distance, synonyms
+from sponda.lang.words import word_class
+from sponda.language.cues import meanings_at
+from sponda.language.spans import Place, Span, Token, stretches
+from sponda.query.table import PARENT, Column, Link, Schema, Table
+
+_LONGEST = 7
+_UNSAID, _HEADLESS, _IMPLIED = 0.35, 0.3, 0.05  # a word of a name that was left out, its last word, an obvious one
+OWNED = frozenset({"owned"})  # of a column that is named with its table, as in "the shop's name"
+TITLE = frozenset({"title"})  # of a span that stands for all the columns that name a row
+_TURNED = 0.5
+_MOST_COST = 1.6
+_NOUNS = {
+    "relation",
+    "grain",
+    "length",
+    "quality",
+    "orders",
+    "people",
+    "repeat",
+    "talk",
+    "leaves",
+    "arrives",
+    "explains",
+}  # what may as well be a name
+
+
+@lru_cache(maxsize=16384)
+def telling(name: str) -> Phrase:
+    """A name's words, without those that only join them."""
+    every = words_of(name)
+    return tuple(word for word in every if word not in word_class("function") or word in _roles()) or every
+
+
+def _roles() -> frozenset[str]:
+    return listed("origins") | listed("destinations") | listed("statuses") | listed("means") | {"no", "make"}
+
+
+def is_named(column: Column, kind: str) -> bool:
+    """Whether a column has one of the words that a list in `query.toml` gives for that kind of column."""
+    return any(forms(word, LANGUAGES[0]) & listed(kind) for name in column.names for word in words_of(name))
+
+
+class Namer:
+    def __init__(self, tokens: Sequence[Token], lang: str) -> None:
+        self._tokens, self._lang = tokens, lang
+        self._kinds = [{each.kind for each in entries(lang).get((token.text,), ())} for token in tokens]
+        self._known: dict[str, dict[int, float]] = {}
+
+    def _places(self, word: str) -> dict[int, float]:
+        """The tokens that may stand for a word of a name. One with a meaning of its own must be that very word."""
+        if word not in self._known:
+            costs = (
+                (at, distance(token.text, word, self._lang))
+                for at, token in enumerate(self._tokens)
+                if not token.is_mark
+            )
+            self._known[word] = {at: cost for at, cost in costs if cost is not None and cost <= self._allowed(at)}
+        return self._known[word]
+
+    def _allowed(self, at: int) -> float:
+        if self._kinds[at] <= _NOUNS:
+            return 9
+        return 0 if self._tokens[at].text in word_class("function") else 0.3
+
+    def names_something(self, at: int) -> bool:
+        """Whether the token is a word of a table's or a column's name."""
+        return any(places.get(at, 1) <= 0.2 for places in self._known.values())
+
+    def _joins(self, at: int) -> bool:
+        token = self._tokens[at]
+        return (
+            "of" in self._kinds[at]
+            or (token.text in word_class("function") and self._kinds[at] <= {"neutral", "from"})
+            or token.text == "."
+        )
+
+    def matches(self, name: str, implied: Iterable[str] = ()) -> Iterator[tuple[int, int, float]]:
+        """Where the question says all or part of a name, in any order. `implied` words need not be said."""
+        words, spare = telling(name), {stem for word in implied for stem in all_forms(word, self._lang)}
+        for start in {at for word in words for at in self._places(word)}:
+            left, cost, first = list(words), 0.0, ""
+            for at in range(start, min(start + _LONGEST, len(self._tokens))):
+                if found := [(self._places(word)[at], word) for word in left if at in self._places(word)]:
+                    cost += min(found)[0]
+                    left.remove(min(found)[1])
+                    first = first or min(found)[1]
+                    # "The type of train" is a train type, and "the trains of type X" is not.
+                    turned = (
+                        first == words[0] != words[-1]
+                        and len(words) == len(words_of(name))
+                        and any("of" in each for each in self._kinds[start:at])
+                    )
+                    turned = turned and (self._lang == LANGUAGES[0] or self._places(first)[start] > 0.1)
+                    unsaid = [word for word in left if not all_forms(word, self._lang) & spare]
+                    unsaid = [] if unsaid == [words[-1]] and self._shares(at, words[-1]) else unsaid
+                    extra = (
+                        _TURNED * turned
+                        + _IMPLIED * len(left)
+                        + _UNSAID * len(unsaid)
+                        + _HEADLESS * (words[-1] in unsaid)
+                    )
+                    extra -= _HEADLESS * bool(set(unsaid) & listed("titles"))
+                    small = all(
+                        each.text in word_class("function") and self._kinds[start]
+                        for each in self._tokens[start : at + 1]
+                    )
+                    if cost + extra <= _MOST_COST and not (small and left):
+                        yield start, at + 1, cost + extra
+                elif not self._joins(at):
+                    break
+        yield from self._glued("".join(words_of(name)), len(words))
+
+    def _shares(self, at: int, head: str) -> bool:
+        """Whether the head comes after another word that is joined to this one: "first and last names"."""
+        return (
+            at + 3 in self._places(head)
+            and bool(self._kinds[at + 1] & {"and", "or"})
+            and self._tokens[at + 2].text not in word_class("function")
+        )
+
+    def _glued(self, name: str, length: int) -> Iterator[tuple[int, int, float]]:
+        """Where the question and the name put their spaces differently, or a phrase is a synonym of all of it."""
+        wanted = all_forms(name, self._lang)
+        for start, end in stretches(self._tokens, 3):
+            said = "".join(token.text for token in self._tokens[start:end])
+            if end - start > 1 or length > 1:
+                if all_forms(said, self._lang) & wanted:
+                    yield start, end, 0.02
+                elif synonyms().of(said, LANGUAGES[0]) & wanted or (
+                    self._lang != LANGUAGES[0]
+                    and end == start + 1
+                    and any(synonyms().of(each, LANGUAGES[0]) & wanted for each in translations(said))
+                ):
+                    yield start, end, SYNONYM
+
+    def spans(self, schema: Schema) -> Iterator[Span]:
+        spans = list(self._named(schema))
+        for span in spans:
+            link = schema.link_at(span.table, span.column) if span.kind == "col" else None
+            same = (
+                each
+                for each in spans
+                if link and (each.start, each.end, each.table) == (span.start, span.end, link.target)
+            )
+            parts = {
+                each.start for each in spans if each.kind == "table" and each.table != span.table and each.cost <= 0.3
+            }
+            # "The singers of the concerts" are singers, though a table of both may be called so.
+            if span.kind == "table" and span.end - span.start > 2 and {span.start, span.end - 1} <= parts:
+                continue
+            # A link's column is the linked table or its key, and is found as that unless it has a name of its own.
+            if not any(link and each.column in ("", link.key) and each.cost <= span.cost + 0.25 for each in same):
+                yield span
+
+    def _named(self, schema: Schema) -> Iterator[Span]:
+        for table in schema.tables.values():
+            own = [word for name in table.names for word in telling(name)]
+            for word in listed("plain_titles") if table.title else ():
+                found = ((at, cost) for at, cost in self._places(word).items() if cost <= 0.2)
+                yield from (
+                    Span("col", at, at + 1, cost + 0.1, table.name, table.title[0], tags=TITLE) for at, cost in found
+                )
+            if is_of_people(table):
+                yield from (
+                    Span("table", at, at + 1, 0.3, table.name)
+                    for at, kinds in enumerate(self._kinds)
+                    if "people" in kinds
+                )
+            for name in table.names:
+                yield from (
+                    Span("table", *each, table.name) for each in self.matches(name, listed("envelopes", "api_words"))
+                )
+            for column in (each for each in table.columns.values() if each.name != PARENT):
+                yield from self._column(schema, table, column, own)
+        yield from self._implied(schema)
+
+    def _column(self, schema: Schema, table: Table, column: Column, own: Sequence[str]) -> Iterator[Span]:
+        link, marks = schema.link_at(table.name, column.name), listed("identifiers", "api_words")
+        implied = [
+            *own,
+            *listed("flag_marks"),
+            *words_of(column.unit),
+            *(listed("times", "api_words") if column.kind == "time" else ()),
+        ]
+        for name in column.names:
+            for start, end, cost in self.matches(name, implied):
+                said = self._tokens[start:end]
+                if self._says_only(start, end, own, 9) and len(telling(name)) > end - start:
+                    continue
+                # "The number of flights" is a count, and "the flight number" a column.
+                if (
+                    end - start > 2
+                    and "count" in self._kinds[start]
+                    and "of" in self._kinds[start + 1]
+                    and telling(name)[0] not in listed("counts", "api_words") | listed("tallies") | {said[0].text}
+                ):
+                    continue
+                if (
+                    len(table.title) > 1
+                    and column.name in table.title
+                    and end == start + 1
+                    and self._says_only(start, end, sorted(listed("plain_titles")))
+                    and len(telling(name)) > 1
+                ):
+                    continue
+                is_cue = end - start == 1 and self._kinds[start] - _NOUNS
+                is_table = self._says_only(start, end, own) or (link and not any(each.text in marks for each in said))
+                owned = end - start > 1 and any(
+                    self._says_only(at, at + 1, own, 0.5) and not self._joins(at) for at in range(start, end)
+                )
+                yield Span(
+                    "col",
+                    start,
+                    end,
+                    cost + 0.35 * bool(is_cue) + 0.2 * bool(is_table),
+                    table.name,
+                    column.name,
+                    tags=OWNED if owned else frozenset(),
+                )
+            if link:
+                yield from self._link(schema, link, name)
+
+    def _says_only(self, start: int, end: int, words: Sequence[str], most: float = 0.3) -> bool:
+        return all(
+            any(self._places(word).get(at, 99) <= most for word in words) or self._joins(at) for at in range(start, end)
+        )
+
+    def _link(self, schema: Schema, link: Link, name: str) -> Iterator[Span]:
+        """`owner_id` gives the linked table another name, and says which of several links to it is meant."""
+        words = [word for word in telling(name) if word not in listed("identifiers", "api_words")]
+        target = [word for each in schema.tables[link.target].names for word in telling(each)]
+        holder = [word for each in schema.tables[link.table].names for word in telling(each)]
+        parallel = sum((each.table, each.target) == (link.table, link.target) for each in schema.links) > 1
+        for start, end, cost in self.matches(" ".join(words), target) if words else ():
+            via = frozenset({(link.table, link.column)})
+            if self._says_only(start, end, target):
+                continue
+            if echoes(schema, link):
+                # "Liked", beside a table of likes, is the other end of the link.
+                if self._tokens[start].text in words and self._tokens[start].text not in holder:
+                    yield Span("role", start, end, -0.2, link.table, value=via)
+            elif parallel and not any(echoes(schema, each) for each in schema.links if each.table == link.table):
+                yield Span("role", start, end, cost - 0.1, link.table, value=via)
+                yield Span("table", start, end, cost + 0.1, link.target, value=via)
+            else:
+                yield Span("table", start, end, cost + 0.2, link.target)
+
+    def _implied(self, schema: Schema) -> Iterator[Span]:
+        """The columns that "oldest", "how tall" and "departing" speak of without naming them."""
+        for start in range(len(self._tokens)):
+            for end, found in meanings_at(self._tokens, start, self._lang):
+                # "First and last name" ranks nothing.
+                for entry in (
+                    each for each in found if not (each.timely and "and" in next(iter(self._kinds[end:]), ()))
+                ):
+                    if entry.kind in ("leaves", "arrives") and (via := ends_of(schema, entry.kind == "arrives")):
+                        yield Span("role", start, end, -0.1, value=via, tags=frozenset({"relation"}))
+                    tense = frozenset(each[0] for each in entry.about if each in ("<@", ">@"))
+                    for table, column, up, cost in self._about(schema, entry.about, entry.kind != "quality"):
+                        more = bool(entry.value) == up
+                        kind, value = {"quality": ("col", None), "superlative": ("best", more)}.get(
+                            entry.kind, ("cmp", ">" if more else "<")
+                        )
+                        titled = TITLE if kind == "col" and column in schema.tables[table].title else frozenset()
+                        yield Span(kind, start, end, cost + 0.1, table, column, value, tense | titled)
+
+    def _about(self, schema: Schema, concepts: Sequence[str], ordered: bool) -> Iterator[tuple[str, str, bool, float]]:
+        for table in schema.tables.values():
+            columns = [
+                each for each in table.columns.values() if (each.is_ordered or not ordered) and each.name != table.key
+            ]
+            for rank, concept in enumerate(concepts):
+                word = concept.lstrip("-<>")
+                costs = {each.name: self._concept(word, each, table) for each in columns}
+                if found := {name: cost for name, cost in costs.items() if cost is not None}:
+                    yield from (
+                        (table.name, name, concept[0] != "-", cost + 0.03 * rank) for name, cost in found.items()
+                    )
+                    if min(found.values()) < SYNONYM:
+                        break
+
+    def _concept(self, concept: str, column: Column, table: Table) -> float | None:
+        if concept == "@":
+            return time_cost(column, table) if column.kind == "time" else None
+        costs = (
+            cost + 0.15 * (len(telling(name)) > 1)
+            for name in column.names
+            for word in telling(name)
+            if (cost := distance(concept, word, self._lang)) is not None and cost <= SYNONYM
+        )
+        return min(costs, default=None)
+
+
+def is_of_people(table: Table) -> bool:
+    said = (forms(word, lang) for name in table.names for word in words_of(name)[-1:] for lang in LANGUAGES)
+    persons = {stem for word in listed("persons") for lang in LANGUAGES for stem in forms(word, lang)}
+    return bool(table.title) and (len(table.title) > 1 or any(each & persons for each in said))
+
+
+def time_cost(column: Column, table: Table) -> float:
+    """With no column named, a period is about when a record came to be, which tables tend to give first."""
+    times = [each for each in table.columns.values() if each.kind == "time"]
+    starts = [each for each in times if is_named(each, "beginnings")]
+    return 0 if column is (starts or times)[0] else 0.3 if starts else 0.1
+
+
+def echoes(schema: Schema, link: Link) -> bool:
+    """Whether a column is named after its own table, as `friend_id` is in `friends`: it holds the other party."""
+    twin = sum((each.table, each.target) == (link.table, link.target) for each in schema.links) > 1
+    own = {
+        stem for name in schema.tables[link.table].names for word in telling(name) for stem in forms(word, LANGUAGES[0])
+    }
+    return twin and any(forms(word, LANGUAGES[0]) & own for word in words_of(link.column))
+
+
+def ends_of(schema: Schema, arriving: bool) -> frozenset[Place]:
+    """The columns that say where things end, or where they start."""
+    columns = ((table.name, column) for table in schema.tables.values() for column in table.columns.values())
+    return frozenset(
+        (table, each.name) for table, each in columns if is_named(each, "destinations" if arriving else "origins")
+    )

@@ -1,0 +1,263 @@
+"""Every meaning that the stretches of a question may have, and the cheapest ways to read all of it."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+from itertools import count
+
+from sponda.lang.lexicon import entries, words_of
+from sponda.lang.likeness import all_forms, distance, is_typo, states
+from sponda.lang.words import word_class
+from sponda.language.cues import FILLER, cue_spans, literal_spans, number_spans, period_spans
+from sponda.language.names import Namer
+from sponda.language.spans import Span, Token, stretches, tokens_of
+from sponda.language.values import Finder
+from sponda.period import Period
+from sponda.query.query import Condition
+from sponda.query.table import Schema
+
+UNKNOWN = 20.0
+_EACH_SPAN = 0.3  # so that one long name beats two short ones
+_STRANGER = 0.3  # a column or value of a table that the question does not name
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What is known beside the text.
+
+    `settled` are the characters that already went into a call. `subject` are the words for what the call gives, and
+    `familiar` those that the toolkit's requests for it use. `terms` are the toolkit's own, each with its table.
+    """
+
+    lang: str
+    now: datetime
+    anchor: Period | None = None
+    settled: Collection[int] = ()
+    subject: Collection[str] = ()
+    familiar: Collection[str] = ()
+    selected: Collection[str] = ()  # the columns that the settled words select by
+    sides: bool = False  # the question is put to several calls, which it may compare
+    terms: Mapping[str, tuple[str, Condition]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    text: str
+    tokens: Sequence[Token]
+    spans: Sequence[Span]
+    schema: Schema
+    setting: Setting
+
+    def words(self, start: int, end: int) -> str:
+        return self.text[self.tokens[start].start : self.tokens[end - 1].end]
+
+    @cached_property
+    def starting(self) -> Mapping[int, list[Span]]:
+        found = defaultdict(list)
+        for span in self.spans:
+            found[span.start].append(span)
+        return found
+
+    def ways(self) -> Iterator[tuple[float, tuple[Span, ...]]]:
+        """Each way to cover the tokens with spans, cheapest first."""
+        rest = [0.0] * (len(self.tokens) + 1)
+        for at in reversed(range(len(self.tokens))):
+            rest[at] = min(span.cost + _EACH_SPAN + rest[span.end] for span in self.starting[at])
+        order = count()
+        waiting: list[tuple[float, int, int, float, tuple[Span, ...]]] = [(rest[0], 0, 0, 0.0, ())]
+        while waiting:
+            total, back, _, spent, spans = heapq.heappop(waiting)
+            if -back == len(self.tokens):
+                yield total, spans
+            for span in self.starting.get(-back, ()):
+                cost = spent + span.cost + _EACH_SPAN
+                heapq.heappush(waiting, (round(cost + rest[span.end], 6), -span.end, next(order), cost, (*spans, span)))
+
+    @cached_property
+    def likeliest(self) -> tuple[Span, ...]:
+        return next(self.ways())[1]
+
+    def explained(self, spans: Sequence[Span]) -> tuple[str, ...]:
+        """What each span but the fillers was taken for."""
+        told = (
+            (
+                span,
+                ".".join(filter(None, (span.table, span.column)))
+                or (span.value if isinstance(span.value, str) else ""),
+            )
+            for span in spans
+        )
+        return tuple(
+            f"“{self.words(span.start, span.end)}” {span.kind} {what}".strip()
+            for span, what in told
+            if span.kind not in ("filler", "stop", "comma")
+        )
+
+    @property
+    def unknown(self) -> list[str]:
+        """The words that have no meaning here."""
+        return [self.words(span.start, span.end) for span in self.likeliest if span.kind == "unknown"]
+
+
+def read(text: str, schema: Schema, setting: Setting) -> Reading:
+    tokens, lang = tokens_of(text), setting.lang
+    cues, namer = list(cue_spans(tokens, lang)), Namer(tokens, lang)
+    spans = [
+        *cues,
+        *number_spans(tokens, lang),
+        *literal_spans(text, tokens),
+        *namer.spans(schema),
+        *Finder(text, tokens, namer, lang).spans(schema),
+        *_terms(tokens, setting),
+    ]
+    if any(column.is_ordered for table in schema.tables.values() for column in table.columns.values()):
+        spans += period_spans(text, tokens, cues, setting.now, setting.anchor)
+    spans = _fillers_last(tokens, [span for span in spans if not _is_a_column(span, spans, schema)])
+    settled = {at for at, token in enumerate(tokens) if token.start in setting.settled}
+    spans = [span for span in spans if settled.isdisjoint(range(span.start, span.end))]
+    spans += [Span("filler", at, at + 1, FILLER, tags=frozenset({"settled"})) for at in settled]
+    spans += _familiar(tokens, spans, setting)
+    spans += _spent(spans, settled, setting)
+    spans += _slips(tokens, spans, lang)
+    spans += [Span("unknown", at, at + 1, UNKNOWN) for at in range(len(tokens))]
+    return Reading(text, tokens, _weighed(spans), schema, setting)
+
+
+def _is_a_column(cue: Span, spans: Sequence[Span], schema: Schema) -> bool:
+    """ "The amount of the orders" counts them only if they have no amount. "Number" counts even on its own."""
+    if cue.kind != "count" or cue.end != cue.start + 2:
+        return False
+    own = [span for span in spans if span.end == cue.start + 1]
+    columns = (schema.column(span.table, span.column) for span in own if span.kind == "col" and span.cost <= 0.45)
+    return all(span.kind != "count" for span in own) and any(each.is_quantity for each in columns)
+
+
+def _fillers_last(tokens: Sequence[Token], spans: Sequence[Span]) -> list[Span]:
+    """A word is no filler in quotes, and seldom is where it is the name of something here: "state", "sold"."""
+    quoted = {at for span in spans if "quoted" in span.tags for at in range(span.start, span.end)}
+    names = (span for span in spans if span.kind in ("table", "col", "value") and span.cost <= 0.45)
+    named = {
+        at
+        for span in names
+        for at in range(span.start, span.end)
+        if tokens[at].text not in word_class("function")
+        or (span.kind == "col" and span.cost <= 0.35 and len(tokens[at].text) > 3)
+    }
+    stored = {span.start for span in spans if span.kind == "value" and span.cost <= 0.3}
+    kept = []
+    for span in spans:
+        inside = set(range(span.start, span.end))
+        if inside & quoted and span.kind not in ("value", "literal", "number", "period"):
+            continue
+        opens = span.start == 0 or tokens[span.start - 1].is_mark
+        if span.kind == "filler" and inside <= named and not (opens and "ask" in span.tags):
+            verb = "relation" in span.tags and span.start not in stored
+            span = replace(span, cost=max(span.cost, 0.45 if verb else 1.3))
+        kept.append(span)
+    return kept
+
+
+def _terms(tokens: Sequence[Token], setting: Setting) -> Iterator[Span]:
+    for term, (table, condition) in setting.terms.items():
+        words = words_of(term)
+        for start, end in (each for each in stretches(tokens, len(words)) if each[1] - each[0] == len(words)):
+            pairs = zip(tokens[start:end], words, strict=True)
+            if all(all_forms(token.text, setting.lang) & all_forms(word, setting.lang) for token, word in pairs):
+                yield Span("term", start, end, -1, table, value=condition)
+
+
+def _familiar(tokens: Sequence[Token], spans: Sequence[Span], setting: Setting) -> Iterator[Span]:
+    """A word for what the tool gives says nothing more. Nor does one from its examples, unless it could select rows."""
+    selecting = {
+        at
+        for span in spans
+        if span.kind in ("value", "number", "not", "period", "term") and span.cost < 0.5
+        for at in range(span.start, span.end)
+    }
+    # A column that has the tool's own name is the one that is meant, of several.
+    columns = {span.start for span in spans if span.kind == "col" and span.cost <= 0.25 and span.end == span.start + 1}
+    lang = setting.lang
+    for at, token in enumerate(tokens):
+        own = [each.kind for each in entries(lang).get((token.text,), ()) if each.kind != "talk"]
+        if not token.is_word or "not" in own:
+            continue
+        costs = [cost for word in setting.subject if (cost := distance(token.text, word, lang)) is not None]
+        if costs:
+            yield Span(
+                "filler",
+                at,
+                at + 1,
+                min(costs) - 0.1 + 0.9 * (at in selecting) + 0.5 * (at in columns),
+                tags=frozenset({"subject"}),
+            )
+        elif at not in selecting and not states().of(token.text, lang):
+            known = (
+                [cost for word in setting.familiar if (cost := distance(token.text, word, lang)) is not None]
+                if not own
+                else []
+            )
+            if known or token.text in setting.familiar:
+                yield Span(
+                    "filler",
+                    at,
+                    at + 1,
+                    0.1 + 2 * min(known, default=0) + 1.3 * bool(own) + 0.5 * (at in columns),
+                    tags=frozenset({"familiar"}),
+                )
+
+
+def _spent(spans: Sequence[Span], settled: Collection[int], setting: Setting) -> Iterator[Span]:
+    """The words that only go with what is settled: its field, "between" its dates, "versus" its sides."""
+    for span in spans:
+        leads = span.kind in ("between", "timecmp", "each", "both") and not {span.end, span.end + 1}.isdisjoint(settled)
+        joins = setting.sides and span.kind in ("compare", "or", "each", "both", "difference", "who")
+        if leads or joins or (span.kind == "col" and span.column in setting.selected):
+            yield Span(
+                "filler",
+                span.start,
+                span.end,
+                span.cost - 0.1 if span.kind != "col" else span.cost - 0.4,
+                tags=frozenset({"settled"}),
+            )
+        elif (
+            setting.sides
+            and span.kind in ("most", "cmp")
+            and not any(each.kind == "number" and each.start > span.start for each in spans)
+        ):
+            yield Span("count", span.start, span.end, span.cost - 0.1)
+
+
+def _slips(tokens: Sequence[Token], spans: Sequence[Span], lang: str) -> Iterator[Span]:
+    """A word that means nothing as typed may be a listed one with a slip in it."""
+    covered = {at for span in spans if span.kind != "literal" for at in range(span.start, span.end)}
+    for at in (at for at, token in enumerate(tokens) if at not in covered and token.written.islower()):
+        listed = {
+            word
+            for phrase, meant in entries(lang).items()
+            if any(each.kind != "talk" for each in meant)
+            for word in phrase
+        }
+        for word in sorted(each for each in listed if is_typo(tokens[at].text, each))[:1]:
+            mended = [*tokens[:at], replace(tokens[at], text=word, written=word), *tokens[at + 1 :]]
+            # A short word is a slip away from too many that mean nothing.
+            found = (
+                span
+                for span in cue_spans(mended, lang)
+                if span.start <= at < span.end
+                and (span.kind != "filler" or len(word) > 5 or sorted(word) == sorted(tokens[at].text))
+            )
+            yield from (replace(span, cost=span.cost + 0.6) for span in found)
+
+
+def _weighed(spans: Sequence[Span]) -> list[Span]:
+    """The cheapest of each meaning, and dearer where its table is not one that the question names."""
+    named = {span.table for span in spans if span.kind == "table" and span.cost <= 0.55}
+    cheapest: dict[tuple[object, ...], Span] = {}
+    for span in sorted(spans, key=lambda span: span.cost):
+        strange = named and span.table and span.table not in named and span.kind != "table"
+        key = (span.kind, span.start, span.end, span.table, span.column, span.value, span.tags)
+        cheapest.setdefault(key, replace(span, cost=span.cost + _STRANGER) if strange else span)
+    return list(cheapest.values())

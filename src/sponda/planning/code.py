@@ -1,0 +1,165 @@
+"""The code planner. A plan stands only if it gives every word of the question a part."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+
+from sponda.language.reading import Reading
+from sponda.language.spans import Span, is_guess
+from sponda.planning.compose import Composer, root_of
+from sponda.planning.figures import SUMMED, amounts, figure
+from sponda.planning.follow_up import UNKNOWN, Adrift, edited, follows
+from sponda.planning.outline import Outline, outline
+from sponda.planning.phrases import phrases
+from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, every_choice, of_kind
+from sponda.query.query import Field, Order, Query, Test, field_of, is_figure, parts, paths, tidied
+
+_MOST_WAYS = 300
+_FURTHEST = 1.2  # how much dearer than the cheapest way another may be
+_SLACK = 1.0  # what composing may take off a way's cost
+RIVAL = 0.08  # a plan this close to the best is another reading
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A query, and the way of reading the question that led to it."""
+
+    query: Query
+    spans: tuple[Span, ...] = ()
+    cost: float = 0
+    follows: bool = False
+
+    @property
+    def guesses(self) -> bool:
+        return any(map(is_guess, self.spans))
+
+
+def plans(reading: Reading, before: Query | None = None, root: str = "") -> list[Plan]:
+    """The best plan and its rivals, or none. `root` is the table that a question is about if it names none."""
+    found: dict[Query, Plan] = {}
+    best = cheapest = float("inf")
+    for cost, spans in islice(reading.ways(), _MOST_WAYS):
+        cheapest = min(cheapest, cost)
+        if cost > min(best + _SLACK, cheapest + _FURTHEST) or any(span.kind == "unknown" for span in spans):
+            break
+        try:
+            made = list(every_choice(Attempt(reading, before), partial(_composed, spans, root)))
+        except Adrift:
+            return _best(found, best)
+        for extra, (query, leans) in made:
+            if cost + extra > cheapest + _FURTHEST:
+                continue
+            best = min(best, cost + extra)
+            if query not in found or cost + extra < found[query].cost:
+                found[query] = Plan(query, spans, cost + extra, leans)
+    return _best(found, best)
+
+
+def _best(found: dict[Query, Plan], best: float) -> list[Plan]:
+    return sorted((each for each in found.values() if each.cost <= best + RIVAL), key=lambda each: each.cost)
+
+
+def _composed(spans: Sequence[Span], root: str, attempt: Attempt) -> tuple[Query, bool]:
+    before = attempt.before
+    attempt.before = None if before is UNKNOWN else before
+    pieces = phrases(spans, attempt, lambda inner: _alone(outline(inner, attempt), attempt, root))
+    made = outline(pieces, attempt)
+    attempt.before = before
+    leans = follows(pieces, made, attempt)
+    if leans:
+        query = edited(pieces, made, attempt)
+    else:
+        attempt.before = None
+        query = _alone(made, attempt, root)
+    if not all(_sound(query, pieces, attempt)):
+        raise Unfit
+    return tidied(query), leans
+
+
+def _alone(made: Outline, attempt: Attempt, root: str) -> Query:
+    if made.edits:
+        raise Unfit
+    _fill_in(made, attempt, root)
+    if any(each.kind == "them" for each in made.groups):
+        if not (made.shown or made.subject):
+            raise Unfit
+        made.groups = made.shown[:1] or list(filter(None, [made.subject]))
+    if not (table := root_of(made, attempt) or root):
+        raise Unfit
+    query = Composer(made, attempt, table).query()
+    for piece, descending in (each for each in made.order if each[0].kind == "them"):
+        keys = [
+            *filter(is_figure, query.show),
+            *query.show,
+            *(Field(table, name) for name in attempt.schema.tables[table].title),
+        ]
+        if made.ranked or not keys or query.is_summary:
+            raise Unfit
+        attempt.cost += 0.5 * ("sized" in piece.tags)
+        query = replace(query, order=(Order(keys[0], descending), *query.order))
+    return query
+
+
+def _fill_in(made: Outline, attempt: Attempt, root: str) -> None:
+    """Where one table was asked about, "the mean" and "the highest" are of its only quantity."""
+    table = attempt.schema.tables.get(root)
+    quantities = [each.name for each in table.columns.values() if each.is_quantity] if table else []
+    own = (amounts(table) if table else []) or quantities
+    if any("timely" in each.tags for each in (*made.figures, *(piece for piece, _ in made.order)) if not each.column):
+        raise Unfit
+    for at, piece in enumerate(made.figures):
+        if piece.kind in ("function", "much"):
+            if piece.value in (None, "total") and table and not amounts(table):
+                if piece.kind == "much":
+                    raise Unfit
+                made.figures[at] = piece.becomes("count")
+            else:
+                made.figures[at] = figure(
+                    piece.value or "total", replace(piece, table=root, column=attempt.choose(own))
+                )
+    for at, (piece, descending) in enumerate(made.order):
+        if piece.kind == "them" and made.top and len(own) == 1:
+            made.order[at] = Piece("col", root, own[0], tags=SUMMED), descending
+
+
+def _sound(query: Query, pieces: Pieces, attempt: Attempt) -> Iterator[bool]:
+    steps = [step for path in paths(query) for step in path]
+    used = {
+        *((step.link.table, step.link.column) for step in steps),
+        *((each.table, each.column) for each in parts(query, Field)),
+    }
+    # A link that the question names is followed.
+    yield all(role & used for role in attempt.roles)
+    # A verb such as "uses" joins two things.
+    yield (
+        "verb" not in attempt.tags
+        or "settled" in attempt.tags
+        or bool(
+            steps or query.where or query.order or query.groups or len(of_kind(pieces, "col", "figure", "table")) > 1
+        )
+    )
+    # Nobody asks for just what they said.
+    given = {
+        test.operand
+        for test in query.where
+        if isinstance(test, Test) and test.operator == "in" and isinstance(test.value, tuple) and len(test.value) == 1
+    }
+    yield not query.show or not set(query.show) <= given
+    yield not any(
+        one.operand == other.operand
+        and one.operator[0] == ">"
+        and other.operator[0] == "<"
+        and isinstance(one.value, int | float)
+        and isinstance(other.value, int | float)
+        and one.value > other.value
+        for one in query.where
+        if isinstance(one, Test)
+        for other in query.where
+        if isinstance(other, Test)
+    )
+    # An order needs something that can be ordered.
+    yield not query.top or all(
+        is_figure(each.by) or attempt.schema.column(field_of(each.by).table, field_of(each.by).column).is_ordered
+        for each in query.order[:1]
+    )

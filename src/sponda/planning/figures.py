@@ -1,0 +1,346 @@
+"""Joining the words for counts, statistics, rankings, order and groups with what they are about."""
+
+from dataclasses import replace
+
+from sponda.lang.lexicon import listed, words_of
+from sponda.language.names import is_named, time_cost
+from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind, rewrite
+from sponda.planning.tests import is_year
+from sponda.query.query import Field, Measure, Order
+from sponda.query.table import Table
+
+EXTREMES = ("maximum", "minimum")
+LOOSE = frozenset({"loose"})  # a total that may only be the column itself: "number of seats"
+SUMMED = frozenset({"summed"})  # "the most points": a total, where several rows belong to one thing
+_BETWEEN = "((?:test|and|or|not|comma|distinct|term)*)"
+
+
+def figure(function: str, piece: Piece, tags: frozenset[str] = frozenset()) -> Piece:
+    return piece.becomes("figure", value=Measure(function, Field(piece.table, piece.column)), tags=tags)
+
+
+def directions(pieces: Pieces, attempt: Attempt) -> Pieces:
+    """ "From the oldest to the youngest", and "highest first"."""
+
+    def direction(piece: Piece) -> Pieces | None:
+        if piece.kind == "function" and piece.value not in EXTREMES:
+            return None
+        return [piece.becomes("direction", value=piece.value in (True, "maximum"), tags=frozenset({"sized"}))]
+
+    def pair(first: Pieces, last: Pieces) -> Pieces | None:
+        return direction(first[0]) if "to" in last[0].lead and first[0].value != last[0].value else None
+
+    pieces = rewrite(pieces, "(best|function|most) (best|function|most)", pair)
+    pieces = rewrite(
+        pieces, "(best|function|most) orcmp", lambda first: direction(first[0]) if "from" in first[0].lead else None
+    )
+    return rewrite(pieces, "(best|function|most|common) first", lambda first: direction(first[0]))
+
+
+def grains(pieces: Pieces, attempt: Attempt) -> Pieces:
+    """ "Month" is the month of the table's time."""
+
+    def dated(piece: Piece) -> Piece:
+        tables = [each.table for each in pieces if each.table] or [
+            attempt.before.table if attempt.before else next(iter(attempt.schema.tables))
+        ]
+        for table in (attempt.schema.tables[name] for name in tables):
+            if times := [each for each in table.columns.values() if each.kind == "time"]:
+                column = attempt.choose(times, lambda each, table=table: time_cost(each, table))  # type: ignore[misc]
+                attempt.cost += 0.4
+                return piece.becomes("col", table=table.name, column=column.name)
+        raise Unfit
+
+    def of_column(grain: Pieces, column: Pieces) -> Pieces | None:
+        timed = attempt.column(column[0]).kind == "time"
+        return [replace(column[0], value=grain[0].value).after(grain[0])] if timed else None
+
+    pieces = rewrite(pieces, "(grain) (col)", of_column)
+    return [dated(each) if each.kind == "grain" else each for each in pieces]
+
+
+def statistics(pieces: Pieces, attempt: Attempt) -> Pieces:
+    def fits(function: str, column: Piece) -> bool:
+        about = attempt.column(column)
+        if function in EXTREMES:
+            return about.is_ordered and not column.value
+        if function == "total":
+            return about.is_quantity
+        return (
+            about.kind in ("number", "length")
+            and column.column != attempt.schema.tables[column.table].key
+            and not attempt.schema.link_at(column.table, column.column)
+        )
+
+    def made(functions: Pieces, column: Piece) -> Pieces:
+        return [figure(each.value, column).after(each) for each in of_kind(functions, "function")]
+
+    def leading(functions: Pieces, between: Pieces, column: Pieces, others: Pieces) -> Pieces | None:
+        names = [each.value for each in of_kind(functions, "function")]
+        apart = of_kind(between, "table") and not column[0].lead & {"by", "neutral"}
+        if (
+            "timely" in functions[0].tags
+            and attempt.column(column[0]).kind != "time"
+            and not is_year(attempt.column(column[0]), attempt.schema.tables[column[0].table])
+        ):
+            return None
+        if apart or "with" in column[0].lead or not all(fits(name, column[0]) for name in names):
+            return None
+        shared = of_kind(others, "col")
+        if not shared or not all(attempt.column(each).is_quantity and not each.lead - {"neutral"} for each in shared):
+            return [*made(functions, column[0]), *between, *others]
+        # "The mean price and weight" may also be a mean and a list, but seldom is.
+        return [*(each for own in (*column, *shared) for each in made(functions, own)), *between]
+
+    def trailing(column: Pieces, owner: Pieces, functions: Pieces) -> Pieces | None:
+        first = functions[0]
+        if (
+            "timely" in first.tags
+            and attempt.column(column[0]).is_quantity
+            and not is_year(attempt.column(column[0]), attempt.schema.tables[column[0].table])
+        ):
+            return None
+        if not all(fits(each.value, column[0]) for each in of_kind(functions, "function")) or first.lead - {
+            "neutral",
+            "is",
+        }:
+            return None
+        first, *rest = made(functions, column[0])
+        return [first.after(column[0]), *rest, *owner]
+
+    def most(cue: Pieces, column: Pieces) -> Pieces | None:
+        if not attempt.column(column[0]).is_quantity:
+            return None
+        return [figure(EXTREMES[not cue[0].value], column[0], SUMMED).after(cue[0])]
+
+    def again(first: Pieces, joint: Pieces, function: Pieces) -> Pieces | None:
+        """ "The mean age and the maximum"."""
+        return (
+            [*first, *joint, figure(function[0].value, first[0])]
+            if first[0].column and "timely" not in function[0].tags
+            else None
+        )
+
+    several = "(function (?:(?:and|comma) function)*)"
+    if attempt.reading.setting.lang != "en":
+        pieces = rewrite(pieces, f"(col) () {several} (?!col|count)", trailing)
+    pieces = rewrite(
+        pieces, "(function) count (?=col)", lambda function: None if function[0].value != "total" else function
+    )
+    pieces = rewrite(pieces, f"{several} ((?:test|table|term)*) (col) ((?:(?:and|comma) col (?!bound|cmp))*)", leading)
+    pieces = rewrite(pieces, f"(col) (table)? {several} (?!count|figure)", trailing)
+    pieces = rewrite(pieces, "(most) (col)", most)
+    pieces = rewrite(
+        pieces, "(col) (most) (?!table|test|count)", lambda column, cue: most([cue[0].after(column[0])], column)
+    )
+    return rewrite(pieces, "(figure) (and|comma) (function) (?!count|figure)", again)
+
+
+def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
+    def counted(cue: Pieces, between: Pieces, subject: Pieces) -> Pieces | None:
+        own, distinct = subject[0], of_kind(between, "distinct")
+        if own.lead & {"with", "by", "is", "relation"} or (between and between[0].kind in ("and", "comma", "or")):
+            return None
+        rest = [each for each in between if each.kind != "distinct"]
+        rest = [replace(each, tags=each.tags | {"before"}) for each in rest]
+        if cue[0].kind == "share":
+            return (
+                None
+                if own.column and not attempt.column(own).is_quantity
+                else [figure("share", own).after(cue[0]), *rest]
+            )
+        if own.kind == "table" and cue[0].kind != "much":
+            return [figure("count", replace(own, column="")).after(cue[0]), *rest]
+        if own.kind == "table":
+            return None
+        about = attempt.column(own)
+        # "How much do they cost?" wants each price.
+        if (
+            cue[0].kind == "much"
+            and about.is_quantity
+            and not (
+                about.additive
+                or (
+                    about.additive is None
+                    and own.column in amounts(attempt.schema.tables[own.table])
+                    and not set(words_of(own.column)) & listed("levels", "api_words")
+                )
+            )
+        ):
+            return (
+                [own.after(cue[0]), *rest]
+                if not of_kind(pieces, "function")
+                else [figure("total", own, LOOSE).after(cue[0]), *rest]
+            )
+        if about.is_quantity and not distinct:
+            return [figure("total", own, LOOSE).after(cue[0]), *rest]
+        if "qualified" in own.tags and not distinct and cue[0].kind == "count":
+            # "How many error messages" are rows.
+            return [figure("count", replace(own, column="")).after(cue[0]), *rest]
+        return None if cue[0].kind == "much" else [figure("distinct", own).after(cue[0]), *rest]
+
+    def trailing(subject: Pieces, cue: Pieces) -> Pieces | None:
+        """ "The order count"."""
+        return None if cue[0].lead else counted([cue[0].after(subject[0])], [], [replace(subject[0], lead=frozenset())])
+
+    def over(function: Pieces, inner: Pieces) -> Pieces | None:
+        name, measure = function[0].value, inner[0].value
+        if "timely" in function[0].tags:
+            return None
+        if name == "total":
+            return (
+                [replace(inner[0], tags=frozenset()).after(function[0])]
+                if measure.function in ("count", "total", "distinct")
+                else None
+            )
+        if "loose" in inner[0].tags:
+            return [figure(name, inner[0]).after(function[0])]
+        if name in EXTREMES:
+            return [inner[0].becomes("rank", value=Order(measure, name == "maximum")).after(function[0])]
+        return (
+            [replace(inner[0], value=Measure(name, measure)).after(function[0])]
+            if measure.function in ("count", "total")
+            else None
+        )
+
+    def most(cue: Pieces, between: Pieces, subject: Pieces) -> Pieces | None:
+        if subject[0].lead & {"with", "by", "relation"} or not (
+            made := counted([cue[0].becomes("count")], between, subject)
+        ):
+            return None
+        return [made[0].becomes("rank", value=Order(made[0].value, cue[0].value)), *made[1:]]
+
+    def common(cue: Pieces, subject: Pieces) -> Pieces | None:
+        if subject[0].lead or cue[0].table:
+            return None
+        if subject[0].kind == "table" and of_kind(pieces[: pieces.index(cue[0])] if cue[0] in pieces else [], "col"):
+            return [replace(cue[0], via=subject[0].via, table=subject[0].table)]
+        return [replace(subject[0], lead=frozenset({"ask"})), subject[0].becomes("common", value=cue[0].value)]
+
+    def amount(cue: Pieces, between: Pieces, subject: Pieces) -> Pieces | None:
+        """ "The total of the invoices"."""
+        if cue[0].kind == "function" and cue[0].value not in ("total", "mean"):
+            return None
+        if cue[0].value == "total" and (not subject[0].lead or not amounts(attempt.schema.tables[subject[0].table])):
+            return (
+                counted([cue[0].becomes("count")], between, subject)
+                if not amounts(attempt.schema.tables[subject[0].table])
+                else None
+            )
+        if not (options := amounts(attempt.schema.tables[subject[0].table])):
+            return None
+        attempt.cost += 0.4
+        return [
+            figure(cue[0].value or "total", replace(subject[0], column=attempt.choose(options))).after(cue[0]),
+            *between,
+        ]
+
+    pieces = rewrite(pieces, "(count) count", lambda first: first)
+    pieces = rewrite(
+        pieces,
+        "(count) (function) (?=table|col|test|distinct)",
+        lambda cue, function: [function[0].after(cue[0]), replace(cue[0], lead=frozenset())],
+    )
+    pieces = rewrite(
+        pieces, "(count|most) (table|col) (distinct)", lambda cue, subject, distinct: [*cue, *distinct, *subject]
+    )
+    pieces = rewrite(pieces, "(much) (figure)", lambda cue, made: [made[0].after(cue[0])])
+    pieces = rewrite(pieces, f"(count|share|much) {_BETWEEN} (table)", counted)
+    pieces = rewrite(
+        pieces,
+        f"(count|share|much) {_BETWEEN} (col) (bound|cmp)?",
+        lambda cue, between, column, bound: (
+            None
+            if bound and (column[0].lead or between)
+            else (made := counted(cue, between, column)) and [*made, *bound]
+        ),
+    )
+    pieces = rewrite(pieces, "(table) (count) (?!table|col|test)", trailing)
+    pieces = rewrite(
+        pieces,
+        "(function|most) count",
+        lambda cue: (
+            [cue[0].becomes("most", value=cue[0].value in (True, "maximum"))]
+            if cue[0].value in (True, False, *EXTREMES)
+            else None
+        ),
+    )
+    pieces = rewrite(pieces, "(best) (count)", _unfit)
+    pieces = rewrite(
+        pieces,
+        "(most) (figure)",
+        lambda cue, inner: over([cue[0].becomes("function", value=EXTREMES[not cue[0].value])], inner),
+    )
+    pieces = rewrite(pieces, "(function) (figure)", over)
+    pieces = rewrite(
+        pieces,
+        "(figure) (function) (?!col|table|figure)",
+        lambda inner, function: (
+            over([function[0].after(inner[0])], inner) if not function[0].lead - {"neutral"} else None
+        ),
+    )
+    pieces = rewrite(pieces, f"(most) {_BETWEEN} (table|col)", most)
+    pieces = rewrite(pieces, "(common) (col|table)", common)
+    pieces = rewrite(
+        pieces,
+        "(col) (common)",
+        lambda column, cue: [*column, column[0].becomes("common", value=cue[0].value)] if not cue[0].table else None,
+    )
+    if not of_kind(pieces, "figure"):
+        pieces = rewrite(pieces, f"(function|much) {_BETWEEN} (table)", amount)
+    return pieces
+
+
+def _unfit(*_: Pieces) -> None:
+    raise Unfit
+
+
+def amounts(table: Table) -> list[str]:
+    """The columns that "how much" and "the total" may mean."""
+    quantities = [each for each in table.columns.values() if each.is_quantity and each.additive is not False]
+    declared = [each.name for each in quantities if each.additive or each.name in namesakes(table)]
+    return declared or [each.name for each in quantities if is_named(each, "amounts")]
+
+
+def namesakes(table: Table) -> list[str]:
+    """The columns that are called as their table is: a table of speeds is about its speed, whatever else it holds."""
+    return [each.name for each in table.columns.values() if words_of(each.name) == words_of(table.names[0])]
+
+
+def tops(pieces: Pieces, attempt: Attempt) -> Pieces:
+    """A whole number beside a ranking, or beside what is ranked, is how many are wanted."""
+
+    def many(number: Piece) -> int | None:
+        bound = number.value
+        return bound.whole if bound.operator == "in" and bound.whole and 0 < bound.whole < 1000 else None
+
+    def topped(cue: Pieces, number: Pieces) -> Pieces | None:
+        return (
+            [cue[0].becomes("top", value=(n, cue[0].value))]
+            if (n := many(number[0])) and isinstance(cue[0].value, bool)
+            else None
+        )
+
+    def lone(number: Pieces) -> Pieces | None:
+        before = pieces[: pieces.index(number[0])] if number[0] in pieces else pieces
+        leaning = {"with", "relation"} if "ask" in number[0].lead else {"with", "is", "relation"}
+        opens = not number[0].lead & leaning and not of_kind(before, "table", "test")
+        opens = opens and not (before and before[-1].kind == "col" and not number[0].lead)
+        return [number[0].becomes("top", value=(n, None))] if (n := many(number[0])) and opens else None
+
+    def after_rank(rank: Pieces, number: Pieces) -> Pieces | None:
+        ranks = rank[0].kind != "function" or rank[0].value in EXTREMES
+        return (
+            [Piece("top", value=(n, None)), *rank] if (n := many(number[0])) and ranks and not number[0].lead else None
+        )
+
+    pieces = rewrite(pieces, "(top) (bound)", topped)
+    pieces = rewrite(pieces, "(best|function) (bound) (?=table|col|test)", after_rank)
+    if of_kind(pieces, "best", "most", "common", "top") or any(
+        each.value in EXTREMES for each in of_kind(pieces, "function")
+    ):
+        pieces = rewrite(pieces, "(bound) (?=table|test|best|function|most|common|col)", lone)
+    return [
+        replace(each, value=(None, each.value)) if each.kind == "top" and isinstance(each.value, bool) else each
+        for each in pieces
+    ]

@@ -1,0 +1,413 @@
+"""A follow-up or a correction, as an edit of the query before."""
+
+import itertools
+from dataclasses import replace
+
+from sponda.lang.lexicon import is_plural
+from sponda.planning.clauses import through
+from sponda.planning.compose import Composer, root_of
+from sponda.planning.outline import Outline
+from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind
+from sponda.query.query import (
+    Condition,
+    Either,
+    Field,
+    Has,
+    Measure,
+    Not,
+    Operand,
+    Order,
+    Query,
+    Test,
+    all_of,
+    field_of,
+    is_figure,
+    negated,
+    parts,
+)
+from sponda.query.table import ROW, Schema, to_one
+
+UNKNOWN = Query("")  # stands for a question before that has no query
+
+
+class Adrift(Exception):
+    """The message leans on a question that has no query, so it can have none either."""
+
+
+def follows(pieces: Pieces, outline: Outline, attempt: Attempt) -> bool:
+    """Whether the message leans on the query before, by a word that points back or by what it leaves unsaid."""
+    before = attempt.before
+    if before is None:
+        return False
+    pointing = next((at for at, each in enumerate(pieces) if each.kind == "those" or "their" in each.lead), None)
+    if pointing is None and "their" in attempt.ending:
+        pointing = len(pieces)
+    if pointing is not None:
+        own = of_kind(pieces[:pointing], "table", "test") or [
+            each for each in outline.groups if each.table and pointing > 1
+        ]
+        pronoun = pointing < len(pieces) and pieces[pointing].kind == "those"
+        if not own or (pronoun and pieces[pointing - 1].kind == "not"):
+            return True
+    if pieces[:1] and (pieces[0].kind in ("and", "not") or pieces[0].lead & {"also", "instead", "only"}):
+        return True
+    if "also" in attempt.tags or outline.edits:
+        return True
+    # "Where is it based?" and, with no pronoun at all, "dove si trova?".
+    things = [each for each in pieces if each.table]
+    hanging = (things and things[0].lead & {"with", "relation"} and "ask" not in things[0].lead) or attempt.ending & {
+        "with",
+        "relation",
+    }
+    if (
+        hanging
+        and len({each.table for each in things}) == 1
+        and not of_kind(pieces, "test", "limit", "each")
+        and (before.where or before.top or before is UNKNOWN)
+        and not outline.groups
+    ):
+        return True
+    # "Of what crop?" wants one thing, which only the rows before can single out.
+    tables, reading = of_kind(pieces, "table"), attempt.reading
+    plain = len({each.table for each in things}) == 1 and not (
+        of_kind(pieces, "test", "limit")
+        or outline.order
+        or outline.groups
+        or any(not each.column for each in outline.figures)
+    )
+    if (
+        plain
+        and tables
+        and "every" not in attempt.tags
+        and (
+            "those" in outline.flags
+            or (
+                not is_plural(reading.tokens[tables[0].at[1] - 1].text, reading.setting.lang)
+                and "ask" in tables[0].lead
+            )
+            or attempt.ending & {"is", "their"}
+        )
+    ) and (tables[0].table != before.table or "those" in outline.flags):
+        return True
+    named = of_kind(pieces, "table") or [each for each in outline.figures if each.table and not each.column]
+    if named or any("owned" in each.tags for each in pieces if each.table != before.table and before is not UNKNOWN):
+        return False
+    wanted = [each for each in (*outline.shown, *outline.figures) if each.table]
+    selects = of_kind(pieces, "test") or ("every" in attempt.tags)
+    several = any(
+        "owned" in each.tags
+        and any(is_plural(token.text, reading.setting.lang) for token in reading.tokens[slice(*each.at)])
+        for each in pieces
+    )
+    return not wanted or not (selects or several)
+
+
+def edited(pieces: Pieces, outline: Outline, attempt: Attempt) -> Query:
+    assert attempt.before
+    before, schema = attempt.before, attempt.schema
+    if before is UNKNOWN:
+        raise Adrift
+    adds = "also" in attempt.tags or (
+        pieces[:1] != [] and pieces[0].kind == "and" and bool(outline.shown) and not of_kind(pieces, "test")
+    )
+    adds = adds or (
+        pieces[:1] != [] and pieces[0].kind == "col" and "with" in pieces[0].lead and not of_kind(pieces, "test")
+    )
+    pointing = of_kind(pieces, "those")
+    narrows = ("those" in outline.flags and "also" not in pointing[0].lead) or "only" in attempt.tags
+    adds = adds and not (narrows and of_kind(pieces, "test", "table") and not outline.shown and not outline.figures)
+    if pieces[:1] and pieces[0].kind == "not" and (pieces[1:2] and pieces[1].kind in ("comma", "stop")):
+        del outline.selecting[:1]
+    if any(one.kind == "not" and other.kind == "those" for one, other in itertools.pairwise(pieces)) and not of_kind(
+        pieces, "test"
+    ):
+        outline.selecting = [each for each in outline.selecting if each.kind != "not"]
+        before = _opposite(before)
+    root = root_of(outline, attempt) or before.table
+    moves = (
+        root != before.table
+        and not adds
+        and not any(each.kind == "them" for each in outline.groups)
+        and (outline.subject or outline.figures or "who" in outline.flags)
+        and not outline.groups
+    )
+    if moves:
+        before = _moved(before, root, attempt)
+        attempt.cost += 0.2
+    _fill_in(outline, before, schema)
+    attempt.before = before
+    values = [
+        each
+        for each in before.show
+        if isinstance(each, Field)
+        and each.column
+        and each.column not in schema.tables[each.table].title
+        and not schema.tables[each.table].is_unique(each.column)
+    ]
+    own = Composer(outline, attempt, before.table).query(
+        before.groups or (values if len(values) == len(before.show) else ())
+    )
+    if own.groups and own.groups == before.groups and not outline.groups and not outline.shown:
+        own = replace(own, show=(), groups=())
+    # What made "the next" lie ahead does not hold for "the last".
+    where = [
+        each
+        for each in before.where
+        if not (outline.ranked and isinstance(each, Test) and each.value == attempt.reading.setting.now)
+    ]
+    having = list(before.having)
+    for edit in outline.edits:
+        where, having = ([_swapped(each, *edit.value) for each in side] for side in (where, having))
+    placed = [each.value for each in of_kind(outline.selecting, "limit") if "placed" in each.tags]
+    new_where, new_having = (
+        (own.where, (*own.having, *placed)) if before.groups or own.groups else ((*own.where, *placed), own.having)
+    )
+    grouped = bool(before.groups) and not own.groups and (not own.show or adds)
+    if before.top and (narrows or own.is_summary) and not before.groups and (own.is_summary or own.where or own.top):
+        where, before = (
+            [Test(Field(before.table), "in", replace(before, show=(), distinct=False, counted=False))],
+            replace(before, order=(), top=None),
+        )
+    where, having = (
+        _merged(where, new_where, adds, narrows),
+        _merged(having if grouped or own.groups == before.groups else [], new_having, adds, narrows),
+    )
+    made = replace(
+        before, where=tuple(where), having=tuple(having), distinct=before.distinct or "distinct" in outline.flags
+    )
+    if "compare" in outline.flags:
+        return _compared(before, own)
+    return _ordered(_shown(made, own, outline, adds, schema), own, outline, schema)
+
+
+def _opposite(before: Query) -> Query:
+    if (condition := all_of(before.where)) is None or before.top or before.having:
+        raise Unfit
+    return replace(before, where=(negated(condition),))
+
+
+def _moved(before: Query, root: str, attempt: Attempt) -> Query:
+    """The rows of another table that belong to those that were selected."""
+    if before.having or (before.groups and before.top):
+        if len(before.groups) != 1 or before.groups[0].path:
+            raise Unfit
+        chosen: list[Condition] = [Test(before.groups[0], "in", replace(before, show=before.groups, counted=False))]
+    elif before.top:
+        chosen = [Test(Field(before.table), "in", replace(before, show=(), distinct=False, counted=False))]
+    else:
+        chosen = list(before.where)
+    if not chosen:
+        return Query(root)
+    composer = Composer(Outline(), attempt, root)
+    return Query(root, where=tuple(through(composer.path(Piece("table", before.table)), chosen)))
+
+
+def _fill_in(outline: Outline, before: Query, schema: Schema) -> None:
+    """What "the average" or "each of them" leaves unsaid is what was shown."""
+    last = [field_of(each) for each in (*before.show, *(one.by for one in before.order))]
+    numbers = [each for each in last if each.column and schema.column(each.table, each.column).is_ordered]
+    numbers = [each for each in numbers if each.column != schema.tables[each.table].key][::-1]
+    for at, piece in enumerate(outline.figures):
+        if piece.kind in ("function", "much"):
+            function = piece.value or "total"
+            if function == "total" and (not numbers or schema.column(numbers[0].table, numbers[0].column).nominal):
+                outline.figures[at] = piece.becomes("count")
+            elif not numbers or any(isinstance(each, Measure) and each.function == "count" for each in before.show):
+                raise Unfit
+            else:
+                own = numbers[0]
+                outline.figures[at] = piece.becomes(
+                    "figure", table=own.table, column=own.column, value=Measure(function, replace(own, path=()))
+                )
+    if any(each.kind == "them" for each in outline.groups):
+        fields = [each for each in before.groups or before.show if isinstance(each, Field)] or [Field(before.table)]
+        outline.groups = [Piece("col" if each.column else "table", each.table, each.column) for each in fields]
+
+
+def _swapped(condition: Condition, old: Test, new: Test) -> Condition:
+    if condition == old:
+        return new
+    if isinstance(condition, Has) and condition.where:
+        return replace(condition, where=_swapped(condition.where, old, new))
+    if isinstance(condition, Not):
+        return Not(_swapped(condition.condition, old, new))
+    if isinstance(condition, Test | Has):
+        return condition
+    return type(condition)(tuple(_swapped(each, old, new) for each in condition.conditions))
+
+
+def _about(condition: Condition) -> frozenset[tuple[object, ...]]:
+    """The columns that a condition tests, or else the links that it asks for."""
+    fields = frozenset(
+        (each.table, each.column, each.path)
+        for test in parts(condition, Test)
+        for each in [field_of(test.operand)]
+        if each.column
+    )
+    ends = [
+        *(each.path for each in parts(condition, Has)),
+        *(each.path for each in parts(condition, Field) if not each.column),
+    ]
+    return fields or frozenset((each,) for each in ends)
+
+
+def _merged(old: list[Condition], new: tuple[Condition, ...], adds: bool, narrows: bool) -> list[Condition]:
+    """A new condition takes the place of one about the same thing, unless it adds to it or narrows it."""
+    kept, fresh = list(old), []
+    for condition in new:
+        same = [each for each in kept if _about(each) == _about(condition)]
+        plain = (
+            isinstance(condition, Test)
+            and condition.operator in ("in", "during")
+            and all(isinstance(each, Test) for each in same)
+        )
+        if not same or (narrows and not plain and any(each.column for each in parts(condition, Field))):
+            fresh.append(condition)
+            continue
+        kept = [each for each in kept if each not in same]
+        fresh.append(_with_both(same[0], condition) if adds and not narrows and len(same) == 1 else condition)
+    return list(dict.fromkeys([*kept, *fresh]))
+
+
+def _with_both(one: Condition, other: Condition) -> Condition:
+    if (
+        isinstance(one, Test)
+        and isinstance(other, Test)
+        and one.operator == other.operator == "in"
+        and isinstance(one.value, tuple)
+        and isinstance(other.value, tuple)
+    ):
+        return replace(one, value=tuple(dict.fromkeys((*one.value, *other.value))))
+    return Either((one, other))
+
+
+def _compared(before: Query, own: Query) -> Query:
+    """The figures before, once for their own side and once for the new one."""
+    if len(own.where) != 1 or not (same := [each for each in before.where if _about(each) == _about(own.where[0])]):
+        raise Unfit
+    figures = [each for each in before.show if isinstance(each, Measure)] or [Measure("count", Field(before.table))]
+    if before.groups or before.top or any(each.where or field_of(each).path for each in figures):
+        raise Unfit
+    sides = tuple(replace(each, where=side) for side in (all_of(same), own.where[0]) for each in figures)
+    return Query(before.table, sides, tuple(each for each in before.where if each not in same))
+
+
+def _shown(made: Query, own: Query, outline: Outline, adds: bool, schema: Schema) -> Query:
+    counts = any(each.kind == "count" for each in outline.figures) and not own.show
+    if (
+        counts
+        and (made.groups or made.distinct or made.top)
+        and not (made.groups and own.where and not made.having and "those" not in outline.flags)
+    ):
+        return replace(made, counted=True)
+    if counts:
+        return replace(made, show=(Measure("count", Field(made.table)),), groups=(), order=(), counted=False)
+    if (
+        outline.groups
+        and not own.groups
+        and own.show
+        and any(map(is_figure, made.show))
+        and not any(map(is_figure, own.show))
+        and all(each.kind == "col" for each in outline.groups)
+        and not outline.shown
+    ):
+        own = replace(own, groups=tuple(each for each in own.show if isinstance(each, Field)))
+    if own.groups:
+        figures = () if any(map(is_figure, own.show)) and not adds else tuple(filter(is_figure, made.show))
+        return replace(
+            made,
+            show=tuple(dict.fromkeys((*own.show, *figures))),
+            groups=own.groups,
+            order=(),
+            top=None,
+            distinct=False,
+            counted=False,
+        )
+    if own.is_summary and not (adds and made.groups):
+        kept = made.show if adds and made.is_summary else ()
+        if made.having or (adds and not made.is_summary):
+            if not all(not to_one(field_of(each).path) for each in own.show) or made.groups:
+                raise Unfit
+            return replace(made, show=(*(made.show or (Field(made.table),)), *own.show))
+        return replace(
+            made,
+            show=tuple(dict.fromkeys((*kept, *own.show))),
+            groups=(),
+            order=(),
+            top=None,
+            distinct=False,
+            counted=False,
+        )
+    fields = [each for each in own.show if isinstance(each, Field)]
+    if made.is_summary and (
+        fields
+        or outline.groups
+        or own.order
+        or outline.subject
+        or outline.lists
+        or outline.flags & {"who", "those", "details"}
+    ):
+        return _from_summary(made, own, outline, adds)
+    if not own.show:
+        return replace(made, counted=made.counted and not outline.order)
+    if made.groups and fields:
+        if not set(fields) <= set(made.groups) and not all(
+            schema.tables[each.table].is_unique(each.column) for each in made.groups if each.column
+        ):
+            raise Unfit
+        return replace(made, show=tuple(dict.fromkeys((*(made.show if adds else ()), *own.show))), counted=False)
+    named = tuple(Field(made.table, name) for name in schema.tables[made.table].title) or (Field(made.table),)
+    kept = (made.show or named) if adds else ()
+    return replace(made, show=tuple(dict.fromkeys((*kept, *own.show))), counted=False, distinct=own.distinct)
+
+
+def _from_summary(made: Query, own: Query, outline: Outline, adds: bool) -> Query:
+    """After a figure, a question about rows wants the rows behind it."""
+    first = made.show[0]
+    if own.where and not (own.show or own.order or outline.flags & {"who", "details"}) and not outline.lists:
+        return made
+    if outline.groups:
+        rows: tuple[Operand, ...] = own.show or (Field(made.table),)
+        return replace(made, show=(*rows, *(each for each in made.show if not to_one(field_of(each).path))))
+    if (
+        isinstance(first, Measure)
+        and first.function in ("minimum", "maximum")
+        and isinstance(first.of, Field)
+        and not own.order
+    ):
+        return replace(made, show=own.show, order=(Order(first.of, first.function == "maximum"),), top=1)
+    listed = (field_of(first),) if isinstance(first, Measure) and first.function == "distinct" and not own.show else ()
+    return replace(made, show=own.show or listed, distinct=bool(listed) or own.distinct)
+
+
+def _ordered(made: Query, own: Query, outline: Outline, schema: Schema) -> Query:
+    if not outline.order:
+        if outline.top and not made.order:
+            raise Unfit
+        return replace(made, top=outline.top or made.top)
+    order = list(own.order)
+    for piece, descending in (each for each in outline.order if each[0].kind == "them"):
+        if "timely" in piece.tags:
+            raise Unfit
+        figures = [each for each in made.show if is_figure(each)]
+        keys = [
+            *(each.by for each in made.order),
+            *figures,
+            *(each for each in reversed(made.show) if field_of(each).column != ROW),
+        ]
+        if made.is_summary and isinstance(first := made.show[0], Measure) and field_of(first).column:
+            made, keys = replace(made, show=()), [first.of]
+        if (
+            not keys
+            or made.is_summary
+            or (
+                "sized" in piece.tags
+                and isinstance(keys[0], Field)
+                and schema.column(keys[0].table, keys[0].column).kind == "text"
+            )
+        ):
+            raise Unfit
+        order.insert(0, Order(keys[0], descending))
+    if made.is_summary:
+        made = replace(made, show=())
+    return replace(made, order=tuple(order), top=outline.top, counted=False, distinct=made.distinct and not made.groups)

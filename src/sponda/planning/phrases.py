@@ -1,0 +1,220 @@
+"""From one way of reading a question to its phrases: tests, figures, rankings, order and groups."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from sponda.lang.lexicon import words_of
+from sponda.lang.likeness import distance
+from sponda.language.names import OWNED, ends_of, telling
+from sponda.language.spans import Span, is_guess
+from sponda.planning.figures import EXTREMES, counts, directions, grains, statistics, tops
+from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind, rewrite
+from sponda.planning.tests import bound_tests, bounds, nested_tests, value_tests
+from sponda.query.query import Query
+
+_MISPLACED = 0.6
+
+
+def phrases(spans: Sequence[Span], attempt: Attempt, inner: Callable[[Pieces], Query]) -> Pieces:
+    pieces = _qualified(_with_roles(_pieces(spans, attempt), attempt), attempt)
+    pieces = value_tests(grains(directions(pieces, attempt), attempt), attempt)
+    pieces = tops(bounds(_inclusions(pieces, attempt), attempt), attempt)
+    pieces = counts(statistics(pieces, attempt), attempt)
+    pieces = bound_tests(pieces, attempt)
+    return nested_tests(pieces, attempt, inner)
+
+
+def _pieces(spans: Sequence[Span], attempt: Attempt) -> Pieces:
+    """Each filler becomes part of the lead of the piece after it."""
+    schema, lead = attempt.schema, frozenset[str]()
+    pieces: Pieces = []
+    for span in spans:
+        if span.kind == "filler":
+            # What asks starts afresh: in "of all the shops, which has…", "of" joins nothing.
+            lead = (
+                lead - {"of", "with", "is"} if "ask" in span.tags else lead - {"ask"} if "with" in span.tags else lead
+            ) | span.tags
+            attempt.tags |= span.tags
+            if span.tags == {"relation"}:
+                attempt.tags |= {"verb"}
+            continue
+        via = ends_of(schema, "from" not in lead) if lead & {"from", "to"} else frozenset()
+        piece = Piece(
+            span.kind,
+            span.table,
+            span.column,
+            span.value,
+            lead - {"settled"},
+            via,
+            span.tags | ({"qualified"} if "settled" in lead else set()),
+            (span.start, span.end),
+            is_guess(span),
+        )
+        if span.kind == "table" and span.value:
+            piece = replace(piece, value=None, via=span.value)
+            attempt.roles.append(span.value)
+        if span.kind == "term":
+            piece = piece.becomes("test")
+        if span.kind == "both":
+            if "both" not in attempt.tags:
+                attempt.tags |= {"both"}
+                continue
+            span = replace(span, kind="and")
+        compares = (
+            pieces
+            and (pieces[-1].kind in ("most", "best") or pieces[-1].value in EXTREMES)
+            and any(
+                each.kind in ("cmp", "timecmp") and each.end == pieces[-1].at[1]
+                for each in attempt.reading.starting[pieces[-1].at[0]]
+            )
+        )
+        if span.kind in ("number", "value") and "than" in lead and compares:
+            raise Unfit
+        if span.kind == "others":
+            pieces.append(piece.becomes("not"))
+            piece = Piece("those")
+        if piece.kind != "comma" or (pieces and pieces[-1].kind not in ("comma", "stop")):
+            pieces.append(piece)
+        lead = frozenset()
+    pieces = rewrite(pieces, "comma (and|or)", lambda joint: joint)
+    while pieces and pieces[-1].kind in ("stop", "comma"):
+        lead |= pieces.pop().lead
+    attempt.ending = lead
+    return pieces
+
+
+def _inclusions(pieces: Pieces, attempt: Attempt) -> Pieces:
+    """ "Cancelled ones included" leaves no row out. After another question, it adds those rows."""
+    tables = [each.table for each in of_kind(pieces, "table")]
+
+    def included(test: Pieces) -> Pieces | None:
+        own = test[0]
+        if tables[:1] not in ([], [own.table]) or attempt.schema.tables[own.table].is_unique(own.column):
+            return None
+        if attempt.before and not tables:
+            attempt.tags |= {"also"}
+            return test
+        # Beside another value of the column, it would be one more to select.
+        return [] if sum(each.column == own.column for each in of_kind(pieces, "test")) == 1 else None
+
+    pieces = rewrite(pieces, "comma? counting those? (test) those? (?!table)", included)
+    return rewrite(pieces, "comma? those? (test) those? counting (?!table|test|col)", included)
+
+
+def _with_roles(pieces: Pieces, attempt: Attempt) -> Pieces:
+    """A word such as "arriving" says which link the next thing is reached by, or else the one before."""
+    for at, role in enumerate(pieces):
+        if role.kind != "role":
+            continue
+        attempt.roles.append(role.value)
+        if role.table and not any(each.table == role.table for each in pieces if each.kind != "role"):
+            pieces[at] = role.becomes("table", value=None, via=role.value)
+            continue
+        joint = next((to for to in range(at, len(pieces)) if pieces[to].kind in ("and", "or", "stop")), len(pieces))
+        places = [*range(at + 1, joint), *reversed(range(at))]
+        if (
+            place := next(
+                (
+                    each
+                    for each in places
+                    if pieces[each].kind != "role"
+                    and (pieces[each].table or pieces[each].kind in ("period", "literal"))
+                ),
+                None,
+            )
+        ) is None:
+            raise Unfit
+        own = pieces[place]
+        via = own.via if "from" in own.lead and "relation" in role.tags and place > at else role.value
+        pieces[place] = replace(own, via=via)
+        if at + 1 < len(pieces):
+            pieces[at + 1] = replace(pieces[at + 1], lead=pieces[at + 1].lead | role.lead)
+    return [each for each in pieces if each.kind != "role"]
+
+
+def _qualified(pieces: Pieces, attempt: Attempt) -> Pieces:
+    """A table before its column only says whose column it is."""
+
+    def qualifies(owner: Pieces, column: Pieces) -> Pieces | None:
+        if column[0].lead - {"neutral"} or (column[0].lead and attempt.reading.setting.lang != "en"):
+            return None
+        if owner[0].table != column[0].table:
+            attempt.cost += _MISPLACED * (not column[0].lead)
+            return None
+        return [replace(column[0], tags=column[0].tags | OWNED).after(owner[0])]
+
+    def owns(columns: Pieces, between: Pieces, owner: Pieces) -> None:
+        lead = (between or owner)[0].lead
+        # Only the very name of another table's column can be said to be of this one.
+        if "of" in lead and any(each.guessed and each.table != owner[0].table for each in of_kind(columns, "col")):
+            attempt.cost += 2 * _MISPLACED
+        if lead and not lead & {"with", "relation", "by"}:
+            attempt.cost += _MISPLACED * attempt.could_be_of(columns[0], owner[0].table) + 0.1 * (
+                "of" in lead and columns[0].table != owner[0].table
+            )
+
+    def ranked(best: Pieces, owner: Pieces) -> None:
+        """The smallest plot is not the one in the smallest field."""
+        paths = attempt.schema.paths(owner[0].table, best[0].table)
+        twin = any(
+            len(path) == 1 and attempt.schema.tables[path[0].link.table].is_unique(path[0].link.column)
+            for path in paths
+        )
+        if best[0].table != owner[0].table and not (owner[0].lead or twin):
+            raise Unfit
+
+    def shared(columns: Pieces) -> None:
+        """In "the ids and texts of the notes", both are the notes'."""
+        owners = [each.table for each in of_kind(columns, "col") if "owned" in each.tags]
+        attempt.cost += _MISPLACED * any(
+            attempt.could_be_of(each, owners[-1])
+            for each in of_kind(columns, "col")
+            if owners and "owned" not in each.tags
+        )
+
+    def sharpened(best: Pieces, function: Pieces, column: Pieces) -> Pieces | None:
+        """ "The best mean score"."""
+        if (best[0].table, best[0].column) != (column[0].table, column[0].column) or column[0].lead - {"neutral", "of"}:
+            return None
+        return (
+            [Piece("function", value=EXTREMES[not best[0].value], lead=best[0].lead), *function, *column]
+            if function
+            else best
+        )
+
+    def carried(owner: Pieces, value: Pieces) -> Pieces | None:
+        """ "From the airport X"."""
+        attempt.cost += 0.3 * (owner[0].table != value[0].table and not value[0].lead - {"named"})
+        return (
+            [*owner, replace(value[0], via=owner[0].via)]
+            if owner[0].via and not value[0].via and owner[0].table == value[0].table
+            else None
+        )
+
+    def modified(value: Pieces, owner: Pieces) -> None:
+        attempt.cost -= 0.15 * (owner[0].table == value[0].table and not owner[0].lead)
+
+    def labelled(column: Pieces, owner: Pieces) -> Pieces | None:
+        """ "The customer's name is Ann" and "the customer Ann" say the same."""
+        names = (word for name in attempt.column(column[0]).names for word in telling(name))
+        lang = attempt.reading.setting.lang
+        own = [word for name in attempt.schema.tables[owner[0].table].names for word in words_of(name)]
+        echo = column[0].table == owner[0].table and any(
+            distance(each, word, lang) == 0 for each in names for word in own
+        )
+        return [replace(column[0], tags=column[0].tags | OWNED)] if echo and not owner[0].lead else None
+
+    pieces = rewrite(pieces, "(table) (col) (?!bound|number|cmp|timecmp|between|value|literal|like)", qualifies)
+    pieces = rewrite(pieces, "(col) (table)", labelled)
+    pieces = rewrite(
+        pieces,
+        "(col) (?!bound|number|cmp|value|literal|like)",
+        lambda column: [] if {"any", "of"} <= column[0].lead else None,
+    )
+    pieces = rewrite(pieces, "(best) (function)? (col)", sharpened)
+    pieces = rewrite(pieces, "(col (?:(?:and|comma) col)+)", shared)
+    pieces = rewrite(pieces, "(best) (?:value)* (table)", ranked)
+    pieces = rewrite(pieces, "(table) (best)", lambda owner, best: ranked(best, [replace(owner[0], lead=best[0].lead)]))
+    pieces = rewrite(pieces, "(col (?:(?:and|comma) col)*) (value|best)? (table)", owns)
+    pieces = rewrite(pieces, "(table) (value|col)", carried)
+    return rewrite(pieces, "(value) (table)", modified)

@@ -1,0 +1,67 @@
+"""Where a query as asked would mislead: figures in several units, and tables that lack rows."""
+
+from dataclasses import replace
+
+from sponda.query.query import Field, Has, Measure, Not, Query, field_of, parts, paths
+from sponda.query.run import run
+from sponda.query.table import Schema
+
+_UNITLESS = ("count", "distinct")
+
+
+def by_unit(query: Query, schema: Schema) -> Query | None:
+    """The query with a figure for each unit or currency among its rows. None if it ranks across them."""
+    shown = [field_of(each) for each in parts(query.show, Measure) if each.function not in _UNITLESS]
+    ranked = [
+        field_of(each.by)
+        for each in query.order
+        if query.top and not (isinstance(each.by, Measure) and each.by.function in _UNITLESS)
+    ]
+    for field in (each for each in (*ranked, *shown) if each.column):
+        unit = replace(field, column=schema.column(field.table, field.column).unit_column, grain="")
+        if not unit.column or unit in query.groups or len(schema.tables[unit.table].values(unit.column)) < 2:
+            continue
+        if run(Query(query.table, (Measure("distinct", unit),), query.where), schema).rows[0][0] < 2:
+            continue
+        if field in ranked or not (query.groups or query.is_summary) or unit.path:
+            return None
+        query = replace(
+            query,
+            groups=(*query.groups, unit),
+            show=(*query.groups, unit, *(each for each in query.show if each not in query.groups)),
+        )
+    return query
+
+
+def tables_in(query: Query) -> set[str]:
+    return {*(each.table for each in parts(query, Query)), *(step.end for path in paths(query) for step in path)}
+
+
+def beyond_reach(query: Query, schema: Schema) -> str | None:
+    """A table that lacks rows, if the query needs them all. What can only grow is given as "at least"."""
+    partial = sorted(name for name in tables_in(query) if schema.tables[name].partial)
+    if not partial:
+        return None
+
+    def grows(measure: Measure) -> bool:
+        field = field_of(measure)
+        if measure.function != "total":
+            return measure.function == "count"
+        return all(
+            each >= 0 for each in schema.tables[field.table].values(field.column) if isinstance(each, int | float)
+        )
+
+    simple = partial == [query.table] and not (
+        query.top or query.groups or query.counted or len(list(parts(query, Query))) > 1
+    )
+    if (
+        not simple
+        or not all(grows(each) and not field_of(each).path for each in parts(query, Measure))
+        or any(parts(list(parts(query, Not)), Has))
+    ):
+        return partial[0]
+    return (
+        None
+        if run(Query(query.table, (Measure("count", Field(query.table)),), query.where), schema).rows[0][0]
+        else partial[0]
+    )

@@ -1,0 +1,420 @@
+"""From the SQL that a model wrote to a query. The text is never run: its joins are written again from the links."""
+
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Any
+
+import sqlglot
+from sqlglot import exp
+
+from sponda.language.values import squashed
+from sponda.planning.clauses import through
+from sponda.planning.pieces import Unfit
+from sponda.planning.prompt import Dialect
+from sponda.query.query import (
+    All,
+    Condition,
+    Difference,
+    Either,
+    Field,
+    Has,
+    Measure,
+    Not,
+    Operand,
+    Operator,
+    Order,
+    Query,
+    Test,
+    all_of,
+    field_of,
+    is_figure,
+    negated,
+    parts,
+)  # fmt: skip
+from sponda.query.sql import kind_of
+from sponda.query.table import ROW, Path, Step, backwards, to_one
+
+_FUNCTIONS: dict[type, str] = {
+    exp.Sum: "total",
+    exp.Avg: "mean",
+    exp.Min: "minimum",
+    exp.Max: "maximum",
+    exp.Median: "median",
+}
+_SIGNS: dict[type, Operator] = {exp.EQ: "in", exp.NEQ: "in", exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<="}
+_LONGEST = 2000
+logging.getLogger("sqlglot").addHandler(logging.NullHandler())
+
+
+def parsed(text: str, dialect: Dialect, now: datetime) -> Query:
+    """Raises `Unfit` for anything that is not one SELECT that a query can hold."""
+    found = re.search(r"(?is)\bselect\b.*?(?=;|```|$)", text[:_LONGEST])
+    try:
+        return _query(sqlglot.parse_one(found[0] if found else "", read="sqlite"), dialect, now)
+    except (sqlglot.errors.SqlglotError, RecursionError, ValueError, OverflowError) as error:
+        raise Unfit from error
+
+
+def _query(node: exp.Expr, dialect: Dialect, now: datetime) -> Query:
+    node = node.unnest()
+    if isinstance(node, exp.Select):
+        return _Select(node, dialect, now).query()
+    if not isinstance(node, exp.SetOperation) or node.args.get("order") or node.args.get("limit"):
+        raise Unfit
+    left, right = (_query(each, dialect, now) for each in (node.this, node.expression))
+    first, other = (each.show[0] if each.show else None for each in (left, right))
+    if not isinstance(first, Field) or not isinstance(other, Field) or left.top or left.groups:
+        raise Unfit
+    if dialect.schema.origin(first.table, first.column) != dialect.schema.origin(other.table, other.column):
+        raise Unfit
+    among: Condition = _among(first, replace(right, show=(other,)), dialect)
+    if isinstance(node, exp.Union):
+        where: tuple[Condition, ...] = (Either((all_of(left.where) or among, among)),) if left.where else ()
+    else:
+        where = (*left.where, Not(among) if isinstance(node, exp.Except) else among)
+    return replace(left, where=where, distinct=True)
+
+
+def _among(field: Field, inner: Query, dialect: Dialect) -> Condition:
+    """`id IN (SELECT order_id FROM …)` is a link."""
+    shown = inner.show[0] if len(inner.show) == 1 else None
+    if not isinstance(shown, Field):
+        return Test(field, "in", inner) if shown else _unfit()
+    schema, plain = dialect.schema, not (inner.groups or inner.top or shown.path)
+    link = schema.link_at(shown.table, shown.column)
+    if plain and link and (link.target, link.key) == (field.table, field.column):
+        return Has((*field.path, Step(link, False)), all_of(inner.where))
+    if schema.origin(field.table, field.column) != schema.origin(shown.table, shown.column):
+        raise Unfit
+    return Test(field, "in", inner)
+
+
+def _unfit() -> Any:
+    raise Unfit
+
+
+class _Select:
+    def __init__(self, node: exp.Select, dialect: Dialect, now: datetime) -> None:
+        self._node, self._dialect, self._schema, self._now = node, dialect, dialect.schema, now
+        joins = node.args.get("joins") or []
+        source = node.args.get("from_") or node.args.get("from")
+        if (
+            not source
+            or node.args.get("offset")
+            or node.args.get("with_")
+            or any(each.side not in ("", "LEFT") for each in joins)
+        ):
+            raise Unfit
+        names = {said.lower(): name for name, said in dialect.tables.items()}
+        self._tables: dict[str, str] = {}
+        for table in (source.this, *(each.this for each in joins)):
+            if not isinstance(table, exp.Table) or table.name.lower() not in names:
+                raise Unfit
+            self._tables[table.alias_or_name.lower()] = names[table.name.lower()]
+        self._optional = {each.this.alias_or_name.lower() for each in joins if each.side}
+        self._named = {each.alias.lower(): each.this for each in node.expressions if isinstance(each, exp.Alias)}
+        tests = [
+            one
+            for each in (*(join.args.get("on") for join in joins), (node.args.get("where") or exp.Where()).this)
+            if each
+            for one in _conjuncts(each)
+        ]
+        self._edges: list[tuple[str, str, Step]] = []
+        self._tests = [each for each in tests if not isinstance(each, exp.Boolean) and not self._joins(each)]
+        self._grain = self._root = next(iter(self._tables))
+
+    def _column(self, node: exp.Column) -> tuple[str, str]:
+        """The alias and the column. A column of a table that is not in FROM brings its table in."""
+        own, wanted = node.table.lower(), node.name.lower()
+        for alias, table in sorted(
+            self._tables.items(), key=lambda each: own not in (each[0], self._dialect.tables[each[1]].lower())
+        ):
+            for name, said in self._dialect.columns[table].items():
+                if said.lower() == wanted:
+                    return alias, name
+        holders = [
+            (table, name)
+            for table, columns in self._dialect.columns.items()
+            for name, said in columns.items()
+            if said.lower() == wanted
+        ]
+        holders = [each for each in holders if self._dialect.tables[each[0]].lower() == own] or holders
+        if len(holders) != 1:
+            raise Unfit
+        self._tables[f"+{holders[0][0]}"] = holders[0][0]
+        return f"+{holders[0][0]}", holders[0][1]
+
+    def _joins(self, test: exp.Expr) -> bool:
+        """Whether the test only joins two tables. If it follows a link, that is noted."""
+        if not (
+            isinstance(test, exp.EQ) and isinstance(test.this, exp.Column) and isinstance(test.expression, exp.Column)
+        ):
+            return False
+        if not (test.this.table and test.expression.table) or test.this.table == test.expression.table:
+            return False
+        sides = [(each.table.lower(), each.name.lower()) for each in (test.this, test.expression)]
+        if any(alias not in self._tables for alias, _ in sides):
+            raise Unfit
+        for (below, column), (above, _) in (sides, sides[::-1]):
+            name = next(
+                (name for name, said in self._dialect.columns[self._tables[below]].items() if said.lower() == column),
+                "",
+            )
+            if (link := self._schema.link_at(self._tables[below], name)) and link.target == self._tables[above]:
+                self._edges += [(below, above, Step(link, True)), (above, below, Step(link, False))]
+                break
+        return True
+
+    def _path(self, start: str, end: str, seen: tuple[str, ...] = ()) -> Path | None:
+        if start == end:
+            return ()
+        for _, to, step in (each for each in self._edges if each[0] == start and each[1] not in seen):
+            if (rest := self._path(to, end, (*seen, start))) is not None:
+                return (step, *rest)
+        return None
+
+    def path(self, start: str, end: str) -> Path:
+        if (written := self._path(start, end)) is not None:
+            return written
+        found = self._schema.paths(self._tables[start], self._tables[end])
+        return found[0] if len(found) == 1 and found[0] else _unfit()
+
+    def query(self) -> Query:
+        node = self._node
+        for column in node.find_all(exp.Column):
+            if (
+                column.parent_select is node
+                and column.name.lower() not in self._named
+                and not column.is_star
+                and not column.this.args.get("quoted")
+                and not isinstance(column.parent, exp.EQ)
+            ):
+                self._column(column)
+        aliases = list(self._tables)
+        # Each row of the join is one row of the table from which all the others are reached by going up.
+        self._grain = self._root = next(
+            (each for each in aliases if all(to_one(self.path(each, other)) for other in aliases)), aliases[0]
+        )
+        grouped = [self._operand(each) for each in (node.args.get("group") or exp.Group()).expressions]
+        show = [self._operand(each) for each in node.expressions]
+        ordering = (node.args.get("order") or exp.Order()).expressions
+        limit = node.args.get("limit")
+        top = int(limit.expression.name) if limit else None
+        having = (
+            [self._condition(each) for each in _conjuncts(node.args["having"].this)] if node.args.get("having") else []
+        )
+        order = [Order(self._operand(each.this), bool(each.args.get("desc"))) for each in ordering]
+        figures = any(map(is_figure, (*show, *(each.by for each in order)))) or having
+        if (top is not None and (top < 1 or not order)) or not all(isinstance(each, Field) for each in grouped):
+            raise Unfit
+        groups = [each for each in grouped or (show if figures else ()) if isinstance(each, Field)]
+        if figures and not grouped and groups and not (order or having):
+            raise Unfit
+        if figures and not groups:
+            order, top = ([], None) if all(map(is_figure, show)) and not having and not top else _unfit()
+        where = [self._condition(each) for each in self._tests]
+        made = Query(
+            self._tables[self._grain],
+            tuple(dict.fromkeys(show)),
+            tuple(where),
+            tuple(groups if figures else ()),
+            tuple(having),
+            tuple(order),
+            top,
+            bool(node.args.get("distinct")) or bool(groups and not figures),
+        )
+        return self._from_its_own_table(made)
+
+    def _from_its_own_table(self, query: Query) -> Query:
+        """A question about one table's rows starts there, so each counts once and one with no links counts zero."""
+        wanted = [*query.groups] or [*map(field_of, (*query.show, *(each.by for each in query.order)))]
+        path = wanted[0].path
+        if not path or any(each.path[: len(path)] != path for each in wanted):
+            return query
+        back, table = backwards(path), self._schema.tables[wanted[0].table]
+        outer = [
+            each
+            for each in query.where
+            if isinstance(each, Test | Not | Either | All)
+            and not any(parts(each, Has))
+            and all(field_of(test.operand).path[: len(path)] == path for test in _own_tests(each))
+        ]
+        inner = [each for each in query.where if each not in outer]
+
+        def moved(value: Any) -> Any:
+            if isinstance(value, Field):
+                return replace(
+                    value, path=value.path[len(path) :] if value.path[: len(path)] == path else (*back, *value.path)
+                )
+            if isinstance(value, Measure):
+                return replace(value, of=moved(value.of), where=all_of(inner) if query.groups else None)
+            if isinstance(value, Test):
+                return replace(
+                    value,
+                    operand=moved(value.operand),
+                    value=moved(value.value) if isinstance(value.value, Field) else value.value,
+                )
+            if isinstance(value, Not | All | Either | Order | Difference):
+                return replace(value, **{name: moved(each) for name, each in vars(value).items()})
+            return tuple(map(moved, value)) if isinstance(value, tuple) else value
+
+        if query.groups:
+            by_row = len(query.groups) == 1 and query.groups[0].column in (table.key, *table.title)
+            figures = [field_of(each) for each in parts((query.show, query.order, query.having), Measure)]
+            if (
+                not by_row
+                or any(each.path for each in figures)
+                or any(each.path[: len(path)] != path for each in query.show if isinstance(each, Field))
+            ):
+                return query
+            return Query(
+                table.name, moved(query.show), moved((*outer, *query.having)), order=moved(query.order), top=query.top
+            )
+        reached = [] if self._optional and not inner else list(through(back, inner))
+        if self._optional and len(inner) == 1 and isinstance(test := inner[0], Test) and test.operator == "empty":
+            reached = [Not(Has(back))]
+        return replace(
+            query,
+            table=table.name,
+            show=moved(query.show),
+            where=(*moved(tuple(outer)), *reached),
+            order=moved(query.order),
+        )
+
+    def _operand(self, node: exp.Expr) -> Operand:
+        node = node.unalias().unnest()
+        if isinstance(node, exp.Star) or (isinstance(node, exp.Column) and node.is_star):
+            alias = (
+                node.table.lower()
+                if isinstance(node, exp.Column) and node.table.lower() in self._tables
+                else next(iter(self._tables))
+            )
+            return Field(self._tables[alias], ROW, self.path(self._grain, alias))
+        if isinstance(node, exp.Column):
+            if not node.table and isinstance(named := self._named.get(node.name.lower()), exp.AggFunc):
+                return self._operand(named)
+            alias, column = self._column(node)
+            return Field(self._tables[alias], column, self.path(self._grain, alias))
+        if isinstance(node, exp.Count):
+            if isinstance(node.this, exp.Distinct) and len(node.this.expressions) == 1:
+                return Measure("distinct", self._field(node.this.expressions[0]))
+            if not isinstance(node.this, exp.Star | exp.Column):
+                raise Unfit
+            return Measure("count", Field(self._tables[self._grain]))
+        if isinstance(node, exp.Sub):
+            left, right = self._operand(node.this), self._operand(node.expression)
+            return Difference(left, right) if is_figure(left) == is_figure(right) else _unfit()
+        if (function := _FUNCTIONS.get(type(node))) is None:
+            raise Unfit
+        field = self._field(node.this)
+        own = self._schema.column(field.table, field.column)
+        ordered = own.is_ordered and (function in ("minimum", "maximum") or own.kind != "time")
+        fits = own.is_quantity if function == "total" else ordered
+        return Measure(function, field) if fits else _unfit()
+
+    def _field(self, node: exp.Expr) -> Field:
+        return field if isinstance(field := self._operand(node), Field) and field.column else _unfit()
+
+    def _condition(self, node: exp.Expr) -> Condition:
+        node = node.unnest()
+        if isinstance(node, exp.And | exp.Or):
+            sides = [self._condition(each) for each in node.flatten()]
+            return All(tuple(sides)) if isinstance(node, exp.And) else _either(sides)
+        if isinstance(node, exp.Not):
+            return negated(self._condition(node.this))
+        if isinstance(node, exp.Exists) or not isinstance(node, exp.Predicate):
+            raise Unfit
+        test = self._test(node, self._operand(node.this))
+        return Not(test) if isinstance(node, exp.NEQ) or node.args.get("negate") else test
+
+    def _test(self, node: exp.Expr, operand: Operand) -> Condition:
+        if isinstance(node, exp.Is) and isinstance(node.expression, exp.Null):
+            return Test(operand, "empty")
+        if isinstance(node, exp.Between):
+            low, high = self._value(node.args["low"], operand), self._value(node.args["high"], operand)
+            whole_day = isinstance(high, datetime) and high.time() == datetime.min.time()
+            return (
+                Test(operand, "during", (low, high + timedelta(days=1)))
+                if whole_day
+                else Test(operand, "between", (low, high))
+            )
+        if isinstance(node, exp.Like) and isinstance(node.expression, exp.Literal) and isinstance(operand, Field):
+            text = node.expression.name
+            if "%" in text.strip("%") or kind_of(operand, self._schema) != "text":
+                raise Unfit
+            operator: Operator = ("in", "starts", "ends", "contains")[text.endswith("%") + 2 * text.startswith("%")]
+            return Test(
+                operand, operator, (self._value(node.expression, operand),) if operator == "in" else text.strip("%")
+            )
+        other = node.args.get("query") if isinstance(node, exp.In) else node.expression
+        sign = "in" if isinstance(node, exp.In) else _SIGNS.get(type(node)) or _unfit()
+        if isinstance(other, exp.Subquery):
+            inner = _query(other, self._dialect, self._now)
+            if sign == "in" and isinstance(operand, Field):
+                return _among(operand, inner, self._dialect)
+            return (
+                Test(operand, sign, inner)
+                if len(inner.show) == 1 and (inner.is_summary or inner.where or inner.top)
+                else _unfit()
+            )
+        if isinstance(node, exp.In):
+            return Test(operand, "in", tuple(self._value(each, operand) for each in node.expressions))
+        if isinstance(other, exp.Column) and not other.this.args.get("quoted"):
+            return Test(operand, sign, self._field(other))
+        value = self._value(other or _unfit(), operand)
+        if sign != "in" and kind_of(operand, self._schema) == "text":
+            raise Unfit
+        return Test(operand, sign, (value,) if sign == "in" else value)
+
+    def _value(self, node: exp.Expr, operand: Operand) -> Any:
+        """A constant in its column's own type and spelling."""
+        negative = isinstance(node, exp.Neg)
+        node = node.this if negative else node
+        if not isinstance(node, exp.Literal | exp.Boolean | exp.Column):
+            raise Unfit
+        text = str(int(node.this)) if isinstance(node, exp.Boolean) else "-" * negative + node.name
+        kind, field = kind_of(operand, self._schema), field_of(operand)
+        if kind == "time":
+            return datetime.fromisoformat(text).replace(tzinfo=self._now.tzinfo)
+        if kind == "number":
+            return int(text) if text.lstrip("-").isdigit() else float(text)
+        if kind == "flag":
+            return {"1": True, "0": False, "true": True, "false": False}.get(text.lower(), text)
+        if kind != "text":
+            raise Unfit
+        return next(
+            (each for each in self._schema.tables[field.table].values(field.column) if str(each) == text), None
+        ) or next(
+            (
+                each
+                for each in self._schema.tables[field.table].values(field.column)
+                if squashed(str(each)) == squashed(text)
+            ),
+            text,
+        )
+
+
+def _conjuncts(node: exp.Expr) -> list[exp.Expr]:
+    node = node.unnest()
+    return [each for side in node.flatten() for each in _conjuncts(side)] if isinstance(node, exp.And) else [node]
+
+
+def _own_tests(condition: Condition) -> Iterator[Test]:
+    """The tests of a condition, but not those of a query inside it."""
+    if isinstance(condition, Test):
+        yield condition
+    elif not isinstance(condition, Has):
+        inner = (condition.condition,) if isinstance(condition, Not) else condition.conditions
+        yield from (test for each in inner for test in _own_tests(each))
+
+
+def _either(sides: list[Condition]) -> Condition:
+    tests = [
+        each for each in sides if isinstance(each, Test) and each.operator == "in" and isinstance(each.value, tuple)
+    ]
+    if len(tests) == len(sides) and len({each.operand for each in tests}) == 1:
+        return replace(tests[0], value=tuple(value for each in tests for value in each.value))
+    return Either(tuple(sides))

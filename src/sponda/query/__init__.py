@@ -1,0 +1,1 @@
+"""Tables, and the typed query that runs on them. Nothing here knows a language or a model."""

@@ -1,0 +1,59 @@
+"""A cell as SQLite holds it, so that comparing means what a person means."""
+
+import math
+import unicodedata
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from sponda.query.table import Kind
+
+_EPOCH = datetime(1970, 1, 1)
+_LARGEST = 2**63
+
+
+def stored(value: Any, kind: Kind | None = None) -> Any:
+    """Text is case-folded, and times are seconds. What does not fit a column of numbers is empty."""
+    if value is None or value == ():
+        return None
+    if isinstance(value, datetime):
+        return (value - (_EPOCH.replace(tzinfo=UTC) if value.tzinfo else _EPOCH)).total_seconds()
+    if isinstance(value, timedelta):
+        return value.total_seconds()
+    if kind in ("number", "time", "length"):
+        return as_number(value)
+    if isinstance(value, int | float) and kind != "text":
+        return as_number(value)
+    return folded(value)
+
+
+def folded(value: Any) -> str:
+    text = str(value).strip()
+    return (
+        text.lower()
+        if text.isascii()
+        else unicodedata.normalize("NFC", text.casefold()).encode(errors="replace").decode()
+    )
+
+
+def as_number(value: Any) -> float | None:
+    if isinstance(value, str):
+        with suppress(ValueError):
+            return as_number(int(value) if value.strip().lstrip("-").isdecimal() else float(value))
+    if isinstance(value, int):
+        return int(value) if abs(value) < _LARGEST else float(value)
+    return value if isinstance(value, float) and math.isfinite(value) else None
+
+
+def cut_to(moment: Any, grain: str) -> datetime | None:
+    """The start of the hour, day, week, month, quarter or year that holds `moment`."""
+    if not isinstance(moment, datetime):
+        return None
+    hour = moment.replace(minute=0, second=0, microsecond=0)
+    day = hour.replace(hour=0)
+    if grain == "week":
+        return day - timedelta(days=min(day.weekday(), day.toordinal() - 1))
+    if grain in ("hour", "day"):
+        return hour if grain == "hour" else day
+    months = {"month": 1, "quarter": 3, "year": 12}[grain]
+    return day.replace(month=day.month - (day.month - 1) % months, day=1)

@@ -1,0 +1,155 @@
+"""Typed tables, and the links between them."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+Kind = Literal["number", "text", "time", "length", "flag", "list"]
+ROW = ""  # stands where a column would, for the row itself
+PARENT = "^"  # in the table made of a list field, the place of the row that held the list
+_LONGEST_PATH = 4
+
+
+@dataclass(frozen=True)
+class Column:
+    """`names` are the phrases that people use for it, and `meanings` those for each stored value that has its own.
+
+    A `nominal` column holds codes or years: they can be compared, but never added up.
+    """
+
+    name: str
+    kind: Kind
+    names: tuple[str, ...] = ()
+    nominal: bool = False
+    additive: bool | None = None
+    unit: str = ""
+    unit_column: str = ""
+    meanings: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
+
+    @property
+    def is_quantity(self) -> bool:
+        return self.kind in ("number", "length") and not self.nominal
+
+    @property
+    def is_ordered(self) -> bool:
+        return self.kind in ("number", "length", "time")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`key` is the column that identifies a row, and `title` those that name it. A `partial` table lacks rows."""
+
+    name: str
+    rows: Sequence[Mapping[str, Any]]
+    columns: Mapping[str, Column]
+    names: tuple[str, ...] = ()
+    key: str = ""
+    title: tuple[str, ...] = ()
+    partial: bool = False
+    _values: dict[str, tuple[Any, ...]] = field(default_factory=dict, repr=False)
+    indexes: dict[str, Any] = field(default_factory=dict, repr=False)  # for whoever looks values up
+
+    def values(self, column: str) -> tuple[Any, ...]:
+        """The different values of a column, without the empty one."""
+        if column not in self._values:
+            cells = (row.get(column) for row in self.rows)
+            self._values[column] = tuple(
+                dict.fromkeys(each for each in cells if each is not None and not isinstance(each, tuple))
+            )
+        return self._values[column]
+
+    def is_unique(self, column: str) -> bool:
+        return self.columns[column].kind != "list" and len(self.values(column)) == len(self.rows)
+
+    def has_empty(self, column: str) -> bool:
+        return any(is_empty(row.get(column)) for row in self.rows)
+
+
+def is_empty(value: Any) -> bool:
+    return value is None or value == ()
+
+
+@dataclass(frozen=True)
+class Link:
+    """Each row of `table` holds, in `column`, the `key` of a row of `target`."""
+
+    table: str
+    column: str
+    target: str
+    key: str
+
+
+@dataclass(frozen=True)
+class Step:
+    """A link followed `up`, to the one row that it names, or down, to the many that name this one."""
+
+    link: Link
+    up: bool
+
+    @property
+    def start(self) -> str:
+        return self.link.table if self.up else self.link.target
+
+    @property
+    def end(self) -> str:
+        return self.link.target if self.up else self.link.table
+
+
+Path = tuple[Step, ...]
+
+
+def to_one(path: Path) -> bool:
+    return all(step.up for step in path)
+
+
+def backwards(path: Path) -> Path:
+    return tuple(Step(step.link, not step.up) for step in reversed(path))
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    tables: Mapping[str, Table]
+    links: tuple[Link, ...] = ()
+    _paths: dict[tuple[str, str], list[Path]] = field(default_factory=dict, repr=False)
+
+    def column(self, table: str, name: str) -> Column:
+        return self.tables[table].columns[name]
+
+    def link_at(self, table: str, column: str) -> Link | None:
+        return next((each for each in self.links if (each.table, each.column) == (table, column)), None)
+
+    def origin(self, table: str, column: str) -> tuple[str, str]:
+        """The key that a link's column holds; any other column is its own origin."""
+        link = self.link_at(table, column)
+        return (link.target, link.key) if link else (table, column)
+
+    @cached_property
+    def steps(self) -> Mapping[str, list[Step]]:
+        found = defaultdict(list)
+        for step in (Step(link, up) for link in self.links for up in (True, False)):
+            found[step.start].append(step)
+        return found
+
+    def paths(self, start: str, end: str) -> list[Path]:
+        """The likeliest ways from one table to another: the shortest, and those that do not go up and down again."""
+        if (start, end) not in self._paths:
+            found = list(self._walks((), start, end))
+            least = min(map(detour, found), default=0)
+            self._paths[start, end] = [path for path in found if detour(path) == least]
+        return self._paths[start, end]
+
+    def _walks(self, path: Path, here: str, end: str) -> Iterator[Path]:
+        if here == end:
+            yield path
+        elif len(path) < _LONGEST_PATH:
+            seen = {here, *(step.start for step in path)}
+            for step in (step for step in self.steps.get(here, ()) if step.end not in seen):
+                yield from self._walks((*path, step), step.end, end)
+
+
+def detour(path: Path) -> float:
+    """Two rows that merely share a parent are seldom what a question relates."""
+    return len(path) + 1.5 * sum(one.up and not other.up for one, other in itertools.pairwise(path))

@@ -1,0 +1,169 @@
+"""From a question and its tables to one query that may run, or to what the user is asked or told instead."""
+
+import asyncio
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from sponda.answers.readback import Readback
+from sponda.language.reading import Reading
+from sponda.language.spans import is_guess
+from sponda.planning.check import Verdict, check
+from sponda.planning.code import Plan
+from sponda.planning.pieces import Unfit
+from sponda.planning.prompt import Dialect, request_for
+from sponda.planning.relinking import Part, relinked
+from sponda.query.query import Field, Query
+from sponda.query.run import run
+from sponda.query.table import PARENT
+from sponda.turn.speaker import Speaker
+from sponda.turn.state import Turn
+
+_LEAST_ODDS = math.log(0.01)  # of any one token in the model's plan
+_MOST_READINGS, _MOST_NAMED = 4, 15
+
+
+@dataclass(frozen=True)
+class Matter:
+    """One question to decide. `by_code` plans a reading of it, and `subject` is what its call has already settled."""
+
+    reading: Reading
+    by_code: Callable[[Reading], list[Plan]]
+    before: Query | None = None
+    earlier: Sequence[str] = ()
+    chosen: str = ""
+    subject: str = ""
+
+
+def worded(turn: Turn, matter: Matter, query: Query) -> str:
+    text = Readback(matter.reading.schema, turn.setup.toolkit, turn.voice).whole(query)
+    return " ".join(f"{matter.subject}, {text}".removeprefix(", ").split())
+
+
+def checked(turn: Turn, matter: Matter, plans: Sequence[Plan]) -> list[Plan]:
+    """The plans that pass the check, one for each different result."""
+    passing = []
+    for plan in plans[:_MOST_READINGS]:
+        verdict = check(
+            plan.query, matter.reading, matter.before if plan.follows else None, turn.setup.encoder, plan.spans
+        )
+        passing += [plan] if verdict.passes else []
+        _note(turn, "code", verdict)
+    if len(passing) < 2:
+        return passing
+    if picked := [each for each in passing if worded(turn, matter, each.query) == matter.chosen]:
+        return picked[:1]
+    # Two readings that differ only in how much they show are one.
+    passing = [each for each in passing if not any(_shows_less(each.query, other.query) for other in passing)]
+    results = {_values(turn, matter, each.query): each for each in reversed(passing)}
+    return sorted(results.values(), key=lambda each: each.cost)
+
+
+def _shows_less(query: Query, other: Query) -> bool:
+    if query == other or replace(query, show=()) != replace(other, show=()) or not query.show:
+        return False
+    return set(query.show) < set(other.show) or (
+        not other.show and all(isinstance(each, Field) and not each.path for each in query.show)
+    )
+
+
+def _values(turn: Turn, matter: Matter, query: Query) -> object:
+    found = run(query, matter.reading.schema, lambda: turn.seconds_left > 0).rows
+    whole_rows = query.table if not query.show else ""
+    return whole_rows, len(found) if query.counted else frozenset(map(repr, found))
+
+
+def _note(turn: Turn, planner: str, verdict: Verdict) -> None:
+    if verdict.left:
+        turn.note("check", f"the {planner} planner left over: {', '.join(verdict.left)}")
+    if verdict.unfounded:
+        turn.note("check", f"the {planner} planner had no words for: {', '.join(verdict.unfounded)}")
+
+
+def _relinked_plans(turn: Turn, matter: Matter, used: Sequence[Part]) -> list[Plan]:
+    linked = relinked(matter.reading, used, turn.setup.encoder)
+    return checked(turn, replace(matter, reading=linked), matter.by_code(linked))
+
+
+async def by_model(turn: Turn, speaker: Speaker, matter: Matter) -> tuple[Plan | None, bool]:
+    """The model's plan if it passes the check, and whether the model was sure enough of it."""
+    from sponda.planning.sql_text import parsed
+
+    reading, dialect = matter.reading, Dialect(matter.reading.schema)
+    turn.progress(turn.voice.tell("planning"))
+    request = request_for(reading, dialect, matter.earlier)
+    reply = await speaker.complete(lambda _: request)
+    if reading.unknown or any(map(is_guess, reading.spans)):
+        found = await asyncio.to_thread(_relinked_plans, turn, matter, dialect.named_in(reply.text))
+        if len(found) == 1:
+            turn.note("check", "code planned with the model's meanings for the unknown words")
+            return found[0], True
+    try:
+        if reply.cut_off:
+            raise Unfit
+        query = parsed(reply.text, dialect, turn.now)
+    except Unfit:
+        turn.note("check", "the model planner wrote no query")
+        return None, False
+    verdict = await asyncio.to_thread(check, query, reading, matter.before, turn.setup.encoder)
+    _note(turn, "model", verdict)
+    odds = min((rivals.get(token, 0) for token, rivals in reply.logprobs), default=0)
+    if verdict.passes:
+        turn.note("check", f"the model's least likely token: {math.exp(odds):.1%}")
+    sure = odds >= _LEAST_ODDS or matter.chosen == worded(turn, matter, query)
+    return Plan(query, verdict.spans, follows=bool(matter.earlier)) if verdict.passes else None, sure
+
+
+def without_unknown(matter: Matter) -> list[Plan]:
+    """What the question would mean without the words that have no meaning. It is offered, never assumed."""
+    reading = matter.reading
+    spans = [
+        replace(span, kind="filler", cost=3) if span.kind == "unknown" and span in reading.likeliest else span
+        for span in reading.spans
+    ]
+    return matter.by_code(replace(reading, spans=spans))[:1] if reading.unknown else []
+
+
+async def decide(
+    turn: Turn, speaker: Speaker, matter: Matter, plans: Sequence[Plan], *, model: bool = True
+) -> Plan | None:
+    """`plans` are the code planner's. With no plan to give, the turn has ended with a question or a refusal."""
+    voice, unknown, chosen = turn.voice, matter.reading.unknown, matter.chosen
+    if len(plans) == 1 and (not (plans[0].guesses and model) or worded(turn, matter, plans[0].query) == chosen):
+        return plans[0]
+    if len(plans) > 1 and not (model and any(each.guesses for each in plans)):
+        turn.ask(_offer(turn, matter, voice.tell("ask_readings"), plans))
+        return None
+    rest = await asyncio.to_thread(without_unknown, matter)
+    if rest and worded(turn, matter, rest[0].query) == chosen:
+        return rest[0]
+    plan, sure = await by_model(turn, speaker, matter) if model else (None, False)
+    if plan and sure:
+        turn.path = "planned"
+        return plan
+    if unknown:
+        turn.note("left over", ", ".join(unknown))
+    if offered := [*plans, *filter(None, [plan])]:
+        turn.ask(_offer(turn, matter, voice.tell("ask_readings" if offered[1:] else "ask_confirm"), offered))
+    elif rest:
+        turn.ask(_offer(turn, matter, voice.tell("ask_without", words=voice.quoted(unknown)), rest))
+    elif unknown and model:
+        turn.decline(f"{voice.tell('no_data', words=voice.quoted(unknown))} {_what_there_is(turn, matter.reading)}")
+    else:
+        turn.ask(voice.tell("ask_words", words=voice.quoted(unknown)) if unknown else voice.tell("ask_again"))
+    return None
+
+
+def _offer(turn: Turn, matter: Matter, question: str, plans: Sequence[Plan]) -> str:
+    return "\n".join([question, *dict.fromkeys(f"- {worded(turn, matter, each.query)}" for each in plans)])
+
+
+def _what_there_is(turn: Turn, reading: Reading) -> str:
+    words, voice = Readback(reading.schema, turn.setup.toolkit, turn.voice), turn.voice
+    tables = [name for name, table in reading.schema.tables.items() if PARENT not in table.columns]
+    named = [span.table for span in reading.likeliest if span.kind == "table"] or tables[: len(tables) == 1]
+    if not named:
+        return voice.tell("have", tables=", ".join(map(words.noun, tables)))
+    shown = turn.setup.toolkit.tools[named[0]].settings.keep if named[0] in turn.setup.toolkit.tools else ()
+    columns = [words.label(name) for name in shown or reading.schema.tables[named[0]].columns if name != PARENT]
+    return voice.tell("have_columns", noun=words.noun(named[0]), columns=", ".join(columns[:_MOST_NAMED]))

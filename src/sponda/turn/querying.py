@@ -1,0 +1,236 @@
+"""A question put to the toolkit's tables: fetching those that it needs, planning on them, and running the plan."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from sponda.answers.direct import subjects
+from sponda.answers.focus import with_given
+from sponda.answers.readback import Readback
+from sponda.lang import LANGUAGES
+from sponda.language.reading import Reading, Setting
+from sponda.period import Period
+from sponda.planning.code import Plan, plans
+from sponda.planning.follow_up import UNKNOWN
+from sponda.planning.given import given
+from sponda.planning.result import plan_result
+from sponda.planning.sense import beyond_reach, by_unit, tables_in
+from sponda.planning.setting import may_use, reading_of
+from sponda.query.query import Field, Query, Test, parts, paths
+from sponda.query.table import Schema, Table, detour
+from sponda.results.artifact import Digest, Planned
+from sponda.results.tables import is_identifier, schema_of, tables_of
+from sponda.tools.tool import Call
+from sponda.turn.calls import focused
+from sponda.turn.deciding import Matter, by_model, checked, decide
+from sponda.turn.speaker import Speaker
+from sponda.turn.state import Turn
+from sponda.turn.thread import MOST_QUESTIONS, Asked, Thread
+from sponda.understand.binding import Draft
+
+
+def _wanting(turn: Turn, names: Sequence[str]) -> bool:
+    """Whether any of these listings is still to be fetched. If so its call is now pending."""
+    missing = [name for name in names if name not in turn.thread.tables]
+    question = replace(turn.question, filters=(), entities=(), spared=(), period=None)
+    turn.pending += [Draft(Call(name), question, lookup=True, table=True) for name in missing]
+    turn.route = replace(turn.route, tools=tuple(dict.fromkeys((*turn.route.tools, *missing))))
+    turn.certain = turn.certain or bool(missing)
+    return bool(missing)
+
+
+def _schema(turn: Turn, names: Sequence[str], own: Sequence[Table] = ()) -> Schema:
+    return schema_of(
+        [*own, *(table for name in names for table in turn.thread.tables[name].tables)], turn.setup.toolkit
+    )
+
+
+async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
+    """Leaves the fetches that it needs pending, or else the answer's digest, a question or a refusal."""
+    assert turn.setup.shelf and turn.tabular
+    shelf, tabular, asked, lang = turn.setup.shelf, turn.tabular, turn.asked, turn.voice.lang
+    earlier = [each.text for each in turn.thread.questions]
+    start = (
+        [*(name for name in sorted(tables_in(turn.thread.query)) if name in shelf.listings)]
+        if turn.thread.query
+        else []
+    )
+    start += [name for text in (earlier if not turn.thread.query else ()) for name in shelf.hinted(text, lang)]
+    terms = " ".join(meaning for term, meaning in turn.setup.toolkit.terms.items() if may_use(asked.text, term))
+    stages = [
+        each
+        for each in shelf.stages(f"{asked.text} {terms}", lang, [*tabular.start, *start], turn.route.ranking)
+        if each
+    ]
+    matter, found = None, list[Plan]()
+    talk = not (tabular.otherwise.pending or tabular.otherwise.path == "ask")
+    for names in list({tuple(sorted(each)): each for each in stages}.values())[: None if tabular.sure or talk else 1]:
+        if _wanting(turn, names):
+            return None
+        matter, found = await asyncio.to_thread(_by_code, turn, _schema(turn, names), asked)
+        # A plan that takes a word for a mere likeness may give way to a table that has the very word.
+        if (
+            len(found) == 1
+            and all(span.cost < 0.4 or span.kind == "filler" for span in found[0].spans)
+            and not _leads_further(found[0].query, matter.reading.schema)
+        ):
+            break
+    if matter is None or not (tabular.sure or found or (talk and _is_about_the_data(matter.reading))):
+        return turn.resume()
+    if not found and turn.thread.questions and not turn.thread.query and not matter.before:
+        matter, found = await _after_replanning(turn, speaker, matter)
+    if tabular.narrows and any(each.partial for each in matter.reading.schema.tables.values()):
+        return turn.resume()
+    plan = await decide(turn, speaker, matter, found)
+    kept = turn.thread.questions if not plan or plan.follows else ()
+    turn.thread = Thread(
+        (*kept, asked)[-MOST_QUESTIONS:], plan.query if plan else None, not plan, matter.before, turn.thread.tables
+    )
+    if plan:
+        table = turn.thread.tables[
+            max((name for name in turn.thread.tables if f"{plan.query.table}.".startswith(f"{name}.")), key=len)
+        ]
+        question = replace(turn.question, filters=(), entities=(), spared=(), period=None, kinds={"count": 1})
+        notes = [
+            note
+            for name in sorted(tables_in(plan.query))
+            if name in turn.thread.tables
+            for note in turn.thread.tables[name].digest.notes
+        ]
+        digest = replace(table.digest, question=question, notes=tuple(dict.fromkeys(notes)))
+        turn.route = replace(turn.route, intent=digest.tool.name)
+        turn.digests += await _answered(turn, matter, plan, digest, alone=True)
+    turn.tabular = None
+    return None
+
+
+def _leads_further(query: Query, schema: Schema) -> bool:
+    """Whether the query uses an identifier whose own table is not at hand, or a way round that one might shorten."""
+    if any(detour(path) > len(path) or len(path) > 2 for path in paths(query)):
+        return True
+    used = ((each.table, each.column) for each in parts(query, Field) if each.column)
+    return any(
+        is_identifier(name) and name != schema.tables[table].key and not schema.link_at(table, name)
+        for table, name in used
+    )
+
+
+def _is_about_the_data(reading: Reading) -> bool:
+    """A message that routing took for talk, but whose words are mostly the tables' own, is no matter for chat."""
+    known = [
+        span
+        for span in reading.likeliest
+        if span.kind not in ("filler", "unknown", "literal", "stop", "comma", "and", "who", "when", "where")
+    ]
+    named = any(span.kind == "table" and span.cost <= 0.2 for span in known)
+    return len(known) >= max(1, 1.5 * len(reading.unknown)) or (named and len(known) > 1)
+
+
+def _reading(turn: Turn, text: str, schema: Schema, before: Query | None) -> Iterator[Reading]:
+    """In the language that it seems to be in, and then in any other that knows more of its words."""
+    during = [Period(*each.value) for each in parts(before, Test) if each.operator == "during"]
+    for lang in sorted(LANGUAGES, key=lambda each: each != turn.voice.lang):
+        yield reading_of(text, schema, turn.setup.toolkit, Setting(lang, turn.now, during[-1] if during else None))
+
+
+def _best_reading(turn: Turn, text: str, schema: Schema, before: Query | None) -> Reading:
+    readings = _reading(turn, text, schema, before)
+    first = next(readings)
+    return min([first, *readings], key=lambda each: len(each.unknown)) if first.unknown else first
+
+
+def _matter(turn: Turn, schema: Schema, asked: Asked, before: Query | None, earlier: Sequence[str]) -> Matter:
+    def by_code(reading: Reading) -> list[Plan]:
+        root = next(iter(schema.tables)) if len(turn.setup.toolkit.tools) == 1 else ""
+        return plans(reading, before or (UNKNOWN if earlier else None), root)
+
+    return Matter(_best_reading(turn, asked.text, schema, before), by_code, before, earlier, asked.chosen)
+
+
+def _by_code(turn: Turn, schema: Schema, asked: Asked) -> tuple[Matter, list[Plan]]:
+    thread = turn.thread
+    before = thread.query
+    for at, each in enumerate(thread.questions if not (before or thread.failed) else ()):
+        matter = _matter(turn, schema, each, before, [one.text for one in thread.questions[:at]])
+        found = checked(turn, matter, matter.by_code(matter.reading))
+        before = found[0].query if len(found) == 1 else None
+    matter = _matter(turn, schema, asked, before, [each.text for each in thread.questions])
+    return matter, checked(turn, matter, matter.by_code(matter.reading))
+
+
+async def _after_replanning(turn: Turn, speaker: Speaker, matter: Matter) -> tuple[Matter, list[Plan]]:
+    """Where the last query came from the model and was not kept, the model is asked for it again."""
+    thread, schema = turn.thread, matter.reading.schema
+    if thread.failed:
+        return matter, []
+    *older, last = thread.questions
+    plan, sure = await by_model(turn, speaker, _matter(turn, schema, last, None, [each.text for each in older]))
+    if not (plan and sure):
+        return matter, []
+    turn.thread = replace(thread, query=plan.query)
+    return await asyncio.to_thread(_by_code, turn, schema, turn.asked)
+
+
+async def _answered(turn: Turn, matter: Matter, plan: Plan, digest: Digest, *, alone: bool = False) -> list[Digest]:
+    """The digest with the plan's result, unless the rows cannot give a true one."""
+    schema, voice = matter.reading.schema, turn.voice
+    words = Readback(schema, turn.setup.toolkit, voice)
+
+    def answered() -> list[Digest]:
+        query = plan.query if alone else with_given(plan.query, digest)
+        if query and (lacking := beyond_reach(query, schema)):
+            turn.decline(voice.tell("incomplete", noun=words.noun(lacking)))
+        elif not query:
+            turn.decline(voice.tell("unselectable", what=", ".join(each.said for each in given(digest))))
+        elif not (query := by_unit(query, schema)):
+            turn.ask(voice.tell("ask_unit"))
+        else:
+            planned = Planned(query, schema, lambda: turn.seconds_left > 0, alone)
+            explained = matter.reading.explained(plan.spans)
+            return [
+                focused(turn, replace(digest, question=replace(digest.question, planned=planned), explained=explained))
+            ]
+        return []
+
+    return await asyncio.to_thread(answered)
+
+
+async def settle_results(turn: Turn, speaker: Speaker) -> None:
+    """Each result whose question code could not plan on its rows alone: with linked tables, or by the model."""
+    shelf = turn.setup.shelf
+    while turn.unsettled and not turn.ending:
+        loaded, digest = turn.unsettled[0]
+        is_records = loaded.artifact.shape == "records"
+        text = loaded.question.source or loaded.question.text
+        names = (
+            [name for name in shelf.beside(loaded.tool, text, turn.voice.lang) if name != loaded.tool.name]
+            if shelf and is_records
+            else []
+        )
+        if _wanting(turn, names):
+            return
+        schema = await asyncio.to_thread(lambda: _schema(turn, names, tables_of(loaded)))  # noqa: B023
+        outcome = await asyncio.to_thread(plan_result, loaded, schema)
+        by_code = partial(_on_its_rows, loaded, schema)
+        earlier = [each.source or each.text for each in loaded.question.earlier]
+        matter = Matter(
+            outcome.reading, by_code, outcome.before, earlier, turn.asked.chosen, ", ".join(subjects(loaded))
+        )
+        found = (
+            await asyncio.to_thread(checked, turn, matter, by_code(outcome.reading)) if is_records else outcome.plans
+        )
+        plan = turn.settled.get(loaded.tool.name) or await decide(turn, speaker, matter, found, model=is_records)
+        if plan and loaded.tool.name not in tables_in(plan.query):
+            turn.ask(turn.voice.tell("ask_again"))
+        elif plan:
+            turn.settled[loaded.tool.name] = plan
+            made = await _answered(turn, matter, plan, loaded)
+            turn.digests = [each for own in turn.digests for each in (made if own is digest else [own])]
+        del turn.unsettled[0]
+    if turn.ending:
+        turn.lookups, turn.digests = [*turn.lookups, *turn.digests], []
+
+
+def _on_its_rows(digest: Digest, schema: Schema, reading: Reading) -> list[Plan]:
+    return [each for each in plan_result(digest, schema, reading).plans if digest.tool.name in tables_in(each.query)]
