@@ -46,9 +46,10 @@ def focus(digest: Digest) -> Digest:
         and (query := by_unit(queries[0], schema))
         and not beyond_reach(query, schema)
     ):
-        return replace(
-            _shown(digest, Planned(query, schema)), explained=outcome.reading.explained(outcome.plans[0].spans)
-        )
+        made, voice = _shown(digest, Planned(query, schema)), digest.question.voice
+        aside = outcome.reading.set_aside
+        notes = [voice.tell("not_understood", words=voice.quoted(aside))] if aside else []
+        return replace(made, notes=(*made.notes, *notes), explained=outcome.reading.explained(outcome.plans[0].spans))
     facts = tuple(each for each in digest.facts if each.enriched)
     return replace(
         digest,

@@ -63,6 +63,14 @@ def _is_date(probe: Probe, parameter: str) -> bool:
         return False
     if stated_formats(probe, parameter):
         return True
+    # A filter on a field such as `day`, where that holds "Monday".
+    if (
+        (own := probe.columns.get(parameter))
+        and own.values
+        and not own.formats
+        and parameter not in probe.tool.required
+    ):
+        return False
     edge = has(parameter, "starts", "ends")
     if only(parameter, "starts", "ends", "times") and not probe.is_numeric(parameter):
         return has(parameter, "times") or not about or has(about, "times", "included", "excluded")

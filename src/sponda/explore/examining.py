@@ -42,6 +42,7 @@ def examine(survey: Survey, source: str, writes: Mapping[str, bool]) -> Iterator
     for probe in survey.sampled:
         confirm_required(survey, probe)
     for probe in probes:
+        probe.period = period_of(probe) if len(probe.period) == 1 else probe.period
         examine_period(survey, probe)
     for probe in survey.sampled:
         sample_more(survey, probe)

@@ -35,7 +35,18 @@ _MARKS: dict[str, tuple[str, object]] = {
 }  # fmt: skip
 _CURRENCIES = {"€": "EUR", "$": "USD", "£": "GBP"}
 _OPENERS = ("who", "when", "where")
-_ELSEWHERE = ("multiplier", "length", "quality", "leaves", "arrives", "orders", "people", "explains", "repeat")
+_ELSEWHERE = (
+    "multiplier",
+    "length",
+    "quality",
+    "leaves",
+    "arrives",
+    "orders",
+    "people",
+    "explains",
+    "repeat",
+    "wishes",
+)
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|“([^”]+)”|«([^»]+)»|['‘`](.+?)['’`])(?!\w)""")
 _YEARS_ONLY = re.compile(r"\D*\d{4}(?:\D+\d{4})*\D*")
 _PASSED_OVER = 0.7  # taking as a filler a word that could be a cue

@@ -8,9 +8,10 @@ from datetime import datetime
 from functools import cached_property
 from itertools import count
 
-from sponda.lang.lexicon import entries, words_of
+from sponda.lang.lexicon import entries, listed, words_of
 from sponda.lang.likeness import all_forms, distance, is_typo, states
 from sponda.lang.words import word_class
+from sponda.language.asides import ASIDE, asides
 from sponda.language.cues import FILLER, cue_spans, literal_spans, number_spans, period_spans
 from sponda.language.names import Namer
 from sponda.language.spans import Span, Token, stretches, tokens_of
@@ -40,6 +41,10 @@ class Setting:
     familiar: Collection[str] = ()
     selected: Collection[str] = ()  # the columns that the settled words select by
     sides: bool = False  # the question is put to several calls, which it may compare
+    timed: bool = False  # the call was for a period
+    series: bool = (
+        False  # the rows differ only in time and value, so that no word of a preamble could select among them
+    )
     terms: Mapping[str, tuple[str, Condition]] = field(default_factory=dict)
 
 
@@ -97,6 +102,10 @@ class Reading:
         )
 
     @property
+    def set_aside(self) -> list[str]:
+        return [self.words(span.start, span.end) for span in self.likeliest if span.tags == ASIDE]
+
+    @property
     def unknown(self) -> list[str]:
         """The words that have no meaning here."""
         return [self.words(span.start, span.end) for span in self.likeliest if span.kind == "unknown"]
@@ -120,7 +129,9 @@ def read(text: str, schema: Schema, setting: Setting) -> Reading:
     spans = [span for span in spans if settled.isdisjoint(range(span.start, span.end))]
     spans += [Span("filler", at, at + 1, FILLER, tags=frozenset({"settled"})) for at in settled]
     spans += _familiar(tokens, spans, setting)
+    spans += _born(tokens, spans, setting)
     spans += _spent(spans, settled, setting)
+    spans += asides(tokens, spans, lang) if setting.series else ()
     spans += _slips(tokens, spans, lang)
     spans += [Span("unknown", at, at + 1, UNKNOWN) for at in range(len(tokens))]
     return Reading(text, tokens, _weighed(spans), schema, setting)
@@ -180,6 +191,11 @@ def _familiar(tokens: Sequence[Token], spans: Sequence[Span], setting: Setting) 
     # A column that has the tool's own name is the one that is meant, of several.
     columns = {span.start for span in spans if span.kind == "col" and span.cost <= 0.25 and span.end == span.start + 1}
     lang = setting.lang
+    # "Ongoing" says nothing more of a tool for what is open.
+    stated = {each for word in setting.subject for each in states().of(word, lang)}
+    for start, end in stretches(tokens, 2):
+        if "".join(token.text for token in tokens[start:end]) in stated:
+            yield Span("filler", start, end, 0.9 * (start in selecting) - 0.2, tags=frozenset({"subject"}))
     for at, token in enumerate(tokens):
         own = [each.kind for each in entries(lang).get((token.text,), ()) if each.kind != "talk"]
         if not token.is_word or "not" in own:
@@ -209,6 +225,14 @@ def _familiar(tokens: Sequence[Token], spans: Sequence[Span], setting: Setting) 
                 )
 
 
+def _born(tokens: Sequence[Token], spans: Sequence[Span], setting: Setting) -> Iterator[Span]:
+    """What is "new" in a period is what came to be in it, unless a row is stored as such."""
+    if setting.timed or any(span.kind == "period" for span in spans):
+        stored = {span.start for span in spans if span.kind in ("value", "col", "table") and span.cost < 0.5}
+        words = (at for at, token in enumerate(tokens) if token.text in listed("newborn") and at not in stored)
+        yield from (Span("filler", at, at + 1, 0.3) for at in words)
+
+
 def _spent(spans: Sequence[Span], settled: Collection[int], setting: Setting) -> Iterator[Span]:
     """The words that only go with what is settled: its field, "between" its dates, "versus" its sides."""
     for span in spans:
@@ -234,13 +258,13 @@ def _slips(tokens: Sequence[Token], spans: Sequence[Span], lang: str) -> Iterato
     """A word that means nothing as typed may be a listed one with a slip in it."""
     covered = {at for span in spans if span.kind != "literal" for at in range(span.start, span.end)}
     for at in (at for at, token in enumerate(tokens) if at not in covered and token.written.islower()):
-        listed = {
+        known = {
             word
             for phrase, meant in entries(lang).items()
             if any(each.kind != "talk" for each in meant)
             for word in phrase
         }
-        for word in sorted(each for each in listed if is_typo(tokens[at].text, each))[:1]:
+        for word in sorted(each for each in known if is_typo(tokens[at].text, each))[:1]:
             mended = [*tokens[:at], replace(tokens[at], text=word, written=word), *tokens[at + 1 :]]
             # A short word is a slip away from too many that mean nothing.
             found = (

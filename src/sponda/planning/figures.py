@@ -174,7 +174,7 @@ def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
             )
         if about.is_quantity and not distinct:
             return [figure("total", own, LOOSE).after(cue[0]), *rest]
-        if "qualified" in own.tags and not distinct and cue[0].kind == "count":
+        if ("qualified" in own.tags or _is_prose(own, attempt)) and not distinct and cue[0].kind == "count":
             # "How many error messages" are rows.
             return [figure("count", replace(own, column="")).after(cue[0]), *rest]
         return None if cue[0].kind == "much" else [figure("distinct", own).after(cue[0]), *rest]
@@ -289,6 +289,11 @@ def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
     if not of_kind(pieces, "figure"):
         pieces = rewrite(pieces, f"(function|much) {_BETWEEN} (table)", amount)
     return pieces
+
+
+def _is_prose(column: Piece, attempt: Attempt) -> bool:
+    values = attempt.schema.tables[column.table].values(column.column)[:50]
+    return sum(len(str(each).split()) for each in values) > 4 * len(values)
 
 
 def _unfit(*_: Pieces) -> None:

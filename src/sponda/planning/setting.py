@@ -94,7 +94,7 @@ def reading_for(digest: Digest, schema: Schema, explained: Iterable[Word] = ()) 
         *(name for name in digest.artifact.call.arguments if name not in tool.period),
     }
     table = schema.tables[tool.name]
-    if question.period or tool.read_period(digest.artifact.call.arguments, question.now):
+    if timed := bool(question.period or tool.read_period(digest.artifact.call.arguments, question.now)):
         selected |= {
             name
             for name, each in table.columns.items()
@@ -103,7 +103,8 @@ def reading_for(digest: Digest, schema: Schema, explained: Iterable[Word] = ()) 
     setting = Setting(
         question.voice.lang, question.now, None, settled, _words(tuple(subject)), familiar, selected, question.sides
     )
-    return reading_of(text, schema, toolkit, setting)
+    series = digest.artifact.shape in ("on_off", "measurements")
+    return reading_of(text, schema, toolkit, replace(setting, timed=timed, series=series))
 
 
 def _was_copied(word: str, digest: Digest) -> bool:
