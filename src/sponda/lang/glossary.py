@@ -47,6 +47,24 @@ def _glossary() -> _Links:
 
 
 @cache
+def headwords() -> tuple[str, ...]:
+    """The single words that the glossary gives the English for."""
+    said = (content_words(line.partition("=")[0]) for line in _lines("*/glossary/*.txt"))
+    return tuple(sorted({each[0] for each in said if len(each) == 1}))
+
+
+@lru_cache(maxsize=16384)
+def is_foreign(word: str) -> bool:
+    """Whether a folded word is of another language than English."""
+    return bool(others := translations(word)) and not others <= _headwords() and word in _headwords()
+
+
+@cache
+def _headwords() -> frozenset[str]:
+    return frozenset(headwords())
+
+
+@cache
 def _thesaurus() -> _Links:
     return _Links((word, words) for words in map(content_words, _lines("thesaurus.txt")) for word in words)
 

@@ -53,6 +53,12 @@ def entries(lang: str) -> Mapping[Phrase, tuple[Entry, ...]]:
 
     add(data["neutral"], Entry("neutral"))
     add(data["relations"], Entry("relation"))
+    for kind, text in data["verbs"].items():
+        for form in (each for (verb,) in phrases(text) for each in conjugated(verb, lang) if not _is_noun(each, lang)):
+            add(form, Entry(kind))
+    for order in (each for each in phrases(data["cues"]["ask"] + "," + data["cues"]["sort"]) if len(each) == 1):
+        for kind in (each for each in ("ask", "sort") if order in set(phrases(data["cues"][each]))):
+            add(",".join(order[0] + each for each in data["clitics"] if len(order[0]) > 4), Entry(kind))
     for text in load(lang, "talk").values():
         add(text, Entry("talk"))
     for kind, text in data["cues"].items():
@@ -80,6 +86,64 @@ def entries(lang: str) -> Mapping[Phrase, tuple[Entry, ...]]:
     for phrase, meanings in found.items():
         plain[tuple(map(fold, phrase))] += meanings
     return {phrase: tuple(dict.fromkeys(each)) for phrase, each in (found | plain).items()}
+
+
+def _lines(lang: str, name: str) -> Iterator[tuple[str, str]]:
+    for path in (FOLDER / lang).glob(name):
+        sides = (line.partition("=") for line in path.read_text(encoding="utf-8").splitlines())
+        yield from ((word.strip(), rest) for word, _, rest in sides)
+
+
+@cache
+def _irregular(lang: str) -> Mapping[str, list[str]]:
+    return {
+        verb: [each for word in rest.split() for each in _forms(word)] for verb, rest in _lines(lang, "irregular.txt")
+    }
+
+
+def conjugated(verb: str, lang: str) -> list[str]:
+    """The forms that a question may use of a verb. Some are no words, which does no harm."""
+    tables = load(lang, "query")["conjugations"].items()
+    own = next(((verb.removesuffix(ending), text) for ending, text in tables if verb.endswith(ending)), ("", ""))
+    return [verb, *(own[0] + each for (each,) in phrases(own[1])), *_irregular(lang).get(verb, ())]
+
+
+@cache
+def _infinitives(lang: str) -> Mapping[str, frozenset[str]]:
+    found = defaultdict(set)
+    for verb, _ in _lines(lang, "glossary/verbs.txt"):
+        for form in conjugated(verb, lang):
+            found[fold(form)].add(fold(verb))
+    return {form: frozenset(verbs) for form, verbs in found.items()}
+
+
+def infinitives(word: str, lang: str) -> frozenset[str]:
+    """The verbs that a folded word is a form of, where the language lists its verbs and the word is no noun too."""
+    return frozenset() if _is_noun(word, lang) else _infinitives(lang).get(word, frozenset())
+
+
+def is_verb_form(word: str, lang: str) -> bool:
+    endings = load(lang, "query")["verb_endings"]
+    return bool(infinitives(word, lang)) or word in endings or (len(word) > 4 and word.endswith(tuple(endings)))
+
+
+def _is_noun(word: str, lang: str) -> bool:
+    """A participle counts as a verb, though the glossary has it as an adjective."""
+    participle = word[:-1].endswith(tuple(load(lang, "query")["participles"])) or word in _participles(lang)
+    return not participle and not forms(fold(word), lang).isdisjoint(_noun_stems(lang))
+
+
+@cache
+def _participles(lang: str) -> frozenset[str]:
+    marked = (word for _, rest in _lines(lang, "irregular.txt") for word in rest.split() if word.endswith("*"))
+    return frozenset(each for word in marked for each in _forms(word))
+
+
+@cache
+def _noun_stems(lang: str) -> frozenset[str]:
+    verbs = {verb for verb, _ in _lines(lang, "glossary/verbs.txt")}
+    nouns = (fold(word) for word, _ in _lines(lang, "glossary/*.txt") if word not in verbs)
+    return frozenset(stem for word in nouns for stem in forms(word, lang))
 
 
 @cache

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 
+from rapidfuzz import process
 from rapidfuzz.distance import OSA, Prefix
 
 from sponda.lang import FOLDER, LANGUAGES, load
-from sponda.lang.glossary import equivalents, translations
-from sponda.lang.lexicon import entries, forms, words_of
+from sponda.lang.glossary import equivalents, headwords, translations
+from sponda.lang.lexicon import entries, forms, infinitives, words_of
 
 INFLECTED, TRANSLATED, SHORTENED, SYNONYM, MISSPELT, DERIVED, RELATED = 0.05, 0.2, 0.45, 0.5, 0.55, 0.6, 0.8
 
@@ -58,7 +59,19 @@ def synonyms() -> Groups:
 @cache
 def aliases() -> Groups:
     """The names of one country, city or currency."""
-    return Groups(_lines("aliases.txt"))
+    return Groups(_lines("aliases/*.txt"))
+
+
+@cache
+def kinds_of_names() -> tuple[Groups, ...]:
+    """The same, with each kind of thing apart."""
+    return tuple(Groups(_lines(f"aliases/{path.name}")) for path in sorted(FOLDER.glob("aliases/*.txt")))
+
+
+@cache
+def country_codes() -> Groups:
+    """Apart from the aliases, since two letters mean a country only in a column of countries."""
+    return Groups(_lines("country_codes.txt"))
 
 
 @cache
@@ -69,9 +82,10 @@ def states() -> Groups:
 @lru_cache(maxsize=16384)
 def meanings(word: str, lang: str) -> Mapping[str, float]:
     """The stems that a folded word may stand for, each with its cost."""
-    plain = {word, *forms(word, LANGUAGES[0])}
+    plain = {word, *forms(word, LANGUAGES[0]), *infinitives(word, lang)}
     translated = set[str]().union(*map(translations, plain))
     ranked = (
+        (RELATED, () if translated or lang == LANGUAGES[0] else _misspelt(word, lang)),
         (
             RELATED,
             (each for other in translated if lang != LANGUAGES[0] for each in synonyms().of(other, LANGUAGES[0])),
@@ -93,6 +107,12 @@ def meanings(word: str, lang: str) -> Mapping[str, float]:
     return found | dict.fromkeys(all_forms(word, lang), INFLECTED)
 
 
+def _misspelt(word: str, lang: str) -> Iterable[str]:
+    near = process.extract(word, headwords(), scorer=OSA.distance, score_cutoff=2) if len(word) > 4 else ()
+    slips = (each for each, _, _ in near if any(is_typo(word, each[:-1] + end) for end in {each[-1], word[-1]}))
+    return () if (word,) in entries(lang) else (other for each in slips for other in translations(each))
+
+
 def _stems(other: str, lang: str) -> Iterable[str]:
     """An English word's translation is listed in the singular, and an API in that language may use the plural."""
     return (f"{other[:-1]}{ending}" for ending in "ie") if other[-1:] in "aoe" and len(other) > 4 else ()
@@ -105,7 +125,7 @@ def distance(word: str, name: str, lang: str) -> float | None:
         return 0
     if word.isdigit() or name.isdigit():
         return None
-    if all_forms(word, lang) & all_forms(name, lang):
+    if all_forms(word, lang) & all_forms(name, lang) or infinitives(word, lang) & infinitives(name, lang):
         return INFLECTED
     known = meanings(word, lang)
     costs = [known[stem] for stem in forms(name, LANGUAGES[0]) if stem in known]
@@ -115,12 +135,15 @@ def distance(word: str, name: str, lang: str) -> float | None:
         costs += [SHORTENED] * (shared == len(word) >= 3 and not is_word(word))
         costs += [DERIVED] * (shared >= 5 and shared >= min(len(word), len(name)) - 2)
         costs += [MISSPELT] * is_typo(word, name)
+    # An act is called after its verb.
+    roots = (each[:-3] for each in infinitives(word, lang) if len(each) > 6)
+    costs += [DERIVED] * any(name.startswith(each) and len(name) - len(each) < 7 for each in roots)
     return min(costs, default=None)
 
 
 def is_word(word: str) -> bool:
     """Whether the shipped vocabulary knows it, so that it is no slip and no abbreviation."""
-    return any(map(translations, forms(word, LANGUAGES[0])))
+    return any(map(translations, forms(word, LANGUAGES[0]))) or any(infinitives(word, each) for each in LANGUAGES)
 
 
 def is_typo(word: str, of: str) -> bool:

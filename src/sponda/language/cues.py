@@ -6,7 +6,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from sponda.lang import load
-from sponda.lang.lexicon import LONGEST_PHRASE, Entry, entries, listed
+from sponda.lang.lexicon import LONGEST_PHRASE, Entry, entries
+from sponda.lang.likeness import states
 from sponda.lang.words import units
 from sponda.language.spans import Amount, Span, Token, tokens_of
 from sponda.period import Period
@@ -46,6 +47,16 @@ _ELSEWHERE = (
     "explains",
     "repeat",
     "wishes",
+    "article",
+    "does",
+    "adverb",
+    "measured",
+    "apart",
+    "undone",
+    "birth",
+    "sums",
+    "worth",
+    "pieces",
 )
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|“([^”]+)”|«([^»]+)»|['‘`](.+?)['’`])(?!\w)""")
 _YEARS_ONLY = re.compile(r"\D*\d{4}(?:\D+\d{4})*\D*")
@@ -69,7 +80,7 @@ def meanings_at(tokens: Sequence[Token], start: int, lang: str) -> Iterator[tupl
 def cue_spans(tokens: Sequence[Token], lang: str) -> list[Span]:
     """A word is seldom meant on its own where it is part of a longer phrase: "least" in "at least"."""
     spans = list(_cue_spans(tokens, lang))
-    longer = [each for each in spans if each.end - each.start > 1 and each.cost != _TALK]
+    longer = [each for each in spans if each.end - each.start > 1 and each.cost != _TALK and each.kind != "same"]
 
     def doubt(span: Span) -> float:
         around = {
@@ -91,13 +102,13 @@ def _opens(tokens: Sequence[Token], start: int, lang: str) -> bool:
     """Whether a clause starts here, but for a small word or two."""
     if not start or tokens[start - 1].is_mark:
         return True
-    before = {each.kind for each in entries(lang).get((tokens[start - 1].text,), ())}
+    before = _kinds_before(tokens, start, lang)
     return "and" in before or (
-        bool(before)
-        and before <= TAGS
+        bool(before & TAGS)
+        and before <= {*TAGS, *_ELSEWHERE, "timecmp", "since", "until", "up_to", "each"}
         and "with" not in before
         and (start < 2 or _opens(tokens, start - 1, lang))
-        and tokens[start - 1].text not in listed("articles", "api_words")
+        and "article" not in before
     )
 
 
@@ -105,6 +116,9 @@ def _cue_spans(tokens: Sequence[Token], lang: str) -> Iterator[Span]:
     for start, token in enumerate(tokens):
         if token.is_mark:
             yield from _mark(tokens, start)
+        kinds = _kinds_before(tokens, start + 1, lang)
+        if "apart" in kinds and any("same" in _kinds_before(tokens, at + 1, lang) for at in range(len(tokens))):
+            yield Span("filler", start, start + 1, FILLER)
         for end, found in meanings_at(tokens, start, lang):
             cues = [span for entry in found if (span := _cue(entry, tokens, start, end, lang))]
             yield from cues
@@ -126,7 +140,8 @@ def _cue_spans(tokens: Sequence[Token], lang: str) -> Iterator[Span]:
                     for span in cues
                 )
                 if not any(span.kind in _OPENERS for span in cues):
-                    cost = _PASSED_OVER if firm else _TALK if tags == {"talk"} else FILLER
+                    weak = tags == {"talk"} or (end > start + 1 and bool(states().of(token.text, lang)))
+                    cost = _PASSED_OVER if firm else _TALK if weak else FILLER
                     yield Span(
                         "filler",
                         start,
@@ -168,11 +183,17 @@ def _mark(tokens: Sequence[Token], at: int) -> Iterator[Span]:
 def _cue(entry: Entry, tokens: Sequence[Token], start: int, end: int, lang: str) -> Span | None:
     if entry.kind in TAGS or entry.kind in _ELSEWHERE or entry.kind == "number":
         return None
-    if entry.kind in _OPENERS and (not _opens(tokens, start, lang) or (start and tokens[start - 1].text == ",")):
+    joins = any(each.kind == "with" for each in entries(lang).get((tokens[start].text,), ()))
+    opens = _opens(tokens, start, lang) and not (start and tokens[start - 1].text == ",")
+    if entry.kind in _OPENERS and (joins or end > start + 1) and not opens:
         return None
     # "Over 5 or under 2" is not "5 or under".
     if entry.kind in ("or_more", "or_less") and any(each.text[-1].isdigit() for each in tokens[end : end + 1]):
         return None
+    # A denial that is typed without its accent is a pronoun, unless it goes on with another.
+    if entry.kind == "not" and "their" in _kinds_before(tokens, end, lang) and tokens[start].written.isascii():
+        denies = any("not" in _kinds_before(tokens, at + 1, lang) for at in range(len(tokens)) if at != start)
+        return Span("not", start, end) if denies else None
     if entry.kind == "removals":
         return Span("not", start, end) if _opens(tokens, start, lang) else None
     if entry.kind == "superlative" and (
@@ -289,7 +310,7 @@ def period_spans(
             yearly = mention.period.start.timetuple()[1:4] == (1, 1, 0) == mention.period.end.timetuple()[1:4]
             cost = 1.5 if yearly and _YEARS_ONLY.fullmatch(text[first:last]) else -0.2
             cost += any(
-                each.kind == "orcmp" and inside and each.start <= inside[0] and inside[-1] < each.end for each in cues
+                each.kind in ("orcmp", "those") and inside and each.start <= inside[0] and inside[-1] < each.end for each in cues
             )
             if inside and (first, last) == mention.span:
                 yield Span("period", inside[0], inside[-1] + 1, cost, value=mention.period)

@@ -1,24 +1,37 @@
 """The spans that name a table, a column or the role of a link."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from sponda.lang import LANGUAGES
-from sponda.lang.glossary import translations
-from sponda.lang.lexicon import Phrase, entries, forms, listed, words_of
+from sponda.lang.glossary import is_foreign, translations
+from sponda.lang.lexicon import entries, forms, listed, words_of
 from sponda.lang.likeness import SYNONYM, all_forms, distance, synonyms
 from sponda.lang.words import word_class
 from sponda.language.cues import meanings_at
-from sponda.language.spans import Place, Span, Token, stretches
+from sponda.language.spans import Span, Token, stretches
+from sponda.language.traits import (
+    echoes,
+    ends_of,
+    is_named,
+    is_of_people,
+    is_unit,
+    is_year,
+    own_words,
+    seconds_in,
+    sums_of_money,
+    telling,
+    time_cost,
+)
 from sponda.query.table import PARENT, Column, Link, Schema, Table
 
 _LONGEST = 7
 _UNSAID, _HEADLESS, _IMPLIED = 0.35, 0.3, 0.05  # a word of a name that was left out, its last word, an obvious one
 OWNED = frozenset({"owned"})  # of a column that is named with its table, as in "the shop's name"
 TITLE = frozenset({"title"})  # of a span that stands for all the columns that name a row
-_TURNED = 0.5
+SUMMED = frozenset({"summed"})  # "the most points": a total, where several rows belong to one thing
+_TURNED, _LIGHT, _GUESS = 0.5, 0.15, 0.85
 _MOST_COST = 1.6
-_NOUNS = {
+NOUNS = {
     "relation",
     "grain",
     "length",
@@ -30,23 +43,11 @@ _NOUNS = {
     "leaves",
     "arrives",
     "explains",
+    "birth",
+    "sums",
+    "worth",
+    "pieces",
 }  # what may as well be a name
-
-
-@lru_cache(maxsize=16384)
-def telling(name: str) -> Phrase:
-    """A name's words, without those that only join them."""
-    every = words_of(name)
-    return tuple(word for word in every if word not in word_class("function") or word in _roles()) or every
-
-
-def _roles() -> frozenset[str]:
-    return listed("origins") | listed("destinations") | listed("statuses") | listed("means") | {"no", "make"}
-
-
-def is_named(column: Column, kind: str) -> bool:
-    """Whether a column has one of the words that a list in `query.toml` gives for that kind of column."""
-    return any(forms(word, LANGUAGES[0]) & listed(kind) for name in column.names for word in words_of(name))
 
 
 class Namer:
@@ -54,6 +55,8 @@ class Namer:
         self._tokens, self._lang = tokens, lang
         self._kinds = [{each.kind for each in entries(lang).get((token.text,), ())} for token in tokens]
         self._known: dict[str, dict[int, float]] = {}
+        staff = {stem for word in listed("staff") for stem in forms(word, lang)}
+        self._persons = [at for at, token in enumerate(tokens) if forms(token.text, lang) & staff]
 
     def _places(self, word: str) -> dict[int, float]:
         """The tokens that may stand for a word of a name. One with a meaning of its own must be that very word."""
@@ -67,7 +70,7 @@ class Namer:
         return self._known[word]
 
     def _allowed(self, at: int) -> float:
-        if self._kinds[at] <= _NOUNS:
+        if self._kinds[at] <= NOUNS:
             return 9
         return 0 if self._tokens[at].text in word_class("function") else 0.3
 
@@ -79,13 +82,30 @@ class Namer:
         token = self._tokens[at]
         return (
             "of" in self._kinds[at]
-            or (token.text in word_class("function") and self._kinds[at] <= {"neutral", "from"})
+            or (token.text in word_class("function") and self._kinds[at] <= {"neutral", "from", "article", "measured", "undone"})
             or token.text == "."
         )
 
-    def matches(self, name: str, implied: Iterable[str] = ()) -> Iterator[tuple[int, int, float]]:
-        """Where the question says all or part of a name, in any order. `implied` words need not be said."""
+    def matches(
+        self, name: str, implied: Iterable[str] = (), light: Collection[str] = ()
+    ) -> Iterator[tuple[int, int, float]]:
+        """Where the question says all or part of a name, in any order.
+
+        `implied` words need not be said, and `light` ones say next to nothing, in the name or beside it.
+        """
+        for start, end, cost in self._matches(name, implied, light):
+            yield start, end, cost
+            if self._kinds[end - 1] - NOUNS:
+                continue
+            if end < len(self._tokens) and self._tokens[end].text in light and self._lang == LANGUAGES[0]:
+                yield start, end + 1, cost + _IMPLIED
+            if start > 1 and self._tokens[start - 2].text in light and "of" in self._kinds[start - 1]:
+                yield start - 2, end, cost + _LIGHT * ("count" in self._kinds[start - 2])
+
+    def _matches(self, name: str, implied: Iterable[str], light: Collection[str]) -> Iterator[tuple[int, int, float]]:
         words, spare = telling(name), {stem for word in implied for stem in all_forms(word, self._lang)}
+        weighty = [word for word in words if word not in light and not all_forms(word, self._lang) & spare] or words
+        head = weighty[0 if is_foreign(words[0]) else -1] if words else ""
         for start in {at for word in words for at in self._places(word)}:
             left, cost, first = list(words), 0.0, ""
             for at in range(start, min(start + _LONGEST, len(self._tokens))):
@@ -102,11 +122,13 @@ class Namer:
                     turned = turned and (self._lang == LANGUAGES[0] or self._places(first)[start] > 0.1)
                     unsaid = [word for word in left if not all_forms(word, self._lang) & spare]
                     unsaid = [] if unsaid == [words[-1]] and self._shares(at, words[-1]) else unsaid
+                    slight = [word for word in unsaid if word not in weighty]
                     extra = (
                         _TURNED * turned
                         + _IMPLIED * len(left)
-                        + _UNSAID * len(unsaid)
-                        + _HEADLESS * (words[-1] in unsaid)
+                        + _LIGHT * len(slight)
+                        + _UNSAID * (len(unsaid) - len(slight))
+                        + _HEADLESS * (head in unsaid)
                     )
                     extra -= _HEADLESS * bool(set(unsaid) & listed("titles"))
                     small = all(
@@ -133,7 +155,7 @@ class Namer:
         for start, end in stretches(self._tokens, 3):
             said = "".join(token.text for token in self._tokens[start:end])
             if end - start > 1 or length > 1:
-                if all_forms(said, self._lang) & wanted:
+                if all_forms(said, self._lang) & wanted and not (said != name and self._kinds[end - 1] == {"neutral"}):
                     yield start, end, 0.02
                 elif synonyms().of(said, LANGUAGES[0]) & wanted or (
                     self._lang != LANGUAGES[0]
@@ -163,7 +185,7 @@ class Namer:
 
     def _named(self, schema: Schema) -> Iterator[Span]:
         for table in schema.tables.values():
-            own = [word for name in table.names for word in telling(name)]
+            own = own_words(table)
             for word in listed("plain_titles") if table.title else ():
                 found = ((at, cost) for at, cost in self._places(word).items() if cost <= 0.2)
                 yield from (
@@ -175,6 +197,7 @@ class Namer:
                     for at, kinds in enumerate(self._kinds)
                     if "people" in kinds
                 )
+                yield from (Span("table", at, at + 1, _GUESS, table.name) for at in self._persons)
             for name in table.names:
                 yield from (
                     Span("table", *each, table.name) for each in self.matches(name, listed("envelopes", "api_words"))
@@ -182,6 +205,7 @@ class Namer:
             for column in (each for each in table.columns.values() if each.name != PARENT):
                 yield from self._column(schema, table, column, own)
         yield from self._implied(schema)
+        yield from self._worth(schema)
 
     def _column(self, schema: Schema, table: Table, column: Column, own: Sequence[str]) -> Iterator[Span]:
         link, marks = schema.link_at(table.name, column.name), listed("identifiers", "api_words")
@@ -190,10 +214,16 @@ class Namer:
             *listed("flag_marks"),
             *words_of(column.unit),
             *(listed("times", "api_words") if column.kind == "time" else ()),
+            *(word for name in column.names for word in telling(name)[1:] if column.is_quantity and is_unit(word)),
         ]
+        light = listed("light_texts") if column.kind == "text" and not link else frozenset[str]()
+        if column.is_quantity:
+            light = listed("light_figures") | (listed("light_lengths") if seconds_in(column) else frozenset())
         for name in column.names:
-            for start, end, cost in self.matches(name, implied):
+            for start, end, cost in self.matches(name, implied, light):
                 said = self._tokens[start:end]
+                # A link is the thing that it links to, unless its identifier is asked for.
+                is_thing = link and schema.tables[link.target].title and not any(each.text in marks for each in said)
                 if self._says_only(start, end, own, 9) and len(telling(name)) > end - start:
                     continue
                 # "The number of flights" is a count, and "the flight number" a column.
@@ -212,7 +242,7 @@ class Namer:
                     and len(telling(name)) > 1
                 ):
                     continue
-                is_cue = end - start == 1 and self._kinds[start] - _NOUNS
+                is_cue = end - start == 1 and self._kinds[start] - NOUNS
                 is_table = self._says_only(start, end, own) or (link and not any(each.text in marks for each in said))
                 owned = end - start > 1 and any(
                     self._says_only(at, at + 1, own, 0.5) and not self._joins(at) for at in range(start, end)
@@ -221,7 +251,7 @@ class Namer:
                     "col",
                     start,
                     end,
-                    cost + 0.35 * bool(is_cue) + 0.2 * bool(is_table),
+                    cost + 0.35 * bool(is_cue) + 0.2 * bool(is_table) + 0.3 * bool(is_thing),
                     table.name,
                     column.name,
                     tags=OWNED if owned else frozenset(),
@@ -237,8 +267,7 @@ class Namer:
     def _link(self, schema: Schema, link: Link, name: str) -> Iterator[Span]:
         """`owner_id` gives the linked table another name, and says which of several links to it is meant."""
         words = [word for word in telling(name) if word not in listed("identifiers", "api_words")]
-        target = [word for each in schema.tables[link.target].names for word in telling(each)]
-        holder = [word for each in schema.tables[link.table].names for word in telling(each)]
+        target, holder = own_words(schema.tables[link.target]), own_words(schema.tables[link.table])
         parallel = sum((each.table, each.target) == (link.table, link.target) for each in schema.links) > 1
         for start, end, cost in self.matches(" ".join(words), target) if words else ():
             via = frozenset({(link.table, link.column)})
@@ -271,7 +300,25 @@ class Namer:
                             entry.kind, ("cmp", ">" if more else "<")
                         )
                         titled = TITLE if kind == "col" and column in schema.tables[table].title else frozenset()
-                        yield Span(kind, start, end, cost + 0.1, table, column, value, tense | titled)
+                        dated = {"dated"} if schema.column(table, column).kind == "time" else set()
+                        yield Span(kind, start, end, cost + 0.1, table, column, value, tense | titled | dated)
+
+    def _worth(self, schema: Schema) -> Iterator[Span]:
+        """ "The order value", "revenue" and "units" are a record's sum or its quantity, whatever that is called."""
+        for table in schema.tables.values():
+            own, money = own_words(table), sums_of_money(table)
+            counted = [
+                name for name, each in table.columns.items() if each.is_quantity and is_named(each, "quantities")
+            ]
+            for at in range(len(self._tokens)):
+                for end, found in meanings_at(self._tokens, at, self._lang):
+                    kinds = {each.kind for each in found}
+                    tags = SUMMED if kinds & {"sums", "pieces"} else frozenset()
+                    for name in counted if "pieces" in kinds else money if kinds & {"sums", "worth"} else ():
+                        weak = kinds & {"neutral", "relation"} or len(telling(name)) > 2
+                        yield Span("col", at, end, 0.5 if weak else 0.35, table.name, name, tags=tags)
+                        if at and "worth" in kinds and self._says_only(at - 1, at, own) and not self._joins(at - 1):
+                            yield Span("col", at - 1, end, 0, table.name, name, tags=OWNED)
 
     def _about(self, schema: Schema, concepts: Sequence[str], ordered: bool) -> Iterator[tuple[str, str, bool, float]]:
         for table in schema.tables.values():
@@ -291,40 +338,12 @@ class Namer:
     def _concept(self, concept: str, column: Column, table: Table) -> float | None:
         if concept == "@":
             return time_cost(column, table) if column.kind == "time" else None
+        if concept in listed("years") and is_year(column, table) and not is_named(column, "years"):
+            return 0.2
         costs = (
-            cost + 0.15 * (len(telling(name)) > 1)
+            cost + 0.15 * (sum(not is_unit(each) for each in telling(name)) > 1)
             for name in column.names
             for word in telling(name)
             if (cost := distance(concept, word, self._lang)) is not None and cost <= SYNONYM
         )
         return min(costs, default=None)
-
-
-def is_of_people(table: Table) -> bool:
-    said = (forms(word, lang) for name in table.names for word in words_of(name)[-1:] for lang in LANGUAGES)
-    persons = {stem for word in listed("persons") for lang in LANGUAGES for stem in forms(word, lang)}
-    return bool(table.title) and (len(table.title) > 1 or any(each & persons for each in said))
-
-
-def time_cost(column: Column, table: Table) -> float:
-    """With no column named, a period is about when a record came to be, which tables tend to give first."""
-    times = [each for each in table.columns.values() if each.kind == "time"]
-    starts = [each for each in times if is_named(each, "beginnings")]
-    return 0 if column is (starts or times)[0] else 0.3 if starts else 0.1
-
-
-def echoes(schema: Schema, link: Link) -> bool:
-    """Whether a column is named after its own table, as `friend_id` is in `friends`: it holds the other party."""
-    twin = sum((each.table, each.target) == (link.table, link.target) for each in schema.links) > 1
-    own = {
-        stem for name in schema.tables[link.table].names for word in telling(name) for stem in forms(word, LANGUAGES[0])
-    }
-    return twin and any(forms(word, LANGUAGES[0]) & own for word in words_of(link.column))
-
-
-def ends_of(schema: Schema, arriving: bool) -> frozenset[Place]:
-    """The columns that say where things end, or where they start."""
-    columns = ((table.name, column) for table in schema.tables.values() for column in table.columns.values())
-    return frozenset(
-        (table, each.name) for table, each in columns if is_named(each, "destinations" if arriving else "origins")
-    )

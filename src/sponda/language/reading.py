@@ -10,12 +10,14 @@ from itertools import count
 
 from sponda.lang.lexicon import entries, listed, words_of
 from sponda.lang.likeness import all_forms, distance, is_typo, states
-from sponda.lang.words import word_class
+from sponda.lang.words import units, word_class
 from sponda.language.asides import ASIDE, asides
 from sponda.language.cues import FILLER, cue_spans, literal_spans, number_spans, period_spans
 from sponda.language.names import Namer
-from sponda.language.spans import Span, Token, stretches, tokens_of
+from sponda.language.spans import Span, Token, is_guess, stretches, tokens_of
+from sponda.language.traits import unit_of
 from sponda.language.values import Finder
+from sponda.language.verbs import with_verbs
 from sponda.period import Period
 from sponda.query.query import Condition
 from sponda.query.table import Schema
@@ -125,11 +127,14 @@ def read(text: str, schema: Schema, setting: Setting) -> Reading:
     if any(column.is_ordered for table in schema.tables.values() for column in table.columns.values()):
         spans += period_spans(text, tokens, cues, setting.now, setting.anchor)
     spans = _fillers_last(tokens, [span for span in spans if not _is_a_column(span, spans, schema)])
+    timed = setting.timed or any(span.kind == "period" for span in spans)
+    spans = _cues_last(with_verbs(tokens, spans, schema, lang, timed))
+    spans += _units(tokens, schema, lang)
     settled = {at for at, token in enumerate(tokens) if token.start in setting.settled}
     spans = [span for span in spans if settled.isdisjoint(range(span.start, span.end))]
     spans += [Span("filler", at, at + 1, FILLER, tags=frozenset({"settled"})) for at in settled]
     spans += _familiar(tokens, spans, setting)
-    spans += _born(tokens, spans, setting)
+    spans += _born(tokens, spans) if timed else ()
     spans += _spent(spans, settled, setting)
     spans += asides(tokens, spans, lang) if setting.series else ()
     spans += _slips(tokens, spans, lang)
@@ -169,6 +174,29 @@ def _fillers_last(tokens: Sequence[Token], spans: Sequence[Span]) -> list[Span]:
             span = replace(span, cost=max(span.cost, 0.45 if verb else 1.3))
         kept.append(span)
     return kept
+
+
+def _cues_last(spans: Sequence[Span]) -> list[Span]:
+    """ "Order" seldom sorts beside a table of orders, and "Monday" is no period where it is a stored value."""
+    tables = {(each.start, each.end) for each in spans if each.kind == "table" and each.cost <= 0.2}
+    tables -= {(each.start - 1, each.start) for each in spans if "by" in each.tags}
+    values = {each.end for each in spans if each.kind == "value" and each.cost <= 0.3 and each.end == each.start + 1}
+    return [
+        replace(span, cost=span.cost + 0.9)
+        if (span.kind == "sort" and (span.start, span.end) in tables)
+        or (span.kind == "period" and span.end in values and span.end - span.start < 3)
+        else span
+        for span in spans
+    ]
+
+
+def _units(tokens: Sequence[Token], schema: Schema, lang: str) -> Iterator[Span]:
+    """ "In euros" only says what a figure is already in."""
+    held = {unit_of(each) for table in schema.tables.values() for each in table.columns.values()}
+    for at, token in enumerate(tokens[1:], 1):
+        led = any(each.kind == "measured" for each in entries(lang).get((tokens[at - 1].text,), ()))
+        if led and (unit := units().get(token.text, ("",))[0]) in held - {"%", ""}:
+            yield Span("unit", at - 1, at + 1, 0, value=unit)
 
 
 def _terms(tokens: Sequence[Token], setting: Setting) -> Iterator[Span]:
@@ -225,12 +253,11 @@ def _familiar(tokens: Sequence[Token], spans: Sequence[Span], setting: Setting) 
                 )
 
 
-def _born(tokens: Sequence[Token], spans: Sequence[Span], setting: Setting) -> Iterator[Span]:
+def _born(tokens: Sequence[Token], spans: Sequence[Span]) -> Iterator[Span]:
     """What is "new" in a period is what came to be in it, unless a row is stored as such."""
-    if setting.timed or any(span.kind == "period" for span in spans):
-        stored = {span.start for span in spans if span.kind in ("value", "col", "table") and span.cost < 0.5}
-        words = (at for at, token in enumerate(tokens) if token.text in listed("newborn") and at not in stored)
-        yield from (Span("filler", at, at + 1, 0.3) for at in words)
+    stored = {span.start for span in spans if span.kind in ("value", "col", "table") and span.cost < 0.5}
+    words = (at for at, token in enumerate(tokens) if token.text in listed("newborn") and at not in stored)
+    yield from (Span("filler", at, at + 1, 0.3) for at in words)
 
 
 def _spent(spans: Sequence[Span], settled: Collection[int], setting: Setting) -> Iterator[Span]:
@@ -283,5 +310,6 @@ def _weighed(spans: Sequence[Span]) -> list[Span]:
     for span in sorted(spans, key=lambda span: span.cost):
         strange = named and span.table and span.table not in named and span.kind != "table"
         key = (span.kind, span.start, span.end, span.table, span.column, span.value, span.tags)
-        cheapest.setdefault(key, replace(span, cost=span.cost + _STRANGER) if strange else span)
+        sure = {"sure"} if span.kind in ("value", "event") and not is_guess(span) else set()
+        cheapest.setdefault(key, replace(span, cost=span.cost + _STRANGER, tags=span.tags | sure) if strange else span)
     return list(cheapest.values())

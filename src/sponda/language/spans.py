@@ -61,7 +61,7 @@ class Span:
 
 def is_guess(span: Span) -> bool:
     """Whether a word is taken for a name or a value on a loose likeness."""
-    return bool(span.table) and span.cost >= _GUESSED and "absent" not in span.tags
+    return bool(span.table) and span.cost >= _GUESSED and span.tags.isdisjoint(("absent", "sure"))
 
 
 @dataclass(frozen=True)

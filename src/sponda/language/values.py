@@ -9,17 +9,18 @@ from typing import Any
 from sponda.lang import LANGUAGES, fold
 from sponda.lang.glossary import translations
 from sponda.lang.lexicon import entries, listed, words_of
-from sponda.lang.likeness import aliases, all_forms, distance, is_typo, is_word, states
+from sponda.lang.likeness import aliases, all_forms, country_codes, distance, is_typo, is_word, kinds_of_names, states
 from sponda.lang.words import word_class
-from sponda.language.names import Namer, is_named, telling
+from sponda.language.names import NOUNS, Namer
 from sponda.language.spans import Span, Token, stretches
+from sponda.language.traits import is_named, own_words, telling
 from sponda.query.cells import folded
 from sponda.query.table import Column, Schema, Table
 
 _LONGEST, _LONGEST_TEXT = 12, 120
 _CATEGORIES, _NAMES = 60, 5000  # the most values that are matched by meaning, and by a part or a slip
 _APART = re.compile(r"[\W_]+")
-_PART, _ABSENT = 1.0, 1.2
+_PART, _OWN_PART, _ABSENT = 1.0, 0.6, 1.2  # a part of a name, and one that no other name has
 ABSENT = frozenset({"absent"})
 
 
@@ -33,6 +34,7 @@ class _Index:
     by_word: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
     is_title: bool = False
     is_unique: bool = False
+    of_countries: bool = False
 
 
 def _index(table: Table, column: Column) -> _Index:
@@ -41,6 +43,7 @@ def _index(table: Table, column: Column) -> _Index:
         index, values = (
             _Index(
                 is_title=column.name in table.title,
+                of_countries=is_named(column, "nations"),
                 is_unique=len(table.rows) > 3
                 and table.is_unique(column.name)
                 and column.kind == "text"
@@ -104,6 +107,9 @@ class Finder:
         if end - start > 4 or self._is_small(start, end) or (end > start + 1 and self._is_small(end - 1, end)):
             return []
         tiers = [(0.1, all_forms(key, self._lang)), (0.25, aliases().of(key, self._lang))]
+        if index.of_countries:
+            names = aliases().of(key, self._lang)
+            tiers.append((0.25, {code for each in names for code in country_codes().of(each, LANGUAGES[0])}))
         if len(index.whole) <= _CATEGORIES:
             tiers.append((0.3, states().of(key, self._lang)))
         for cost, keys in tiers:
@@ -126,7 +132,8 @@ class Finder:
             return []
         found = []
         for stored, values in index.whole.items():
-            words = (stored,) if end == start + 1 else telling(str(values[0]))
+            words = telling(str(values[0]))
+            words = (stored,) if end == start + 1 and len(words) > 1 else words
             costs = [
                 min((c for each in words if (c := distance(word, each, self._lang)) is not None), default=9)
                 for word in said
@@ -173,18 +180,13 @@ class Finder:
             or all(map(self._namer.names_something, range(start, end)))
         ):
             return []
-        return [((each,), _PART + 0.3 * (not proper)) for each in short] if len(short) == len(holders) else []
+        cost = _PART + 0.3 if not proper else _OWN_PART if len(holders) == 1 and index.is_unique else _PART
+        return [((each,), cost) for each in short] if len(short) == len(holders) else []
 
     def _is_small(self, start: int, end: int) -> bool:
         """Whether these are only words that any question may have."""
         known = (entries(self._lang).get((each.text,), ()) for each in self._tokens[start:end])
-        return all(
-            any(
-                entry.kind not in ("relation", "grain", "quality", "leaves", "arrives", "talk", "people", "orders")
-                for entry in each
-            )
-            for each in known
-        )
+        return all(any(entry.kind not in NOUNS - {"length", "repeat", "explains"} for entry in each) for each in known)
 
     def _doubt(self, start: int, end: int, values: Sequence[Any]) -> float:
         """An everyday word is a value if it is quoted, or has the value's own capitals, or ends the question."""
@@ -218,7 +220,7 @@ class Finder:
 
     def _flags(self, table: Table, column: Column, yes: tuple[Any, ...], no: tuple[Any, ...]) -> Iterator[Span]:
         """ "Paid" and "unpaid", for a column that says whether a row is."""
-        own = [word for name in table.names for word in telling(name)]
+        own = own_words(table)
         for name in column.names:
             words = [word for word in telling(name) if word not in (*listed("flag_marks"), *own)]
             for start, end, cost in self._namer.matches(" ".join(words)) if words else ():
@@ -243,7 +245,7 @@ class Finder:
                 or any(each.start <= start and end <= each.end for each in found)
             ):
                 continue
-            for groups in (each for each in (states(), aliases()) if len(key) > 2 and each.of(key, self._lang)):
+            for groups in (each for each in (states(), *kinds_of_names()) if len(key) > 2 and each.of(key, self._lang)):
                 for table in schema.tables.values():
                     for column in (each for each in table.columns.values() if each.kind == "text"):
                         keys = list(_index(table, column).whole)[:_CATEGORIES]

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
-from sponda.language.names import echoes, ends_of
 from sponda.language.reading import Reading
 from sponda.language.spans import Amount, Place, Span
+from sponda.language.traits import echoes, ends_of
 from sponda.language.values import squashed
 from sponda.models.encoder import Encoder
 from sponda.planning.relinking import IS_ABOUT, STANDS_FOR, name_of
@@ -185,6 +185,8 @@ class _Held:
                     or self.schema.origin(span.table, span.column) in self.places
                     or (span.table, span.column) in self.links
                 )
+            case "event":
+                return span.table in self.tables
             case "role":
                 return bool(value & (self.links | {(each.table, each.column) for each in self.fields}))
             case "value" | "literal" | "period" | "term":
@@ -245,7 +247,7 @@ class _Held:
             "sort": bool(self.orders), "top": any(top for _, top in self.orders),
             "difference": any(parts(query, Difference)), "share": "share" in self.functions,
             "grain": any(each.grain for each in self.fields), "first": bool(self.orders),
-            "counting": not any(self.tests), "now": False,
+            "same": len(self.queries) > 1, "counting": not any(self.tests), "now": False,
         }.get(kind, True)  # fmt: skip
 
     def _is_turned(self, test: Test) -> bool:

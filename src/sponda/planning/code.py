@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import partial
 from itertools import islice
 
+from sponda.language.names import SUMMED
 from sponda.language.reading import Reading
-from sponda.language.spans import Span, is_guess
+from sponda.language.spans import Place, Span, is_guess
+from sponda.language.traits import amounts, unit_of
 from sponda.planning.compose import Composer, root_of
-from sponda.planning.figures import SUMMED, amounts, figure
+from sponda.planning.figures import figure, sum_of
 from sponda.planning.follow_up import UNKNOWN, Adrift, edited, follows
 from sponda.planning.outline import Outline, outline
 from sponda.planning.phrases import phrases
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, every_choice, of_kind
-from sponda.query.query import Field, Order, Query, Test, field_of, is_figure, parts, paths, tidied
+from sponda.query.query import Field, Measure, Order, Query, Test, field_of, is_figure, parts, paths, tidied
 
 _MOST_WAYS = 300
 _FURTHEST = 1.2  # how much dearer than the cheapest way another may be
@@ -29,10 +32,7 @@ class Plan:
     spans: tuple[Span, ...] = ()
     cost: float = 0
     follows: bool = False
-
-    @property
-    def guesses(self) -> bool:
-        return any(map(is_guess, self.spans))
+    guesses: frozenset[Place] = frozenset()  # the tables and columns that rest on a loose likeness, or on no word
 
 
 def plans(reading: Reading, before: Query | None = None, root: str = "") -> list[Plan]:
@@ -44,15 +44,16 @@ def plans(reading: Reading, before: Query | None = None, root: str = "") -> list
         if cost > min(best + _SLACK, cheapest + _FURTHEST) or any(span.kind == "unknown" for span in spans):
             break
         try:
-            made = list(every_choice(Attempt(reading, before), partial(_composed, spans, root)))
+            made = list(every_choice(Attempt(reading, before, bool(root)), partial(_composed, spans, root)))
         except Adrift:
             return _best(found, best)
-        for extra, (query, leans) in made:
-            if cost + extra > cheapest + _FURTHEST:
+        for attempt, (query, leans) in made:
+            if (total := cost + attempt.cost) > cheapest + _FURTHEST:
                 continue
-            best = min(best, cost + extra)
-            if query not in found or cost + extra < found[query].cost:
-                found[query] = Plan(query, spans, cost + extra, leans)
+            best = min(best, total)
+            if query not in found or total < found[query].cost:
+                guesses = {*attempt.guesses, *((each.table, each.column) for each in spans if is_guess(each))}
+                found[query] = Plan(query, spans, total, leans, frozenset(guesses))
     return _best(found, best)
 
 
@@ -81,6 +82,7 @@ def _alone(made: Outline, attempt: Attempt, root: str) -> Query:
     if made.edits:
         raise Unfit
     _fill_in(made, attempt, root)
+    _count_groups(made)
     if any(each.kind == "them" for each in made.groups):
         if not (made.shown or made.subject):
             raise Unfit
@@ -109,7 +111,9 @@ def _fill_in(made: Outline, attempt: Attempt, root: str) -> None:
     if any("timely" in each.tags for each in (*made.figures, *(piece for piece, _ in made.order)) if not each.column):
         raise Unfit
     for at, piece in enumerate(made.figures):
-        if piece.kind in ("function", "much"):
+        if piece.kind in ("function", "much") and not table:
+            made.figures[at] = sum_of(piece, [each.table for each in made.selecting if each.table], attempt)
+        elif piece.kind in ("function", "much"):
             if piece.value in (None, "total") and table and not amounts(table):
                 if piece.kind == "much":
                     raise Unfit
@@ -121,6 +125,13 @@ def _fill_in(made: Outline, attempt: Attempt, root: str) -> None:
     for at, (piece, descending) in enumerate(made.order):
         if piece.kind == "them" and made.top and len(own) == 1:
             made.order[at] = Piece("col", root, own[0], tags=SUMMED), descending
+
+
+def _count_groups(made: Outline) -> None:
+    """ "Tickets per status" counts them."""
+    kinds = all(each.kind == "col" for each in made.groups)
+    if made.groups and made.subject and kinds and not (made.shown or made.figures or made.order or made.lists):
+        made.figures.append(figure("count", made.subject))
 
 
 def _sound(query: Query, pieces: Pieces, attempt: Attempt) -> Iterator[bool]:
@@ -158,6 +169,28 @@ def _sound(query: Query, pieces: Pieces, attempt: Attempt) -> Iterator[bool]:
         for other in query.where
         if isinstance(other, Test)
     )
+    periods = [each for each in query.where if isinstance(each, Test) and each.operator == "during"]
+    yield not any(
+        test.operand == period.operand
+        and isinstance(test.value, datetime)
+        and (test.value >= period.value[1] if ">" in test.operator else test.value <= period.value[0])
+        for period in periods
+        for test in query.where
+        if isinstance(test, Test)
+    )
+    shares = [each for each in query.show if isinstance(each, Measure) and each.function == "share"]
+    yield not shares or len({field_of(each).table for each in query.show if is_figure(each)}) == 1
+    # One named row is not ranked.
+    table = attempt.schema.tables[query.table]
+    yield not (query.top and not query.groups) or not any(
+        isinstance(each, Field)
+        and not each.path
+        and each.column in (table.key, *table.title[:1])
+        and table.is_unique(each.column)
+        for each in given
+    )
+    held = {unit_of(attempt.schema.column(each.table, each.column)) for each in parts(query, Field) if each.column}
+    yield attempt.units <= held
     # An order needs something that can be ordered.
     yield not query.top or all(
         is_figure(each.by) or attempt.schema.column(field_of(each.by).table, field_of(each.by).column).is_ordered

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from sponda.language.names import echoes, is_named, is_of_people
+from sponda.language.names import SUMMED
+from sponda.language.traits import echoes, is_named, is_of_people
 from sponda.planning.clauses import Clause, clauses_in, conditions, listed, seen_from
-from sponda.planning.figures import LOOSE, SUMMED
+from sponda.planning.figures import LOOSE
 from sponda.planning.outline import Outline
 from sponda.planning.pieces import Attempt, Piece, Unfit, of_kind
 from sponda.query.query import (
@@ -78,6 +79,7 @@ def _person(table: str, outline: Outline, attempt: Attempt) -> str:
         for each in schema.tables[table].columns.values()
         if each.kind == "text"
         and is_named(each, "people")
+        and not is_named(each, "kinds")
         and not schema.link_at(table, each.name)
         and each.name not in schema.tables[table].title
     ]
@@ -191,7 +193,7 @@ class Composer:
     def query(self, inherited: Sequence[Field] = ()) -> Query:
         """`inherited` are the groups that a figure is for if the question names none."""
         outline = self._outline
-        shown = [self._across(self.field(each)) for each in outline.shown]
+        shown = [self._across(self.field(each)) for each in outline.shown or self._who()]
         self._attempt.cost += 0.3 * sum(
             self._attempt.could_be_of(each, self._root)
             for each in outline.shown
@@ -200,6 +202,9 @@ class Composer:
         figures = self._figures(shown)
         groups = [self.field(each) for each in outline.groups if each.table]
         order = [self._order(piece, descending, shown) for piece, descending in outline.order if piece.kind != "them"]
+        # "By their total, with the amounts": what the rows are ordered by is shown anyway.
+        totals = {field_of(each.by) for each in order if isinstance(each.by, Measure) and field_of(each.by).path}
+        shown = [each for each in shown if each not in totals]
         limits = self._limits()
         if "compare" in outline.flags and not groups:
             groups = self._sides(figures)
@@ -259,7 +264,6 @@ class Composer:
             outline.subject
             and shown
             and outline.subject.table == self._root
-            and ("ask" in outline.subject.lead or any(each.kind == "table" for each in outline.shown))
             and self._leads(outline.subject)
         ):
             shown = [*self._title(), *shown] if not groups else shown
@@ -278,6 +282,45 @@ class Composer:
             self._root, self._with_difference(show), tuple(where), tuple(groups), tuple(having), tuple(order), top
         )
         return replace(made, distinct="distinct" in outline.flags and bool(shown) and not groups)
+
+    def _who(self) -> list[Piece]:
+        """ "Who placed the order?" is not answered by the order."""
+        outline, schema, table = self._outline, self._schema, self._schema.tables[self._root]
+        named = outline.subject and "is" in outline.subject.lead and "verb" not in self._attempt.tags
+        singled = any(
+            each.table == table.name and each.column in table.title for each in of_kind(outline.selecting, "test")
+        )
+        if "who" not in outline.flags or outline.figures or outline.groups or (named and table.title):
+            return []
+        if is_of_people(table) and not (singled and "verb" in self._attempt.tags):
+            return []
+        reach = {
+            name: len(path)
+            for name, each in schema.tables.items()
+            for path in schema.paths(table.name, name)[:1]
+            if is_of_people(each) and path and to_one(path)
+        }
+        options = [Piece("table", name) for name, steps in reach.items() if steps == min(reach.values())]
+        options += [
+            Piece("col", table.name, each.name)
+            for each in table.columns.values()
+            if each.kind == "text"
+            and is_named(each, "people")
+            and not is_named(each, "kinds")
+            and each.name not in table.title
+            and not schema.link_at(table.name, each.name)
+        ]
+        if not options and (table.title or self._attempt.alone):
+            return []
+        outline.flags.add("distinct")
+        return [self._attempt.choose(options, lambda each: 0.2 * (not self._is_spoken_of(each)))]
+
+    def _is_spoken_of(self, piece: Piece) -> bool:
+        """Whether a word that went for a verb also names it: "assigned", "curated"."""
+        return any(
+            (span.table, span.column) == (piece.table, piece.column) and span.kind in ("table", "col")
+            for span in self._attempt.reading.spans
+        )
 
     def _is_owned(self, column: Piece) -> bool:
         pieces = self._outline.selecting
@@ -347,6 +390,8 @@ class Composer:
         """A count that names no table is of the one other table in the question, or else of the root's rows."""
         others = [each for each in of_kind(self._outline.selecting, "table") if not to_one(self.path(each))]
         tests = [each for each in of_kind(self._outline.selecting, "test") if each.column]
+        if others and any((each.table, each.column) == (others[-1].table, self._schema.tables[each.table].key) for each in tests):
+            raise Unfit
         # One row of a table of kinds is not what "how many X?" counts.
         if (
             not others
@@ -371,11 +416,16 @@ class Composer:
         field = self.field(piece)
         summed = piece.tags & SUMMED and self._schema.column(piece.table, piece.column).additive is not False
         many = not to_one(field.path) and self._outline.top and field not in shown
+        if many and piece.tags & {"dated"} and not self._is_spoken(piece.table):
+            raise Unfit
         if many or (summed and shown and not self._names_rows(shown, [])):
             by_top = not self._outline.ranked and self._schema.column(piece.table, piece.column).is_quantity
             function = "total" if summed or by_top else "maximum" if descending else "minimum"
             return Order(self.measure(piece, Measure(function, Field(piece.table, piece.column))), descending)
         return Order(field, descending)
+
+    def _is_spoken(self, table: str) -> bool:
+        return any(each.table == table for each in of_kind(self._outline.selecting, "table", "test"))
 
     def _commonness(self, piece: Piece) -> Measure:
         """How often a value occurs: in its own table or, for a row or its name, in the rows that link to it."""
@@ -431,7 +481,7 @@ class Composer:
 
     def _is_about_values(self, shown: Sequence[Field]) -> bool:
         """ "Towns with both a big and a small shop", "towns with no big shop": no one row can show that."""
-        if self._names_rows(shown, []):
+        if self._names_rows(shown, []) or any(each.column and self._schema.column(each.table, each.column).is_quantity for each in shown):
             return False
         mentioned = any(
             each.table == self._root and each is not self._outline.subject

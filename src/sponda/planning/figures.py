@@ -1,22 +1,34 @@
 """Joining the words for counts, statistics, rankings, order and groups with what they are about."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sponda.lang.lexicon import listed, words_of
-from sponda.language.names import is_named, time_cost
+from sponda.language.names import SUMMED
+from sponda.language.traits import amounts, is_year, sums_of_money, time_cost
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind, rewrite
-from sponda.planning.tests import is_year
 from sponda.query.query import Field, Measure, Order
-from sponda.query.table import Table
 
 EXTREMES = ("maximum", "minimum")
 LOOSE = frozenset({"loose"})  # a total that may only be the column itself: "number of seats"
-SUMMED = frozenset({"summed"})  # "the most points": a total, where several rows belong to one thing
 _BETWEEN = "((?:test|and|or|not|comma|distinct|term)*)"
 
 
 def figure(function: str, piece: Piece, tags: frozenset[str] = frozenset()) -> Piece:
     return piece.becomes("figure", value=Measure(function, Field(piece.table, piece.column)), tags=tags)
+
+
+def sum_of(cue: Piece, tables: Sequence[str], attempt: Attempt) -> Piece:
+    """ "How much" and "the total" with no column: the sum of money of a table that is named, or of one under it."""
+    schema = attempt.schema
+    below = [step.end for name in tables for step in schema.steps.get(name, ()) if not step.up]
+    for names in (tables, below) if cue.value in (None, "total", "mean") else ():
+        if options := [
+            (name, column) for name in dict.fromkeys(names) for column in sums_of_money(schema.tables[name])
+        ]:
+            table, column = attempt.choose(options, lambda _: 0.3)
+            return figure(cue.value or "total", replace(cue, table=table, column=column))
+    raise Unfit
 
 
 def directions(pieces: Pieces, attempt: Attempt) -> Pieces:
@@ -41,13 +53,15 @@ def grains(pieces: Pieces, attempt: Attempt) -> Pieces:
     """ "Month" is the month of the table's time."""
 
     def dated(piece: Piece) -> Piece:
+        attempt.cost += 0.4
+        if piece.column:
+            return piece.becomes("col")
         tables = [each.table for each in pieces if each.table] or [
             attempt.before.table if attempt.before else next(iter(attempt.schema.tables))
         ]
         for table in (attempt.schema.tables[name] for name in tables):
             if times := [each for each in table.columns.values() if each.kind == "time"]:
                 column = attempt.choose(times, lambda each, table=table: time_cost(each, table))  # type: ignore[misc]
-                attempt.cost += 0.4
                 return piece.becomes("col", table=table.name, column=column.name)
         raise Unfit
 
@@ -111,6 +125,9 @@ def statistics(pieces: Pieces, attempt: Attempt) -> Pieces:
     def most(cue: Pieces, column: Pieces) -> Pieces | None:
         if not attempt.column(column[0]).is_quantity:
             return None
+        if column[0].tags & SUMMED:
+            total = figure("total", column[0])
+            return [total.becomes("rank", value=Order(total.value, cue[0].value)).after(cue[0])]
         return [figure(EXTREMES[not cue[0].value], column[0], SUMMED).after(cue[0])]
 
     def again(first: Pieces, joint: Pieces, function: Pieces) -> Pieces | None:
@@ -139,7 +156,8 @@ def statistics(pieces: Pieces, attempt: Attempt) -> Pieces:
 def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
     def counted(cue: Pieces, between: Pieces, subject: Pieces) -> Pieces | None:
         own, distinct = subject[0], of_kind(between, "distinct")
-        if own.lead & {"with", "by", "is", "relation"} or (between and between[0].kind in ("and", "comma", "or")):
+        joined = own.lead & {"with", "by", "is", "relation"} and not (own.tags & SUMMED and cue[0].kind == "much")
+        if joined or (between and between[0].kind in ("and", "comma", "or")):
             return None
         rest = [each for each in between if each.kind != "distinct"]
         rest = [replace(each, tags=each.tags | {"before"}) for each in rest]
@@ -154,6 +172,8 @@ def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
         if own.kind == "table":
             return None
         about = attempt.column(own)
+        if own.tags & SUMMED and not distinct:
+            return [figure("total", own).after(cue[0]), *rest]
         # "How much do they cost?" wants each price.
         if (
             cue[0].kind == "much"
@@ -235,6 +255,11 @@ def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
             *between,
         ]
 
+    if of_kind(pieces, "much", "count"):
+        # "How much in all" asks once.
+        spare = [each for each in of_kind(pieces, "function") if each.value == "total" and each is pieces[-1]]
+        pieces = [each for each in pieces if each not in spare]
+    pieces = rewrite(pieces, "(much) (function)", lambda cue, function: cue if function[0].value == "total" else [function[0].after(cue[0])])
     pieces = rewrite(pieces, "(count) count", lambda first: first)
     pieces = rewrite(
         pieces,
@@ -288,7 +313,12 @@ def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
     )
     if not of_kind(pieces, "figure"):
         pieces = rewrite(pieces, f"(function|much) {_BETWEEN} (table)", amount)
-    return pieces
+    return rewrite(pieces, "(col) (?!cmp|direction)", lambda column: _summed(column[0], pieces))
+
+
+def _summed(column: Piece, pieces: Pieces) -> Pieces | None:
+    """ "Revenue" is a total, with no word for that."""
+    return [figure("total", column)] if column.tags & SUMMED and not of_kind(pieces, "sort") else None
 
 
 def _is_prose(column: Piece, attempt: Attempt) -> bool:
@@ -298,18 +328,6 @@ def _is_prose(column: Piece, attempt: Attempt) -> bool:
 
 def _unfit(*_: Pieces) -> None:
     raise Unfit
-
-
-def amounts(table: Table) -> list[str]:
-    """The columns that "how much" and "the total" may mean."""
-    quantities = [each for each in table.columns.values() if each.is_quantity and each.additive is not False]
-    declared = [each.name for each in quantities if each.additive or each.name in namesakes(table)]
-    return declared or [each.name for each in quantities if is_named(each, "amounts")]
-
-
-def namesakes(table: Table) -> list[str]:
-    """The columns that are called as their table is: a table of speeds is about its speed, whatever else it holds."""
-    return [each.name for each in table.columns.values() if words_of(each.name) == words_of(table.names[0])]
 
 
 def tops(pieces: Pieces, attempt: Attempt) -> Pieces:

@@ -4,8 +4,10 @@ import itertools
 from dataclasses import replace
 
 from sponda.lang.lexicon import is_plural
+from sponda.language.traits import sums_of_money
 from sponda.planning.clauses import through
 from sponda.planning.compose import Composer, root_of
+from sponda.planning.figures import sum_of
 from sponda.planning.outline import Outline
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind
 from sponda.query.query import (
@@ -52,6 +54,9 @@ def follows(pieces: Pieces, outline: Outline, attempt: Attempt) -> bool:
     if pieces[:1] and (pieces[0].kind in ("and", "not") or pieces[0].lead & {"also", "instead", "only"}):
         return True
     if "also" in attempt.tags or outline.edits:
+        return True
+    # "To which shops?" goes on with a sentence that was said before.
+    if _hangs(attempt) and not (of_kind(pieces, "test", "limit", "not") or outline.order or outline.groups):
         return True
     # "Where is it based?" and, with no pronoun at all, "dove si trova?".
     things = [each for each in pieces if each.table]
@@ -102,6 +107,17 @@ def follows(pieces: Pieces, outline: Outline, attempt: Attempt) -> bool:
     return not wanted or not (selects or several)
 
 
+def _hangs(attempt: Attempt) -> bool:
+    """Whether the message opens with a preposition and a word that asks."""
+    first, second = (
+        [each for each in attempt.reading.starting.get(at, ()) if each.end == at + 1 and each.kind == "filler"]
+        for at in (0, 1)
+    )
+    return any(each.tags & {"to", "from", "of", "with", "by"} and "ask" not in each.tags for each in first) and any(
+        "ask" in each.tags for each in second
+    )
+
+
 def edited(pieces: Pieces, outline: Outline, attempt: Attempt) -> Query:
     assert attempt.before
     before, schema = attempt.before, attempt.schema
@@ -134,7 +150,7 @@ def edited(pieces: Pieces, outline: Outline, attempt: Attempt) -> Query:
     if moves:
         before = _moved(before, root, attempt)
         attempt.cost += 0.2
-    _fill_in(outline, before, schema)
+    _fill_in(outline, before, attempt)
     attempt.before = before
     values = [
         each
@@ -202,15 +218,18 @@ def _moved(before: Query, root: str, attempt: Attempt) -> Query:
     return Query(root, where=tuple(through(composer.path(Piece("table", before.table)), chosen)))
 
 
-def _fill_in(outline: Outline, before: Query, schema: Schema) -> None:
+def _fill_in(outline: Outline, before: Query, attempt: Attempt) -> None:
     """What "the average" or "each of them" leaves unsaid is what was shown."""
+    schema = attempt.schema
     last = [field_of(each) for each in (*before.show, *(one.by for one in before.order))]
     numbers = [each for each in last if each.column and schema.column(each.table, each.column).is_ordered]
     numbers = [each for each in numbers if each.column != schema.tables[each.table].key][::-1]
     for at, piece in enumerate(outline.figures):
         if piece.kind in ("function", "much"):
             function = piece.value or "total"
-            if function == "total" and (not numbers or schema.column(numbers[0].table, numbers[0].column).nominal):
+            if not numbers and (piece.kind == "much" or sums_of_money(schema.tables[before.table])):
+                outline.figures[at] = sum_of(piece, [before.table], attempt)
+            elif function == "total" and (not numbers or schema.column(numbers[0].table, numbers[0].column).nominal):
                 outline.figures[at] = piece.becomes("count")
             elif not numbers or any(isinstance(each, Measure) and each.function == "count" for each in before.show):
                 raise Unfit

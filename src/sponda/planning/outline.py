@@ -3,14 +3,16 @@
 from dataclasses import dataclass, field, replace
 
 from sponda.lang.lexicon import words_of
-from sponda.language.names import is_named
+from sponda.language.names import SUMMED
+from sponda.language.traits import is_named
 from sponda.language.values import sides
-from sponda.planning.figures import EXTREMES, LOOSE, SUMMED
+from sponda.planning.figures import EXTREMES, LOOSE
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind, rewrite
 from sponda.query.query import Field, Measure, Not, Order, Test
 
 _JOINTS = ("and", "or", "comma", "stop")
 _ASKING = {"who": "", "when": "time", "where": "places"}
+_JOINING = {"with", "their", "ask", "of", "by"}
 _DONE = Piece("done")  # where a phrase stood that has been taken out
 _FLAGS = ("distinct", "details", "compare", "difference", "those", "first")
 
@@ -46,10 +48,14 @@ def outline(pieces: Pieces, attempt: Attempt) -> Outline:
         asking = (
             asking or last.kind == "stop" or piece.kind in _ASKING or ("ask" in piece.lead and "with" not in piece.lead)
         )
-        listing = last.kind in ("and", "comma") and bool(made.shown or made.figures or made.subject) and asking
+        listing = last.kind in ("and", "comma", "stop") and bool(made.shown or made.figures or made.subject) and asking
         if piece.kind == "col":
             if not asking and last.kind not in ("and", "comma", "test", "done") and not piece.lead & {"with", "their"}:
                 raise Unfit
+            # "Which parts did we give a discount?" does not ask for the discounts.
+            if last.kind in ("table", "col") and "neutral" in piece.lead and not piece.lead & _JOINING:
+                if last.kind == "table" and "ask" in last.lead and last is made.subject or last.kind == "col" and not made.figures and piece.lead == {"neutral"} and last.table == piece.table and attempt.column(piece).is_quantity and attempt.column(last).is_quantity:
+                    raise Unfit
             # A column after a figure, with nothing to join them, is neither wanted nor a group.
             if (
                 made.figures
@@ -176,8 +182,11 @@ def _weights(pieces: Pieces, attempt: Attempt) -> Pieces:
 def _presences(pieces: Pieces, attempt: Attempt) -> Pieces:
     """ "With a discount" and "without a phone" ask whether a column holds anything."""
     made: Pieces = []
+    counted = any(each.value.function in ("count", "share") for each in of_kind(pieces, "figure"))
     for at, piece in enumerate(pieces):
         denied = bool(made) and made[-1].kind == "not"
+        if piece.kind == "col" and {"from", "ask"} <= piece.lead and not made and attempt.column(piece).is_quantity:
+            raise Unfit
         ordering = of_kind(pieces[at + 1 : at + 2], "direction") or "by" in piece.lead
         if (
             piece.kind == "col"
@@ -185,7 +194,7 @@ def _presences(pieces: Pieces, attempt: Attempt) -> Pieces:
             and (
                 denied
                 or (
-                    "with" in piece.lead
+                    ("with" in piece.lead or ("relation" in piece.lead and counted))
                     and not piece.lead & {"their", "ask"}
                     and of_kind(made, "table", "figure", "count", "col")
                 )
@@ -201,6 +210,8 @@ def _presences(pieces: Pieces, attempt: Attempt) -> Pieces:
                     made.pop()
                     piece = replace(piece, value=Not(piece.value))
             elif denied or table.has_empty(column.name):
+                if not table.has_empty(column.name) and (piece.guessed or column.name in (table.key, *table.title)):
+                    raise Unfit
                 piece = piece.becomes("test", value=Not(Test(field, "empty")))
             elif of_kind(pieces, "figure", "count"):
                 raise Unfit
@@ -241,7 +252,20 @@ def _groups(pieces: Pieces, made: Outline, attempt: Attempt) -> Pieces:
         pieces, "each (test+) (table)", lambda tests, table: None if table[0].lead else [Piece("each"), *table, *tests]
     )
     pieces = rewrite(pieces, "each (table|col|test)? (and col)?", each)
-    summed = attempt.before is not None and attempt.before.is_summary and not of_kind(pieces, "table")
+    summed = (
+        attempt.before is not None
+        and (attempt.before.is_summary or bool(attempt.before.groups))
+        and not of_kind(pieces, "table")
+    )
+    # "Tickets by status" is a breakdown too, where many rows share each value.
+    summed = summed or (
+        [each.kind for each in pieces if each.kind != "test"] == ["table", "col"]
+        and not made.lists
+        and attempt.column(pieces[-1]).kind == "text"
+        and not attempt.schema.tables[pieces[-1].table].is_unique(pieces[-1].column)
+        if pieces[-1:] and pieces[-1].kind == "col"
+        else False
+    )
     if (summed or of_kind(pieces, "figure", "count")) and not of_kind(pieces, "sort", "direction", "top"):
         pieces = rewrite(pieces, "(col|table) (?!test|limit)", by)
     return pieces
@@ -260,7 +284,8 @@ def _sorts(pieces: Pieces, made: Outline, attempt: Attempt) -> Pieces:
     for at in range(first, len(pieces)):
         piece, led = pieces[at], pieces[at - 1].kind
         goes_on = keys and led in ("and", "comma") and "by" in piece.lead
-        follows = led in ("sort", "direction") and not piece.lead & {"ask", "their"} and not keys
+        later = any("by" in each.lead for each in of_kind(pieces[at + 1 :], "col", "figure")) and "by" not in piece.lead
+        follows = led in ("sort", "direction") and not piece.lead & {"ask", "their"} and not (keys or later)
         if piece.kind in ("col", "figure", "count") and (("by" in piece.lead and not keys) or follows or goes_on):
             keys.append(at)
     directions = [at for at in cues if pieces[at].kind == "direction"]
@@ -323,7 +348,8 @@ def _ranks(pieces: Pieces, made: Outline, attempt: Attempt) -> Pieces:
                 for each in made.order
                 if each[0].kind != "them" and (each[0].table, each[0].column) != (piece.table, piece.column)
             ]
-            if made.ranked or made.groups or (made.order and made.top):
+            each = any("every" in one.lead and "of" not in one.lead for one in of_kind(pieces[:at], "table")[:1])
+            if made.ranked or made.groups or (made.order and made.top) or (each and len(of_kind(pieces, "table")) > 1):
                 raise Unfit
             made.ranked, made.top = True, made.top or 1
             made.order.insert(0, _ranking(piece, kept))

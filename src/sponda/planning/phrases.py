@@ -5,22 +5,25 @@ from dataclasses import replace
 
 from sponda.lang.lexicon import words_of
 from sponda.lang.likeness import distance
-from sponda.language.names import OWNED, ends_of, telling
+from sponda.language.names import OWNED
 from sponda.language.spans import Span, is_guess
+from sponda.language.traits import ends_of, telling
+from sponda.planning.events import events
 from sponda.planning.figures import EXTREMES, counts, directions, grains, statistics, tops
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind, rewrite
-from sponda.planning.tests import bound_tests, bounds, nested_tests, value_tests
+from sponda.planning.tests import bound_tests, bounds, nested_tests, same_tests, value_tests
 from sponda.query.query import Query
+from sponda.query.table import to_one
 
 _MISPLACED = 0.6
 
 
 def phrases(spans: Sequence[Span], attempt: Attempt, inner: Callable[[Pieces], Query]) -> Pieces:
-    pieces = _qualified(_with_roles(_pieces(spans, attempt), attempt), attempt)
-    pieces = value_tests(grains(directions(pieces, attempt), attempt), attempt)
-    pieces = tops(bounds(_inclusions(pieces, attempt), attempt), attempt)
-    pieces = counts(statistics(pieces, attempt), attempt)
-    pieces = bound_tests(pieces, attempt)
+    pieces = _qualified(_with_roles(_said_once(_pieces(spans, attempt), attempt), attempt), attempt)
+    pieces = value_tests(directions(pieces, attempt), attempt)
+    pieces = events(bounds(_inclusions(pieces, attempt), attempt), attempt)
+    pieces = counts(statistics(tops(grains(pieces, attempt), attempt), attempt), attempt)
+    pieces = same_tests(bound_tests(pieces, attempt), attempt, inner)
     return nested_tests(pieces, attempt, inner)
 
 
@@ -37,6 +40,9 @@ def _pieces(spans: Sequence[Span], attempt: Attempt) -> Pieces:
             attempt.tags |= span.tags
             if span.tags == {"relation"}:
                 attempt.tags |= {"verb"}
+            continue
+        if span.kind == "unit":
+            attempt.units.add(span.value)
             continue
         via = ends_of(schema, "from" not in lead) if lead & {"from", "to"} else frozenset()
         piece = Piece(
@@ -80,6 +86,42 @@ def _pieces(spans: Sequence[Span], attempt: Attempt) -> Pieces:
     while pieces and pieces[-1].kind in ("stop", "comma"):
         lead |= pieces.pop().lead
     attempt.ending = lead
+    return pieces
+
+
+def _said_once(pieces: Pieces, attempt: Attempt) -> Pieces:
+    """Without what only repeats or rules out: "the share, in percent", "the emails, not the names"."""
+
+    def instead(wanted: Pieces, ruled_out: Pieces) -> Pieces | None:
+        return wanted if attempt.before and wanted[0].table == ruled_out[0].table else None
+
+    def later(ruled_out: Pieces, wanted: Pieces) -> Pieces | None:
+        return instead(wanted, ruled_out) if "instead" in wanted[0].lead else None
+
+    def chosen(sign: Pieces) -> Pieces | None:
+        """ "Who has more, A or B?" asks for the most."""
+        among = of_kind(pieces, "or") and not of_kind(pieces, "number") and "than" not in attempt.tags - {"of"}
+        kind = "best" if sign[0].column else "most"
+        return (
+            [sign[0].becomes(kind, value=">" in sign[0].value)] if among and len(of_kind(pieces, "value")) > 1 else None
+        )
+
+    pieces = rewrite(pieces, "(col|event) (?:comma|and)? not (col|event) $", instead)
+    pieces = rewrite(pieces, "^ not (col|event|value) comma (col|event|value)", later)
+    pieces = rewrite(pieces, "(cmp)", chosen)
+    # "Not a single one" counts nothing.
+    pieces = rewrite(
+        pieces,
+        "(not) (event)? (number) (table)",
+        lambda no, verb, one, table: (
+            [*no, *verb, table[0].after(one[0])]
+            if one[0].value.number == 1 and not one[0].value.written.isdigit()
+            else None
+        ),
+    )
+    for extra in of_kind(pieces, "share")[1:]:
+        at = pieces.index(extra)
+        pieces = [*pieces[: at - (pieces[at - 1].kind == "comma")], *pieces[at + 1 :]]
     return pieces
 
 
@@ -148,6 +190,9 @@ def _qualified(pieces: Pieces, attempt: Attempt) -> Pieces:
         # Only the very name of another table's column can be said to be of this one.
         if "of" in lead and any(each.guessed and each.table != owner[0].table for each in of_kind(columns, "col")):
             attempt.cost += 2 * _MISPLACED
+        # "The amount of the orders" is their own, before that of the refunds under them.
+        below = not any(map(to_one, attempt.schema.paths(owner[0].table, columns[0].table)))
+        attempt.cost += 0.3 * ("of" in lead and below and attempt.could_be_of(columns[0], owner[0].table))
         if lead and not lead & {"with", "relation", "by"}:
             attempt.cost += _MISPLACED * attempt.could_be_of(columns[0], owner[0].table) + 0.1 * (
                 "of" in lead and columns[0].table != owner[0].table
@@ -217,4 +262,9 @@ def _qualified(pieces: Pieces, attempt: Attempt) -> Pieces:
     pieces = rewrite(pieces, "(table) (best)", lambda owner, best: ranked(best, [replace(owner[0], lead=best[0].lead)]))
     pieces = rewrite(pieces, "(col (?:(?:and|comma) col)*) (value|best)? (table)", owns)
     pieces = rewrite(pieces, "(table) (value|col)", carried)
+    pieces = rewrite(
+        pieces,
+        "(table) (cmp)",
+        lambda owner, sign: ranked(sign, [replace(owner[0], lead=frozenset())]) if sign[0].table else None,
+    )
     return rewrite(pieces, "(value) (table)", modified)

@@ -50,11 +50,14 @@ class Attempt:
 
     reading: Reading
     before: Query | None = None
+    alone: bool = False  # the question is about one call's rows
     picks: Sequence[int] = ()
     cost: float = 0
     options: list[int] = field(default_factory=list)
     tags: frozenset[str] = frozenset()  # of all the fillers
     roles: list[frozenset[Place]] = field(default_factory=list)  # the links that the question names
+    guesses: set[Place] = field(default_factory=set)  # the columns that were taken with no word for them
+    units: set[str] = field(default_factory=set)  # that the figures are asked for in
     ending: frozenset[str] = frozenset()  # the tags of the fillers after the last piece
 
     @property
@@ -81,20 +84,20 @@ class Attempt:
         return chosen
 
 
-def every_choice(attempt: Attempt, compose: Callable[[Attempt], T]) -> Iterator[tuple[float, T]]:
-    """What `compose` gives, and at what cost, for each combination of the choices that it meets."""
+def every_choice(attempt: Attempt, compose: Callable[[Attempt], T]) -> Iterator[tuple[Attempt, T]]:
+    """What `compose` gives, and by which attempt, for each combination of the choices that it meets."""
     waiting: list[tuple[int, ...]] = [()]
     for _ in range(_MOST_RUNS):
         if not waiting:
             return
         picks = waiting.pop(0)
-        own = Attempt(attempt.reading, attempt.before, picks)
+        own = Attempt(attempt.reading, attempt.before, attempt.alone, picks)
         try:
             made = compose(own)
         except Unfit:
             pass
         else:
-            yield own.cost, made
+            yield own, made
         for place in range(len(picks), len(own.options)):
             waiting += [(*picks, *[0] * (place - len(picks)), other) for other in range(1, own.options[place])]
 

@@ -6,8 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import words_of
+from sponda.lang.likeness import TRANSLATED
 from sponda.language.reading import Reading
+from sponda.language.spans import Place, is_guess
+from sponda.language.traits import is_year
 from sponda.models.protocol import Message, Request
 from sponda.query.table import PARENT, ROW, Column, Schema, Table
 
@@ -17,7 +21,9 @@ Mean rent of the flats with no tenant? SELECT AVG(rent) FROM flat WHERE id NOT I
 Which street has most tenants? SELECT street FROM flat JOIN tenant ON flat.id = flat_id \
 GROUP BY street ORDER BY COUNT(*) DESC LIMIT 1;
 The tables:"""
-_MOST_TOKENS, _MOST_COLUMNS, _MOST_HINTS = 130, 40, 6
+_MOST_TOKENS, _MOST_COLUMNS, _MOST_HINTS = 110, 40, 8
+_FEW_VALUES, _MOST_VALUES = 8, 80
+_WORDS = re.compile(r"[^\W\d][\w -]{0,23}")
 _KEYWORDS = (
     "SELECT", "DISTINCT", "FROM", "WHERE", "JOIN", "INNER", "LEFT", "ON", "AND", "OR", "NOT", "IN", "IS", "NULL",
     "LIKE", "BETWEEN", "EXISTS", "GROUP", "ORDER", "BY", "HAVING", "ASC", "DESC", "LIMIT", "UNION", "INTERSECT",
@@ -88,6 +94,24 @@ class Dialect:
             lines.append(f"CREATE TABLE {own}({', '.join(listed)});")
         return "\n".join(lines)
 
+    @cached_property
+    def _categories(self) -> dict[Place, list[str]]:
+        """The values of the columns that have few. The model knows what people call them, in any language."""
+        found, left = {}, _MOST_VALUES
+        places = [
+            (table, each.name)
+            for table in self.schema.tables.values()
+            for each in table.columns.values()
+            if each.kind == "text" and not self.schema.link_at(table.name, each.name)
+        ]
+        for table, name in sorted(places, key=lambda each: (each[0].is_unique(each[1]), each[0].name)):
+            values = table.values(name)
+            if len(values) <= min(_FEW_VALUES, left) and all(
+                _WORDS.fullmatch(str(each)) and (not table.is_unique(name) or str(each).islower()) for each in values
+            ):
+                found[table.name, name], left = [_literal(each) for each in values], left - len(values)
+        return found
+
     def _column(self, table: str, column: Column) -> str:
         link = self.schema.link_at(table, column.name)
         own = set(words_of(column.name))
@@ -95,7 +119,8 @@ class Dialect:
         reference = (
             f" REFERENCES {self.tables[link.target]}({self.columns[link.target].get(link.key, 'id')})" if link else ""
         )
-        note = "".join(f" /* {' '.join(words_of(each))} */" for each in labels)
+        told = [*(" ".join(words_of(each)) for each in labels), *self._categories.get((table, column.name), ())]
+        note = f" /* {' '.join(told)} */" if told else ""
         return f"{self.columns[table][column.name]}{' DATE' * (column.kind == 'time')}{reference}{note}"
 
     def named_in(self, sql: str) -> list[tuple[str, str, object]]:
@@ -129,13 +154,25 @@ class Dialect:
 
 
 def _hints(reading: Reading, dialect: Dialect) -> Iterator[str]:
-    """What code has found out, which the model cannot know: stored spellings, and dates."""
+    """What code has found out, which the model cannot know: stored spellings, dates, and foreign names."""
     for span in reading.likeliest:
         if span.kind == "value" and "absent" not in span.tags:
             yield f"{dialect.place(span.table, span.column)} = {_literal(span.value[0])}"
         elif span.kind == "period":
             start, end = (f"'{each:%Y-%m-%d %H:%M}'" for each in (span.value.start, span.value.end))
             yield f"{reading.words(span.start, span.end)}: >= {start} AND < {end}"
+        elif span.kind == "number" and span.value.number in range(1900, 2100) and _has_dates(reading):
+            yield f"dates in {span.value.number}: LIKE '{span.value.number}%'"
+        elif span.kind in ("table", "col") and span.cost >= TRANSLATED and not is_guess(span):
+            if reading.setting.lang != LANGUAGES[0]:
+                name = dialect.place(span.table, span.column) if span.column else dialect.tables[span.table]
+                yield f"{reading.words(span.start, span.end)} is {name}"
+
+
+def _has_dates(reading: Reading) -> bool:
+    tables = [reading.schema.tables[each.table] for each in reading.likeliest if each.table]
+    columns = [(each, table) for table in tables for each in table.columns.values()]
+    return any(each.kind == "time" for each, _ in columns) and not any(is_year(*each) for each in columns)
 
 
 def _literal(value: object) -> str:

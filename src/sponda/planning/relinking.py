@@ -7,8 +7,9 @@ from sponda.lang import load
 from sponda.lang.lexicon import words_of
 from sponda.lang.likeness import SYNONYM, states
 from sponda.language.reading import Reading
-from sponda.language.spans import Span, is_guess
+from sponda.language.spans import Place, Span, is_guess
 from sponda.models.encoder import Encoder
+from sponda.query.table import Schema
 
 Part = tuple[str, str, object]
 """A table, with one of its columns or none, and one of its values or None."""
@@ -16,11 +17,14 @@ Part = tuple[str, str, object]
 STANDS_FOR, IS_ABOUT = 0.42, 0.62  # the cosine by which an unknown word names a part that has no word, or repeats one
 
 
+def places_in(used: Sequence[Part], schema: Schema) -> set[Place]:
+    named = {(table, column) for table, column, _ in used}
+    return named | {schema.origin(*each) for each in named if each[1]}
+
+
 def relinked(reading: Reading, used: Sequence[Part], encoder: Encoder) -> Reading:
     """The reading, where an unknown word may mean a part that it is like, and that the model `used`."""
-    named = {(table, column) for table, column, _ in used}
-    named |= {reading.schema.origin(*each) for each in named if each[1]}
-    # A guess of code's own stands only if the model made it too.
+    named = places_in(used, reading.schema)
     kept = [span for span in reading.spans if not is_guess(span) or (span.table, span.column) in named]
     loose = [
         span for span in reading.likeliest if is_guess(span) or (span.kind in ("col", "table") and span.cost >= SYNONYM)

@@ -33,6 +33,18 @@ def by_unit(query: Query, schema: Schema) -> Query | None:
     return query
 
 
+def with_names(query: Query, schema: Schema) -> Query:
+    """Bare numbers or dates, one for each row, do not say whose they are."""
+    fields = [each for each in query.show if isinstance(each, Field) and each.column and not each.path]
+    table = schema.tables[query.table]
+    bare = all(table.columns[each.column].is_ordered and each.column != table.key for each in fields)
+    if not (fields and bare and len(fields) == len(query.show)) or query.groups or query.distinct or query.counted:
+        return query
+    if len(run(query, schema).rows) < 2:
+        return query
+    return replace(query, show=(*(Field(table.name, name) for name in table.title), *query.show))
+
+
 def tables_in(query: Query) -> set[str]:
     return {*(each.table for each in parts(query, Query)), *(step.end for path in paths(query) for step in path)}
 

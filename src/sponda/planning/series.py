@@ -6,7 +6,7 @@ from functools import cached_property
 
 from sponda.lang.words import Word, fact_names, spaced
 from sponda.language.reading import Reading
-from sponda.planning.figures import namesakes
+from sponda.language.traits import namesakes
 from sponda.query.query import Field, Measure, Operand
 from sponda.query.table import ROW, Table
 from sponda.results.artifact import Digest

@@ -8,9 +8,9 @@ from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import words_of
 from sponda.lang.voice import wordings
 from sponda.lang.words import Word, content_words, language_of, split
-from sponda.language.names import time_cost
 from sponda.language.reading import Reading, Setting, read
 from sponda.language.spans import tokens_of
+from sponda.language.traits import time_cost
 from sponda.planning.code import plans
 from sponda.query.query import Condition, all_of
 from sponda.query.table import Schema

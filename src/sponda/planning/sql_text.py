@@ -327,8 +327,18 @@ class _Select:
             return negated(self._condition(node.this))
         if isinstance(node, exp.Exists) or not isinstance(node, exp.Predicate):
             raise Unfit
-        test = self._test(node, self._operand(node.this))
+        test = self._test(node, self._named_by(self._operand(node.this), node.expression))
         return Not(test) if isinstance(node, exp.NEQ) or node.args.get("negate") else test
+
+    def _named_by(self, operand: Operand, value: exp.Expr | None) -> Operand:
+        """A link that is compared with a name stands for the name of the row that it links to."""
+        link = self._schema.link_at(operand.table, operand.column) if isinstance(operand, Field) else None
+        if not (link and isinstance(operand, Field) and isinstance(value, exp.Literal) and value.is_string):
+            return operand
+        target = self._schema.tables[link.target]
+        texts = (name for name, each in target.columns.items() if each.kind == "text" and name != link.key)
+        holder = next((name for name in texts if value.name in target.values(name)), None)
+        return Field(target.name, holder, (*operand.path, Step(link, True))) if holder else operand
 
     def _test(self, node: exp.Expr, operand: Operand) -> Condition:
         if isinstance(node, exp.Is) and isinstance(node.expression, exp.Null):
@@ -343,6 +353,9 @@ class _Select:
             )
         if isinstance(node, exp.Like) and isinstance(node.expression, exp.Literal) and isinstance(operand, Field):
             text = node.expression.name
+            if kind_of(operand, self._schema) == "time" and (year := re.fullmatch(r"(\d{4})-?%", text)):
+                ends = (datetime(int(year[1]) + more, 1, 1, tzinfo=self._now.tzinfo) for more in (0, 1))
+                return Test(operand, "during", tuple(ends))
             if "%" in text.strip("%") or kind_of(operand, self._schema) != "text":
                 raise Unfit
             operator: Operator = ("in", "starts", "ends", "contains")[text.endswith("%") + 2 * text.startswith("%")]

@@ -1,25 +1,25 @@
 """Joining columns with values, numbers and periods into tests on one table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
 from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import entries, words_of
-from sponda.lang.words import units
 from sponda.language.cues import TIMES
-from sponda.language.names import ends_of, is_named, time_cost
+from sponda.language.names import SUMMED
 from sponda.language.spans import Amount
+from sponda.language.traits import YEARS, amounts, ends_of, is_named, is_year, seconds_in, time_cost, unit_of
 from sponda.language.values import ABSENT, sides
 from sponda.period import Period
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind, rewrite
-from sponda.query.query import OPPOSITES, Field, Measure, Operand, Operator, Query, Test, field_of, parts
+from sponda.query.query import OPPOSITES, Field, Measure, Not, Operand, Operator, Query, Test, field_of, parts
 from sponda.query.sql import kind_of
 from sponda.query.table import ROW, Column, Table
 
-_YEARS = range(1000, 2200)
 _YEAR = 31_557_600
+_WORDLESS = 0.5  # the cost of a column that a bare number could be about, as any other
 
 
 @dataclass(frozen=True)
@@ -190,6 +190,10 @@ def bound_tests(pieces: Pieces, attempt: Attempt) -> Pieces:
 
     def following(subject: Pieces, owner: Pieces, denial: Pieces, bound: Pieces) -> Pieces | None:
         own, limit = subject[0], bound[0]
+        # "Revenue 2026" is that of the year.
+        dated = limit.value.is_dated and limit.value.operator == "in"
+        if dated and (own.tags & SUMMED or (own.kind == "figure" and own.value.function not in ("minimum", "maximum"))):
+            return None
         if owner and ("of" not in owner[0].lead or (limit.value.operator == "in" and "is" not in limit.lead)):
             return None
         if limit.lead & {"with", "relation"} or (limit.column and limit.column != own.column):
@@ -312,6 +316,12 @@ def _implied(bound: Piece, before: Pieces, after: Pieces, attempt: Attempt) -> P
     ]
     if after and after[0].lead - {"neutral"} and any(each.table for each in before):
         tables = tables[1:] if after[0].table and after[0].kind != "test" else tables
+    if attempt.before and not of_kind([*before, *after], "table") and limit.is_dated:
+        # Another period is on the column that the last one was.
+        for test in reversed(list(parts(attempt.before.where, Test))):
+            field = field_of(test.operand)
+            if field.column and _is_dated(piece := Piece("col", field.table, field.column), attempt):
+                return _limit(bound, piece, attempt)
     if attempt.before and not of_kind([*before, *after], "table") and not limit.is_dated:
         for test in reversed(list(parts((attempt.before.where, attempt.before.having), Test))):
             if test.operator not in ("in", "empty") or kind_of(test.operand, schema) == "number":
@@ -339,6 +349,8 @@ def _implied(bound: Piece, before: Pieces, after: Pieces, attempt: Attempt) -> P
         if options := _candidates(limit, schema.tables[name], shown, attempt):
             column = attempt.choose(list(options), options.__getitem__)
             attempt.cost += 0.5 * (name not in tables)
+            if options[column] >= _WORDLESS and not limit.is_dated and not attempt.alone:
+                attempt.guesses.add((name, column))
             return _limit(bound, Piece("col", name, column), attempt)
     raise Unfit
 
@@ -349,12 +361,8 @@ def _is_dated(test: Piece, attempt: Attempt) -> bool:
     return attempt.column(test).kind == "time" or is_year(attempt.column(test), attempt.schema.tables[test.table])
 
 
-def is_year(column: Column, table: Table) -> bool:
-    values = table.values(column.name)[:200] if column.kind == "number" else ()
-    plausible = bool(values) and all(str(each).isdigit() and int(each) in _YEARS for each in values)
-    return plausible and (
-        is_named(column, "years") or (column.name != table.key and all(1800 < int(each) < 2100 for each in values))
-    )
+def _is_past(column: Column, table: Table, now: datetime) -> bool:
+    return all(each <= now for each in table.values(column.name) if isinstance(each, datetime))
 
 
 def _candidates(limit: Bound, table: Table, shown: Sequence[tuple[str, str]], attempt: Attempt) -> dict[str, float]:
@@ -363,7 +371,14 @@ def _candidates(limit: Bound, table: Table, shown: Sequence[tuple[str, str]], at
     if isinstance(first, Amount) and first.unit == TIMES:
         return {}
     if limit.is_dated:
-        dated = {each.name: time_cost(each, table) for each in columns if each.kind == "time"}
+        now = attempt.reading.setting.now
+        # Nothing has come to be tomorrow.
+        ahead = isinstance(first, Period) and first.start > now and limit.operator == "in" and not attempt.alone
+        dated = {
+            each.name: time_cost(each, table)
+            for each in columns
+            if each.kind == "time" and not (ahead and is_named(each, "beginnings") and _is_past(each, table, now))
+        }
         if dated := {each.name: 0.0 for each in columns if is_year(each, table)} | dated:
             return {
                 name: cost + 0.15 * (len(dated) > 1 and table.columns[name].kind == "time")
@@ -376,32 +391,24 @@ def _candidates(limit: Bound, table: Table, shown: Sequence[tuple[str, str]], at
         return {each.name: 0 for each in quantities if is_named(each, "ages")}
     if first.seconds or first.unit:
         fitting = [
-            each
-            for each in quantities
-            if unit_of(each) == first.unit != "" or (first.seconds and _seconds(each, attempt))
+            each for each in quantities if unit_of(each) == first.unit != "" or (first.seconds and seconds_in(each))
         ]
         priced = [each for each in quantities if first.unit.isupper() and is_named(each, "amounts")]
         quantities = fitting or priced or [each for each in quantities if not first.seconds and len(quantities) == 1]
     elif limit.operator == "in":
         return {}
-    return {each.name: 0.1 if (table.name, each.name) in shown else 0.4 for each in quantities}
-
-
-def unit_of(column: Column) -> str:
-    said = [*words_of(column.unit), column.unit, *(word for name in column.names for word in words_of(name)[-1:])]
-    return next((units()[word][0] for word in said if word in units()), column.unit)
-
-
-def _seconds(column: Column, attempt: Attempt) -> int:
-    """The seconds in one of a column's units, if it measures time."""
-    said = [*words_of(column.unit), *(word for name in column.names for word in words_of(name))]
-    known = (
-        entry
-        for lang in (attempt.reading.setting.lang, "en")
-        for word in said
-        for entry in entries(lang).get((word,), ())
-    )
-    return 1 if column.kind == "length" else next((each.value for each in known if each.kind == "length"), 0)
+    fits = first.unit or first.seconds
+    own = [name for name in amounts(table) if is_named(table.columns[name], "amounts")]
+    return {
+        each.name: 0.1
+        if (table.name, each.name) in shown
+        else 0.2
+        if [each.name] == own
+        else 0.4
+        if fits
+        else _WORDLESS
+        for each in quantities
+    }
 
 
 def typed(limit: Bound, operand: Operand, attempt: Attempt) -> Test:
@@ -438,7 +445,7 @@ def typed(limit: Bound, operand: Operand, attempt: Attempt) -> Test:
 def _period(value: Amount | Period, now: datetime) -> Period:
     if isinstance(value, Period):
         return value
-    if value.number not in _YEARS or value.unit or value.seconds:
+    if value.number not in YEARS or value.unit or value.seconds:
         raise Unfit
     year = int(value.number)
     return Period(datetime(year, 1, 1, tzinfo=now.tzinfo), datetime(year + 1, 1, 1, tzinfo=now.tzinfo))
@@ -457,7 +464,7 @@ def _number(value: Amount | Period, column: Column, yearly: bool, attempt: Attem
     if value.seconds:
         if column.kind == "length":
             return timedelta(seconds=min(value.number * value.seconds, 500 * _YEAR))
-        if not (own := _YEAR if is_named(column, "ages") else _seconds(column, attempt)) or yearly:
+        if not (own := _YEAR if is_named(column, "ages") else seconds_in(column)) or yearly:
             raise Unfit
         return value.number if own == value.seconds else value.number * value.seconds / own
     # A column may be in millions itself.
@@ -478,7 +485,25 @@ def _number(value: Amount | Period, column: Column, yearly: bool, attempt: Attem
     return value.number
 
 
-def nested_tests(pieces: Pieces, attempt: Attempt, inner: "Any") -> Pieces:
+def same_tests(pieces: Pieces, attempt: Attempt, inner: Callable[[Pieces], Query]) -> Pieces:
+    """ "The same colour as X" holds of the others."""
+
+    def same(cue: Pieces, shared: Pieces, owner: Pieces, named: Pieces) -> Pieces | None:
+        own, other = shared[0], named[0]
+        if own.kind == "table":
+            links = [each for each in attempt.schema.links if (each.table, each.target) == (other.table, own.table)]
+            if len(links) != 1:
+                return None
+            own = own.becomes("col", table=other.table, column=links[0].column)
+        if own.table != other.table or not attempt.schema.tables[other.table].is_unique(other.column):
+            return None
+        query = replace(inner([replace(own, lead=frozenset()), other]), show=(Field(own.table, own.column),))
+        return [tested(own.after(cue[0]), "in", query), other.becomes("test", value=Not(other.value), lead=frozenset())]
+
+    return rewrite(pieces, "(same) (col|table) (table)? (test)", same)
+
+
+def nested_tests(pieces: Pieces, attempt: Attempt, inner: Callable[[Pieces], Query]) -> Pieces:
     """Comparisons with a figure, with another row or with another column. `inner` composes the other side."""
 
     def compared(column: Pieces, owner: Pieces, sign: Pieces, other: Pieces, scope: Pieces) -> Pieces | None:

@@ -19,6 +19,7 @@ from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 
 _MOSTLY = 0.7  # of a column's values, for the rest to count as errors among numbers
+_LONGEST_NAME = 40
 _CONFIRMED = 0.6  # of a link's values, found among the keys
 
 
@@ -157,7 +158,14 @@ def _title(columns: Mapping[str, Column], table: Table) -> tuple[str, ...]:
         for name, said in texts.items()
         if any(words and all(forms(word, LANGUAGES[0]) & own for word in words) for words in said)
     ]
-    return tuple((named or alike)[:1])
+    described = [
+        name
+        for name, said in texts.items()
+        if said[0] in {(each,) for each in listed("descriptions")}
+        and table.is_unique(name)
+        and all(len(str(each)) <= _LONGEST_NAME for each in table.values(name))
+    ]
+    return tuple((named or alike or described)[:1])
 
 
 def _kind(values: Sequence[Any], is_text: bool) -> Kind:
@@ -199,7 +207,9 @@ def _column(digest: Digest, table: Table, name: str, is_key: bool) -> Column:
         if name in tool.selectors
         else {}
     )
-    names = column_names(name, digest.toolkit) if name != PARENT else ()
+    # What other tables call a key is the name of their link to it.
+    roles = set(map(spaced, about.aliases if is_key else ()))
+    names = tuple(each for each in column_names(name, digest.toolkit) if each not in roles) if name != PARENT else ()
     return Column(
         name,
         kind,

@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 
 from sponda.answers.readback import Readback
 from sponda.language.reading import Reading
-from sponda.language.spans import is_guess
 from sponda.planning.check import Verdict, check
 from sponda.planning.code import Plan
 from sponda.planning.pieces import Unfit
 from sponda.planning.prompt import Dialect, request_for
-from sponda.planning.relinking import Part, relinked
+from sponda.planning.relinking import Part, places_in, relinked
 from sponda.query.query import Field, Query
 from sponda.query.run import run
 from sponda.query.table import PARENT
@@ -81,8 +80,12 @@ def _note(turn: Turn, planner: str, verdict: Verdict) -> None:
 
 
 def _relinked_plans(turn: Turn, matter: Matter, used: Sequence[Part]) -> list[Plan]:
+    """A guess of code's own stands only if the model made it too."""
     linked = relinked(matter.reading, used, turn.setup.encoder)
-    return checked(turn, replace(matter, reading=linked), matter.by_code(linked))
+    named = places_in(used, matter.reading.schema)
+    return checked(
+        turn, replace(matter, reading=linked), [each for each in matter.by_code(linked) if each.guesses <= named]
+    )
 
 
 async def by_model(turn: Turn, speaker: Speaker, matter: Matter) -> tuple[Plan | None, bool]:
@@ -93,8 +96,8 @@ async def by_model(turn: Turn, speaker: Speaker, matter: Matter) -> tuple[Plan |
     turn.progress(turn.voice.tell("planning"))
     request = request_for(reading, dialect, matter.earlier)
     reply = await speaker.complete(lambda _: request)
-    if reading.unknown or any(map(is_guess, reading.spans)):
-        found = await asyncio.to_thread(_relinked_plans, turn, matter, dialect.named_in(reply.text))
+    if used := dialect.named_in(reply.text):
+        found = await asyncio.to_thread(_relinked_plans, turn, matter, used)
         if len(found) == 1:
             turn.note("check", "code planned with the model's meanings for the unknown words")
             return found[0], True

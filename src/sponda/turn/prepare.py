@@ -146,7 +146,7 @@ def _is_for_the_tables(turn: Turn, read: Interpretation, shelf: Shelf) -> bool:
         )
     elif not read.requests:
         # A stored value may be all that shows a message to be about the data, and only its table can tell.
-        telling = len(split(text)) > _GREETING_WORDS or asks_for_a_figure(text, lang)
+        telling = read.kind == "offtopic" or len(split(text)) > _GREETING_WORDS or asks_for_a_figure(text, lang)
         blind = shelf.holds_all and read.kind != "explanation" and telling
         if (follows or blind or shelf.hinted(text, lang)) and not asks_why(text, lang):
             turn.put_to_tables(sure=bool(named and read.kind == "offtopic"))

@@ -15,7 +15,7 @@ from sponda.planning.code import Plan, plans
 from sponda.planning.follow_up import UNKNOWN
 from sponda.planning.given import given
 from sponda.planning.result import plan_result
-from sponda.planning.sense import beyond_reach, by_unit, tables_in
+from sponda.planning.sense import beyond_reach, by_unit, tables_in, with_names
 from sponda.planning.setting import may_use, reading_of
 from sponda.query.query import Field, Query, Test, parts, paths
 from sponda.query.table import Schema, Table, detour
@@ -72,7 +72,8 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
         # A plan that takes a word for a mere likeness may give way to a table that has the very word.
         if (
             len(found) == 1
-            and all(span.cost < 0.4 or span.kind == "filler" for span in found[0].spans)
+            and not found[0].guesses
+            and all(span.kind == "filler" or (span.cost < 0.4 and span.kind != "who") for span in found[0].spans)
             and not _leads_further(found[0].query, matter.reading.schema)
         ):
             break
@@ -123,7 +124,7 @@ def _is_about_the_data(reading: Reading) -> bool:
         for span in reading.likeliest
         if span.kind not in ("filler", "unknown", "literal", "stop", "comma", "and", "who", "when", "where")
     ]
-    named = any(span.kind == "table" and span.cost <= 0.2 for span in known)
+    named = any(span.kind in ("table", "value") and span.cost <= 0.2 for span in known)
     return len(known) >= max(1, 1.5 * len(reading.unknown)) or (named and len(known) > 1)
 
 
@@ -186,7 +187,7 @@ async def _answered(turn: Turn, matter: Matter, plan: Plan, digest: Digest, *, a
         elif not (query := by_unit(query, schema)):
             turn.ask(voice.tell("ask_unit"))
         else:
-            planned = Planned(query, schema, lambda: turn.seconds_left > 0, alone)
+            planned = Planned(with_names(query, schema), schema, lambda: turn.seconds_left > 0, alone)
             explained = matter.reading.explained(plan.spans)
             return [
                 focused(turn, replace(digest, question=replace(digest.question, planned=planned), explained=explained))
