@@ -1,6 +1,6 @@
-"""How time and memory grow with ten times the tools, catalogue entries and result rows.
+"""How time and memory grow with ten times the tools, catalogue entries, rows of a series and linked records.
 
-Each size runs in a process of its own with an empty cache of vectors, and makes an agent and asks one question.
+Each size runs in a process of its own with an empty cache of vectors, and makes an agent and asks two questions.
 What the same process takes for the smallest input is subtracted.
 """
 
@@ -17,8 +17,10 @@ from sponda import Agent, Toolkit
 from sponda.models import ScriptedModel
 from sponda.tools.tool import Tool
 
-SIZES = {"tools": 3000, "entries": 50_000, "rows": 100_000}
+SIZES = {"tools": 3000, "entries": 50_000, "rows": 100_000, "records": 500_000}
 BY_ID = {"type": "object", "properties": {"item_id": {"type": "string"}}, "required": ["item_id"]}
+OF_SERIES = ("Highest temperature of meter 1 yesterday", "What was the mean temperature of meter 1 yesterday?")
+OF_RECORDS = ("Which depot has the most lost parcels?", "What is the mean weight of the parcels that are not held?")
 NOW = datetime(2026, 3, 2, 12)
 RANDOM = Random()  # unseeded, so that no run finds the vectors of another in the cache
 
@@ -44,13 +46,36 @@ def toolkit(tools: int = 1, entries: int = 1, rows: int = 2) -> Toolkit:
     return kit
 
 
+def listings(records: int) -> Toolkit:
+    def list_parcels() -> list[dict[str, object]]:
+        """List the parcels."""
+        states = ("sent", "lost", "held")
+        return [
+            {
+                "id": at,
+                "depot_id": at % 50,
+                "status": states[at % 3],
+                "weight": 20 + at % 7,
+                "date": f"2026-02-1{at % 9}",
+            }
+            for at in range(records)
+        ]
+
+    def list_depots() -> list[dict[str, object]]:
+        """List the depots."""
+        return [{"id": at, "name": word()} for at in range(50)]
+
+    return Toolkit([list_parcels, list_depots])
+
+
 def measure(what: str, size: int) -> None:
     Agent(toolkit(), ScriptedModel(), now=NOW).route("Hello")
     started = time.process_time()
-    agent = Agent(toolkit(**{what: size}), ScriptedModel(), now=NOW)
-    agent.ask("Highest temperature of meter 1 yesterday")
+    kit, questions = (listings(size), OF_RECORDS) if what == "records" else (toolkit(**{what: size}), OF_SERIES)
+    chat = Agent(kit, ScriptedModel(), now=NOW).conversation()
+    chat.ask(questions[0])
     first = time.process_time()
-    answer = agent.ask("What was the mean temperature of meter 1 yesterday?")
+    answer = chat.ask(questions[1])
     assert "mean 2" in answer.text, answer.text
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
     print(json.dumps([first - started, time.process_time() - first, peak]))

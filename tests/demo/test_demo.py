@@ -68,3 +68,30 @@ def test_the_command_answers_end_to_end_with_no_model(plant, now):
     record = json.loads(ended.stdout)
     assert (record["answer"], record["path"]) == (plant.ask(STARTS).text, "direct")
     assert record["usage"] == {"prompt_tokens": 0, "completion_tokens": 0}
+
+
+@pytest.mark.parametrize(
+    ("first", "correction", "meant"),
+    [
+        ("What was the level of Serbatoio Collina last week?", "no, I meant energy", "kWh"),
+        ("Qual è stato il livello di Serbatoio Collina ieri?", "no, intendevo l'energia", "kWh"),
+    ],
+)
+def test_a_correction_changes_the_subject_and_keeps_the_place_and_period(plant, first, correction, meant):
+    conversation = plant.conversation()
+    before, after = (conversation.ask(text).text for text in (first, correction))
+    assert (meant in before, meant in after, "Serbatoio Collina" in after) == (False, True, True)
+    assert before.partition("), ")[2].partition(":")[0] in after
+
+
+@pytest.mark.parametrize(
+    ("side", "alone"),
+    [
+        ("compare it with the day before", "How many times did pump 3 start on 10 March?"),
+        ("compare it with pump 4", "How many times did pump 4 start yesterday?"),
+    ],
+)
+def test_a_comparison_gives_both_sides(plant, side, alone):
+    conversation = plant.conversation()
+    first = conversation.ask("How many times did pump 3 start yesterday?").text
+    assert conversation.ask(side).text.splitlines()[:2] == [first, plant.ask(alone).text]

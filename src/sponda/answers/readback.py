@@ -91,7 +91,10 @@ class Readback:
             if field.table in self.toolkit.tools
             else {}
         )
-        unit = self.schema.column(field.table, field.column).unit if field.column else ""
+        column = self.schema.column(field.table, field.column) if field.column else None
+        unit = column.unit if column else ""
+        if column and not meanings and str(value).isdigit() and column.name != self.schema.tables[field.table].key:
+            value = column.meanings.get(str(value), (value,))[0]
         return (
             self.voice.pick(meanings[str(value)])
             if str(value) in meanings

@@ -119,7 +119,8 @@ def _infinitives(lang: str) -> Mapping[str, frozenset[str]]:
 
 def infinitives(word: str, lang: str) -> frozenset[str]:
     """The verbs that a folded word is a form of, where the language lists its verbs and the word is no noun too."""
-    return frozenset() if _is_noun(word, lang) else _infinitives(lang).get(word, frozenset())
+    is_noun = word in _listed_nouns(lang) and _is_noun(word, lang)
+    return frozenset() if is_noun else _infinitives(lang).get(word, frozenset())
 
 
 def is_verb_form(word: str, lang: str) -> bool:
@@ -140,10 +141,21 @@ def _participles(lang: str) -> frozenset[str]:
 
 
 @cache
-def _noun_stems(lang: str) -> frozenset[str]:
+def _listed_nouns(lang: str) -> frozenset[str]:
+    """Each in the singular and the plural."""
     verbs = {verb for verb, _ in _lines(lang, "glossary/verbs.txt")}
-    nouns = (fold(word) for word, _ in _lines(lang, "glossary/*.txt") if word not in verbs)
-    return frozenset(stem for word in nouns for stem in forms(word, lang))
+    nouns = [fold(word) for word, _ in _lines(lang, "glossary/*.txt") if word not in verbs]
+    return frozenset((*nouns, *(_plural(word, lang) for word in nouns)))
+
+
+@cache
+def _noun_stems(lang: str) -> frozenset[str]:
+    return frozenset(stem for word in _listed_nouns(lang) for stem in forms(word, lang))
+
+
+def _plural(name: str, lang: str) -> str:
+    ending, instead = next(each for each in load(lang, "query")["plurals"] if name.endswith(each[0]))
+    return name.removesuffix(ending) + str(instead)
 
 
 @cache
@@ -176,8 +188,7 @@ def plural_of(name: str, lang: str) -> str:
     first = words_of(name)[-1:] if len(words_of(name)) < 3 else ()
     if not first or first[0] not in _nouns(lang) or len(forms(first[0], lang) & _nouns(lang)) > 1:
         return name
-    ending, instead = next(each for each in load(lang, "query")["plurals"] if name.endswith(each[0]))
-    return name.removesuffix(ending) + str(instead)
+    return _plural(name, lang)
 
 
 def singular_of(name: str, lang: str) -> str:

@@ -1,17 +1,12 @@
-"""The spans that need no table: cues, fillers, numbers, quoted text and periods."""
+"""The spans that need no table: cues, fillers and quoted text."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime
 
-from sponda.lang import load
 from sponda.lang.lexicon import LONGEST_PHRASE, Entry, entries
 from sponda.lang.likeness import states
-from sponda.lang.words import units
-from sponda.language.spans import Amount, Span, Token, tokens_of
-from sponda.period import Period
-from sponda.understand.periods import read_time
+from sponda.language.spans import Span, Token, tokens_of
 
 # Cues that only say how words are joined.
 TAGS = frozenset(
@@ -34,7 +29,6 @@ _MARKS: dict[str, tuple[str, object]] = {
     "≥": ("cmp", ">="), "≤": ("cmp", "<="), "!=": ("not", None), "%": ("share", None), ",": ("comma", None),
     **dict.fromkeys(";.?!", ("stop", None)),
 }  # fmt: skip
-_CURRENCIES = {"€": "EUR", "$": "USD", "£": "GBP"}
 _OPENERS = ("who", "when", "where")
 _ELSEWHERE = (
     "multiplier",
@@ -59,12 +53,10 @@ _ELSEWHERE = (
     "pieces",
 )
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|“([^”]+)”|«([^»]+)»|['‘`](.+?)['’`])(?!\w)""")
-_YEARS_ONLY = re.compile(r"\D*\d{4}(?:\D+\d{4})*\D*")
 _PASSED_OVER = 0.7  # taking as a filler a word that could be a cue
 _TALK = 0.45  # a word about the asking, which may yet be a synonym of a name
 _WITHIN = 0.4
 TIMELY = frozenset({"timely"})
-TIMES = "times"  # the unit of "twice"
 FILLER = -0.29  # with the cost of any span, next to nothing
 
 
@@ -102,7 +94,7 @@ def _opens(tokens: Sequence[Token], start: int, lang: str) -> bool:
     """Whether a clause starts here, but for a small word or two."""
     if not start or tokens[start - 1].is_mark:
         return True
-    before = _kinds_before(tokens, start, lang)
+    before = kinds_before(tokens, start, lang)
     return "and" in before or (
         bool(before & TAGS)
         and before <= {*TAGS, *_ELSEWHERE, "timecmp", "since", "until", "up_to", "each"}
@@ -116,8 +108,8 @@ def _cue_spans(tokens: Sequence[Token], lang: str) -> Iterator[Span]:
     for start, token in enumerate(tokens):
         if token.is_mark:
             yield from _mark(tokens, start)
-        kinds = _kinds_before(tokens, start + 1, lang)
-        if "apart" in kinds and any("same" in _kinds_before(tokens, at + 1, lang) for at in range(len(tokens))):
+        kinds = kinds_before(tokens, start + 1, lang)
+        if "apart" in kinds and any("same" in kinds_before(tokens, at + 1, lang) for at in range(len(tokens))):
             yield Span("filler", start, start + 1, FILLER)
         for end, found in meanings_at(tokens, start, lang):
             cues = [span for entry in found if (span := _cue(entry, tokens, start, end, lang))]
@@ -127,7 +119,7 @@ def _cue_spans(tokens: Sequence[Token], lang: str) -> Iterator[Span]:
                 {"ask"}
                 if opens
                 and "orders" in kinds
-                and not ((start and tokens[start - 1].text == ",") or "and" in _kinds_before(tokens, start, lang))
+                and not ((start and tokens[start - 1].text == ",") or "and" in kinds_before(tokens, start, lang))
                 else set()
             )
             # "Which" asks where it opens a clause, and else joins.
@@ -141,6 +133,10 @@ def _cue_spans(tokens: Sequence[Token], lang: str) -> Iterator[Span]:
                 )
                 if not any(span.kind in _OPENERS for span in cues):
                     weak = tags == {"talk"} or (end > start + 1 and bool(states().of(token.text, lang)))
+                    # "Now" is an hour where it has an article.
+                    firm = firm or (
+                        "grain" in kinds and bool(kinds_before(tokens, start, lang) & {"article", "to", "each"})
+                    )
                     cost = _PASSED_OVER if firm else _TALK if weak else FILLER
                     yield Span(
                         "filler",
@@ -166,8 +162,16 @@ def asks_for_a_figure(text: str, lang: str) -> bool:
     return any(span.kind in ("count", "function", "most", "share") for span in cue_spans(tokens_of(text), lang))
 
 
-def _kinds_before(tokens: Sequence[Token], start: int, lang: str) -> set[str]:
+def kinds_before(tokens: Sequence[Token], start: int, lang: str) -> set[str]:
     return {each.kind for each in entries(lang).get((tokens[start - 1].text,), ())} if start else set()
+
+
+def _is_alone(tokens: Sequence[Token], start: int, end: int, lang: str) -> bool:
+    """Whether a "no" takes the last message back, and denies nothing in this one."""
+    if end >= len(tokens):
+        return False
+    talk = kinds_before(tokens, end + 1, lang) & {"talk", "neutral", "instead"}
+    return tokens[end].text in ",.!;:" or (not start and bool(talk))
 
 
 def _mark(tokens: Sequence[Token], at: int) -> Iterator[Span]:
@@ -191,14 +195,16 @@ def _cue(entry: Entry, tokens: Sequence[Token], start: int, end: int, lang: str)
     if entry.kind in ("or_more", "or_less") and any(each.text[-1].isdigit() for each in tokens[end : end + 1]):
         return None
     # A denial that is typed without its accent is a pronoun, unless it goes on with another.
-    if entry.kind == "not" and "their" in _kinds_before(tokens, end, lang) and tokens[start].written.isascii():
-        denies = any("not" in _kinds_before(tokens, at + 1, lang) for at in range(len(tokens)) if at != start)
+    if entry.kind == "not" and "their" in kinds_before(tokens, end, lang) and tokens[start].written.isascii():
+        denies = any("not" in kinds_before(tokens, at + 1, lang) for at in range(len(tokens)) if at != start)
         return Span("not", start, end) if denies else None
+    if entry.kind == "not" and "instead" in kinds_before(tokens, end, lang) and _is_alone(tokens, start, end, lang):
+        return None
     if entry.kind == "removals":
         return Span("not", start, end) if _opens(tokens, start, lang) else None
     if entry.kind == "superlative" and (
         entry.specific
-        or (entry.timely and _kinds_before(tokens, end + 1, lang) & {"and"} if end < len(tokens) else False)
+        or (entry.timely and kinds_before(tokens, end + 1, lang) & {"and"} if end < len(tokens) else False)
     ):
         return None
     if entry.kind == "comparative":
@@ -215,56 +221,8 @@ def _cue(entry: Entry, tokens: Sequence[Token], start: int, end: int, lang: str)
     kind, value = _PLAIN.get(entry.kind, (entry.kind, entry.value))
     # A noun such as "frequency" may as well be a column's name.
     return Span(
-        kind, start, end, 0.3 * (kind == "count" and end == start + 1 and len(tokens[start].text) > 6), value=value
+        kind, start, end, 0.45 * (kind == "count" and end == start + 1 and len(tokens[start].text) > 6), value=value
     )
-
-
-def number_spans(tokens: Sequence[Token], lang: str) -> Iterator[Span]:
-    for start, token in enumerate(tokens):
-        spelt = (
-            (end, each.value)
-            for end, found in meanings_at(tokens, start, lang)
-            for each in found
-            if each.kind == "number"
-        )
-        # A spelt "one" is far more often an article or a pronoun.
-        found = [(end, number, 0.3 * (number == 1)) for end, number in spelt]
-        if (figure := _figure(token.text, lang)) is not None:
-            found.append((start + 1, figure, 0))
-        for end, repeats in (
-            (end, each.value)
-            for end, meant in meanings_at(tokens, start, lang)
-            for each in meant
-            if each.kind == "repeat" and each.value
-        ):
-            yield Span("number", start, end, value=Amount(repeats, TIMES))
-        for end, number, cost in found:
-            yield from _amounts(tokens, start, end, number, cost, lang)
-
-
-def _figure(text: str, lang: str) -> float | None:
-    group = re.escape(load(lang, "query")["thousands"])
-    if re.fullmatch(rf"-?[1-9]\d{{0,2}}(?:{group}\d{{3}})+(?:[^\d{group}]\d+)?", text):
-        text = re.sub(group, "", text)
-    if not re.fullmatch(r"-?\d{1,18}(?:[.,]\d+)?", text):
-        return None
-    return int(text) if text.lstrip("-").isdigit() else float(text.replace(",", "."))
-
-
-def _amounts(tokens: Sequence[Token], start: int, end: int, number: float, cost: float, lang: str) -> Iterator[Span]:
-    """The number alone, and with what multiplies or measures it."""
-    written, sign = tokens[start].written, _CURRENCIES.get(tokens[start - 1].text, "") if start else ""
-    for stop, found in meanings_at(tokens, end, lang):
-        for entry in (each for each in found if each.kind == "multiplier"):
-            yield from _amounts(tokens, start, stop, number * entry.value, cost, lang)
-        if any(each.kind == "repeat" and not each.value for each in found):
-            yield Span("number", start, stop, cost - 0.1, value=Amount(number, TIMES))
-        for entry in (each for each in found if each.kind == "length"):
-            yield Span("number", start, stop, cost, value=Amount(number, seconds=entry.value, written=written))
-    yield Span("number", start, end, cost, value=Amount(number, sign, written=written))
-    after = tokens[end].text if end < len(tokens) else ""
-    if unit := _CURRENCIES.get(after) or units().get(after, ("",))[0]:
-        yield Span("number", start, end + 1, cost - 0.1, value=Amount(number, unit, written=written))
 
 
 def literal_spans(text: str, tokens: Sequence[Token]) -> Iterator[Span]:
@@ -286,33 +244,3 @@ def literal_spans(text: str, tokens: Sequence[Token]) -> Iterator[Span]:
         yield Span(
             "literal", start, end, 2 + 0.3 * (end - start), value=text[tokens[start].start : tokens[end - 1].end]
         )
-
-
-def period_spans(
-    text: str, tokens: Sequence[Token], cues: Sequence[Span], now: datetime, anchor: Period | None
-) -> Iterator[Span]:
-    """A lone year is left to be a number, since a table may hold years as numbers or as dates."""
-    reading = read_time(text, now=now, anchor=anchor)
-    mentions = list(reading.mentions)
-    # The period parser reads no open range, so "after 3 March" is read again without its first word.
-    opening = [
-        span
-        for span in cues
-        if span.kind == "timecmp" and any(a <= tokens[span.start].start < b for a, b in reading.unread)
-    ]
-    for span in opening:
-        start, end = tokens[span.start].start, tokens[span.end - 1].end
-        again = read_time(" " * end + text[end:], now=now, anchor=anchor).mentions
-        mentions += [each for each in again[:1] if any(a <= start and each.span[0] < b for a, b in reading.unread)]
-    for mention in mentions:
-        for first, last in filter(None, (mention.span, mention.day_span)):
-            inside = [at for at, token in enumerate(tokens) if first <= token.start < last]
-            yearly = mention.period.start.timetuple()[1:4] == (1, 1, 0) == mention.period.end.timetuple()[1:4]
-            cost = 1.5 if yearly and _YEARS_ONLY.fullmatch(text[first:last]) else -0.2
-            cost += any(
-                each.kind in ("orcmp", "those") and inside and each.start <= inside[0] and inside[-1] < each.end for each in cues
-            )
-            if inside and (first, last) == mention.span:
-                yield Span("period", inside[0], inside[-1] + 1, cost, value=mention.period)
-            elif inside:
-                yield Span("filler", inside[0], inside[-1] + 1, FILLER)

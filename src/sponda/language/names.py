@@ -9,7 +9,8 @@ from sponda.lang.likeness import SYNONYM, all_forms, distance, synonyms
 from sponda.lang.words import word_class
 from sponda.language.cues import meanings_at
 from sponda.language.spans import Span, Token, stretches
-from sponda.language.traits import (
+from sponda.query.table import PARENT, Column, Link, Schema, Table
+from sponda.results.traits import (
     echoes,
     ends_of,
     is_named,
@@ -22,7 +23,6 @@ from sponda.language.traits import (
     telling,
     time_cost,
 )
-from sponda.query.table import PARENT, Column, Link, Schema, Table
 
 _LONGEST = 7
 _UNSAID, _HEADLESS, _IMPLIED = 0.35, 0.3, 0.05  # a word of a name that was left out, its last word, an obvious one
@@ -82,7 +82,10 @@ class Namer:
         token = self._tokens[at]
         return (
             "of" in self._kinds[at]
-            or (token.text in word_class("function") and self._kinds[at] <= {"neutral", "from", "article", "measured", "undone"})
+            or (
+                token.text in word_class("function")
+                and self._kinds[at] <= {"neutral", "from", "article", "measured", "undone"}
+            )
             or token.text == "."
         )
 
@@ -122,6 +125,8 @@ class Namer:
                     turned = turned and (self._lang == LANGUAGES[0] or self._places(first)[start] > 0.1)
                     unsaid = [word for word in left if not all_forms(word, self._lang) & spare]
                     unsaid = [] if unsaid == [words[-1]] and self._shares(at, words[-1]) else unsaid
+                    if unsaid == [words[0]] != [words[-1]] and self._owns(at, words[0]):
+                        unsaid, cost = [], cost - 2 * _LIGHT
                     slight = [word for word in unsaid if word not in weighty]
                     extra = (
                         _TURNED * turned
@@ -147,6 +152,13 @@ class Namer:
             at + 3 in self._places(head)
             and bool(self._kinds[at + 1] & {"and", "or"})
             and self._tokens[at + 2].text not in word_class("function")
+        )
+
+    def _owns(self, at: int, owner: str) -> bool:
+        """Whether the other word comes later, for this head and another: "the name and the year of the song"."""
+        later = (to for to, cost in self._places(owner).items() if at + 3 < to <= at + _LONGEST and cost <= 0.2)
+        return "and" in next(iter(self._kinds[at + 1 :]), ()) and any(
+            "of" in self._kinds[to - 1] | self._kinds[to - 2] for to in later
         )
 
     def _glued(self, name: str, length: int) -> Iterator[tuple[int, int, float]]:
@@ -251,7 +263,11 @@ class Namer:
                     "col",
                     start,
                     end,
-                    cost + 0.35 * bool(is_cue) + 0.2 * bool(is_table) + 0.3 * bool(is_thing),
+                    cost
+                    + 0.35 * bool(is_cue)
+                    + 0.2 * (is_cue == {"total"})
+                    + 0.2 * bool(is_table)
+                    + 0.3 * bool(is_thing),
                     table.name,
                     column.name,
                     tags=OWNED if owned else frozenset(),

@@ -12,15 +12,16 @@ from sponda.lang.lexicon import entries, listed, words_of
 from sponda.lang.likeness import all_forms, distance, is_typo, states
 from sponda.lang.words import units, word_class
 from sponda.language.asides import ASIDE, asides
-from sponda.language.cues import FILLER, cue_spans, literal_spans, number_spans, period_spans
+from sponda.language.cues import FILLER, cue_spans, literal_spans
 from sponda.language.names import Namer
+from sponda.language.numbers import number_spans, period_spans
 from sponda.language.spans import Span, Token, is_guess, stretches, tokens_of
-from sponda.language.traits import unit_of
 from sponda.language.values import Finder
 from sponda.language.verbs import with_verbs
 from sponda.period import Period
 from sponda.query.query import Condition
 from sponda.query.table import Schema
+from sponda.results.traits import unit_of
 
 UNKNOWN = 20.0
 _EACH_SPAN = 0.3  # so that one long name beats two short ones

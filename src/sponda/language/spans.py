@@ -9,8 +9,6 @@ from sponda.lang import fold
 
 _TOKEN = re.compile(r"(?:(?<![\w)])-(?=\d))?\d+(?:[.,]\d+)*|[^\W\d_]+|[<>!]=|[<>=≥≤%#€$£,;:.?!]")
 _GUESSED = 0.7
-Place = tuple[str, str]
-"""A table and one of its columns."""
 
 
 @dataclass(frozen=True)

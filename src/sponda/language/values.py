@@ -8,14 +8,14 @@ from typing import Any
 
 from sponda.lang import LANGUAGES, fold
 from sponda.lang.glossary import translations
-from sponda.lang.lexicon import entries, listed, words_of
+from sponda.lang.lexicon import entries, is_verb_form, listed, words_of
 from sponda.lang.likeness import aliases, all_forms, country_codes, distance, is_typo, is_word, kinds_of_names, states
 from sponda.lang.words import word_class
 from sponda.language.names import NOUNS, Namer
 from sponda.language.spans import Span, Token, stretches
-from sponda.language.traits import is_named, own_words, telling
 from sponda.query.cells import folded
 from sponda.query.table import Column, Schema, Table
+from sponda.results.traits import is_named, own_words, telling
 
 _LONGEST, _LONGEST_TEXT = 12, 120
 _CATEGORIES, _NAMES = 60, 5000  # the most values that are matched by meaning, and by a part or a slip
@@ -212,6 +212,7 @@ class Finder:
                 and self._namer.names_something(start)
                 and written.lower() not in map(folded, values)
                 and values[0] not in (True, False)
+                and not (is_verb_form(first.text, self._lang) and states().of(first.text, self._lang))
             )
         is_last = all(each.is_mark for each in self._tokens[end:])
         return (

@@ -7,8 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from sponda.language.reading import Reading
-from sponda.language.spans import Amount, Place, Span
-from sponda.language.traits import echoes, ends_of
+from sponda.language.spans import Amount, Span
 from sponda.language.values import squashed
 from sponda.models.encoder import Encoder
 from sponda.planning.relinking import IS_ABOUT, STANDS_FOR, name_of
@@ -27,6 +26,8 @@ from sponda.query.query import (
     parts,
     paths,
 )
+from sponda.query.table import Place
+from sponda.results.traits import echoes, ends_of
 
 _LENIENCE = 1.3  # how much dearer than the likeliest a way of reading may be
 _SELECTING = ("value", "literal", "period", "term", "share", "difference", "like", "direction")

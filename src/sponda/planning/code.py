@@ -1,22 +1,25 @@
 """The code planner. A plan stands only if it gives every word of the question a part."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import partial
 from itertools import islice
 
 from sponda.language.names import SUMMED
 from sponda.language.reading import Reading
-from sponda.language.spans import Place, Span, is_guess
-from sponda.language.traits import amounts, unit_of
-from sponda.planning.compose import Composer, root_of
+from sponda.language.spans import Span, is_guess
+from sponda.planning.compose import Composer
 from sponda.planning.figures import figure, sum_of
-from sponda.planning.follow_up import UNKNOWN, Adrift, edited, follows
+from sponda.planning.follow_up import Adrift, edited
+from sponda.planning.leaning import UNKNOWN, follows
 from sponda.planning.outline import Outline, outline
 from sponda.planning.phrases import phrases
-from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, every_choice, of_kind
-from sponda.query.query import Field, Measure, Order, Query, Test, field_of, is_figure, parts, paths, tidied
+from sponda.planning.pieces import Attempt, Piece, Unfit, every_choice
+from sponda.planning.roots import root_of
+from sponda.planning.soundness import is_sound
+from sponda.query.query import Field, Order, Query, is_figure, tidied
+from sponda.query.table import Place
+from sponda.results.traits import amounts
 
 _MOST_WAYS = 300
 _FURTHEST = 1.2  # how much dearer than the cheapest way another may be
@@ -73,7 +76,7 @@ def _composed(spans: Sequence[Span], root: str, attempt: Attempt) -> tuple[Query
     else:
         attempt.before = None
         query = _alone(made, attempt, root)
-    if not all(_sound(query, pieces, attempt)):
+    if not is_sound(query, pieces, attempt):
         raise Unfit
     return tidied(query), leans
 
@@ -132,67 +135,3 @@ def _count_groups(made: Outline) -> None:
     kinds = all(each.kind == "col" for each in made.groups)
     if made.groups and made.subject and kinds and not (made.shown or made.figures or made.order or made.lists):
         made.figures.append(figure("count", made.subject))
-
-
-def _sound(query: Query, pieces: Pieces, attempt: Attempt) -> Iterator[bool]:
-    steps = [step for path in paths(query) for step in path]
-    used = {
-        *((step.link.table, step.link.column) for step in steps),
-        *((each.table, each.column) for each in parts(query, Field)),
-    }
-    # A link that the question names is followed.
-    yield all(role & used for role in attempt.roles)
-    # A verb such as "uses" joins two things.
-    yield (
-        "verb" not in attempt.tags
-        or "settled" in attempt.tags
-        or bool(
-            steps or query.where or query.order or query.groups or len(of_kind(pieces, "col", "figure", "table")) > 1
-        )
-    )
-    # Nobody asks for just what they said.
-    given = {
-        test.operand
-        for test in query.where
-        if isinstance(test, Test) and test.operator == "in" and isinstance(test.value, tuple) and len(test.value) == 1
-    }
-    yield not query.show or not set(query.show) <= given
-    yield not any(
-        one.operand == other.operand
-        and one.operator[0] == ">"
-        and other.operator[0] == "<"
-        and isinstance(one.value, int | float)
-        and isinstance(other.value, int | float)
-        and one.value > other.value
-        for one in query.where
-        if isinstance(one, Test)
-        for other in query.where
-        if isinstance(other, Test)
-    )
-    periods = [each for each in query.where if isinstance(each, Test) and each.operator == "during"]
-    yield not any(
-        test.operand == period.operand
-        and isinstance(test.value, datetime)
-        and (test.value >= period.value[1] if ">" in test.operator else test.value <= period.value[0])
-        for period in periods
-        for test in query.where
-        if isinstance(test, Test)
-    )
-    shares = [each for each in query.show if isinstance(each, Measure) and each.function == "share"]
-    yield not shares or len({field_of(each).table for each in query.show if is_figure(each)}) == 1
-    # One named row is not ranked.
-    table = attempt.schema.tables[query.table]
-    yield not (query.top and not query.groups) or not any(
-        isinstance(each, Field)
-        and not each.path
-        and each.column in (table.key, *table.title[:1])
-        and table.is_unique(each.column)
-        for each in given
-    )
-    held = {unit_of(attempt.schema.column(each.table, each.column)) for each in parts(query, Field) if each.column}
-    yield attempt.units <= held
-    # An order needs something that can be ordered.
-    yield not query.top or all(
-        is_figure(each.by) or attempt.schema.column(field_of(each.by).table, field_of(each.by).column).is_ordered
-        for each in query.order[:1]
-    )

@@ -5,11 +5,11 @@ from dataclasses import replace
 from datetime import datetime
 
 from sponda.language.names import SUMMED
-from sponda.language.traits import echoes, is_named, is_of_people
 from sponda.planning.clauses import Clause, clauses_in, conditions, listed, seen_from
 from sponda.planning.figures import LOOSE
 from sponda.planning.outline import Outline
 from sponda.planning.pieces import Attempt, Piece, Unfit, of_kind
+from sponda.planning.roots import people_of
 from sponda.query.query import (
     Condition,
     Difference,
@@ -25,82 +25,9 @@ from sponda.query.query import (
     parts,
 )
 from sponda.query.table import ROW, Path, Step, detour, to_one
+from sponda.results.traits import echoes, is_named
 
 _STEP = 0.15
-
-
-def root_of(outline: Outline, attempt: Attempt) -> str | None:
-    """The table whose rows the question is about, if it says."""
-    schema, subject = attempt.schema, outline.subject
-    wanted = [each for each in (*outline.groups, *outline.shown) if each.table]
-    figures = [each for each in outline.figures if each.table]
-    if outline.groups and outline.groups[0].table:
-        return outline.groups[0].table
-    if subject and (not figures or wanted):
-        reached = all(any(map(to_one, schema.paths(subject.table, each.table))) for each in wanted[:1])
-        return (
-            subject.table if reached or "ask" in subject.lead or not subject.lead & {"of", "every"} else wanted[0].table
-        )
-    if wanted or figures:
-        return (wanted or figures)[0].table
-    if "who" in outline.flags and not subject:
-        named = [each.table for each in (*(piece for piece, _ in outline.order), *outline.selecting) if each.table]
-        return _person(
-            named[0] if named else attempt.before.table if attempt.before else next(iter(schema.tables)),
-            outline,
-            attempt,
-        )
-    counted = [
-        each for each in (*(piece for piece, _ in outline.order), *of_kind(outline.selecting, "limit")) if each.table
-    ]
-    first = next((each for each in (*counted, *of_kind(outline.selecting, "test", "table")) if each.table), None)
-    return first.table if first and not attempt.before and first.kind not in ("figure", "limit") else None
-
-
-def _person(table: str, outline: Outline, attempt: Attempt) -> str:
-    """ "Who has the most orders?" is about the people that an order belongs to."""
-    schema = attempt.schema
-    counted = any(
-        each.kind in ("figure", "limit") for each in (*(piece for piece, _ in outline.order), *outline.selecting)
-    )
-    if is_of_people(schema.tables[table]) and not counted:
-        return table
-    reach = {
-        name: len(paths[0])
-        for name, each in schema.tables.items()
-        if is_of_people(each) and name != table and (paths := schema.paths(table, name))
-    }
-    parents = [name for name, steps in reach.items() if steps == min(reach.values()) <= 2]
-    parents = parents or [
-        step.end for step in schema.steps.get(table, ()) if step.up and schema.tables[step.end].title and counted
-    ]
-    own = [
-        each.name
-        for each in schema.tables[table].columns.values()
-        if each.kind == "text"
-        and is_named(each, "people")
-        and not is_named(each, "kinds")
-        and not schema.link_at(table, each.name)
-        and each.name not in schema.tables[table].title
-    ]
-    # "Who makes it?", beside a table of makers.
-    spoken = [
-        span.table
-        for span in attempt.reading.spans
-        if span.kind == "table" and span.table != table and schema.tables[span.table].title and span.cost <= 0.6
-    ]
-    parents = [
-        name
-        for name in dict.fromkeys(spoken)
-        if "verb" in attempt.tags and len(next(iter(schema.paths(table, name)), ())) == 1
-    ] or parents
-    if not (parents or own or counted or "verb" in attempt.tags) and (
-        schema.tables[table].title or len(schema.tables) == 1
-    ):
-        return table
-    chosen = attempt.choose([*((name, "") for name in dict.fromkeys(parents)), *((table, name) for name in own)])
-    outline.shown += [Piece("col", *chosen)] if chosen[1] else []
-    return chosen[0]
 
 
 class Composer:
@@ -193,7 +120,9 @@ class Composer:
     def query(self, inherited: Sequence[Field] = ()) -> Query:
         """`inherited` are the groups that a figure is for if the question names none."""
         outline = self._outline
-        shown = [self._across(self.field(each)) for each in outline.shown or self._who()]
+        shown = [
+            self._across(self.field(each)) for each in outline.shown or people_of(self._root, outline, self._attempt)
+        ]
         self._attempt.cost += 0.3 * sum(
             self._attempt.could_be_of(each, self._root)
             for each in outline.shown
@@ -260,12 +189,7 @@ class Composer:
                 ],
                 [],
             )
-        if (
-            outline.subject
-            and shown
-            and outline.subject.table == self._root
-            and self._leads(outline.subject)
-        ):
+        if outline.subject and shown and outline.subject.table == self._root and self._leads(outline.subject):
             shown = [*self._title(), *shown] if not groups else shown
         if "when" in outline.flags and not groups and (shown or per_row):
             table = self._schema.tables[self._root]
@@ -282,45 +206,6 @@ class Composer:
             self._root, self._with_difference(show), tuple(where), tuple(groups), tuple(having), tuple(order), top
         )
         return replace(made, distinct="distinct" in outline.flags and bool(shown) and not groups)
-
-    def _who(self) -> list[Piece]:
-        """ "Who placed the order?" is not answered by the order."""
-        outline, schema, table = self._outline, self._schema, self._schema.tables[self._root]
-        named = outline.subject and "is" in outline.subject.lead and "verb" not in self._attempt.tags
-        singled = any(
-            each.table == table.name and each.column in table.title for each in of_kind(outline.selecting, "test")
-        )
-        if "who" not in outline.flags or outline.figures or outline.groups or (named and table.title):
-            return []
-        if is_of_people(table) and not (singled and "verb" in self._attempt.tags):
-            return []
-        reach = {
-            name: len(path)
-            for name, each in schema.tables.items()
-            for path in schema.paths(table.name, name)[:1]
-            if is_of_people(each) and path and to_one(path)
-        }
-        options = [Piece("table", name) for name, steps in reach.items() if steps == min(reach.values())]
-        options += [
-            Piece("col", table.name, each.name)
-            for each in table.columns.values()
-            if each.kind == "text"
-            and is_named(each, "people")
-            and not is_named(each, "kinds")
-            and each.name not in table.title
-            and not schema.link_at(table.name, each.name)
-        ]
-        if not options and (table.title or self._attempt.alone):
-            return []
-        outline.flags.add("distinct")
-        return [self._attempt.choose(options, lambda each: 0.2 * (not self._is_spoken_of(each)))]
-
-    def _is_spoken_of(self, piece: Piece) -> bool:
-        """Whether a word that went for a verb also names it: "assigned", "curated"."""
-        return any(
-            (span.table, span.column) == (piece.table, piece.column) and span.kind in ("table", "col")
-            for span in self._attempt.reading.spans
-        )
 
     def _is_owned(self, column: Piece) -> bool:
         pieces = self._outline.selecting
@@ -390,7 +275,9 @@ class Composer:
         """A count that names no table is of the one other table in the question, or else of the root's rows."""
         others = [each for each in of_kind(self._outline.selecting, "table") if not to_one(self.path(each))]
         tests = [each for each in of_kind(self._outline.selecting, "test") if each.column]
-        if others and any((each.table, each.column) == (others[-1].table, self._schema.tables[each.table].key) for each in tests):
+        if others and any(
+            (each.table, each.column) == (others[-1].table, self._schema.tables[each.table].key) for each in tests
+        ):
             raise Unfit
         # One row of a table of kinds is not what "how many X?" counts.
         if (
@@ -481,7 +368,9 @@ class Composer:
 
     def _is_about_values(self, shown: Sequence[Field]) -> bool:
         """ "Towns with both a big and a small shop", "towns with no big shop": no one row can show that."""
-        if self._names_rows(shown, []) or any(each.column and self._schema.column(each.table, each.column).is_quantity for each in shown):
+        if self._names_rows(shown, []) or any(
+            each.column and self._schema.column(each.table, each.column).is_quantity for each in shown
+        ):
             return False
         mentioned = any(
             each.table == self._root and each is not self._outline.subject

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from sponda.lang.likeness import states
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind
 from sponda.query.query import Field, Not, Test, field_of, parts
 
@@ -60,13 +61,17 @@ def _undated(pieces: Pieces, at: int, attempt: Attempt) -> Pieces:
             if old.table == event.table and old.column and table.columns[old.column].kind == "time":
                 new = replace(test, operand=replace(field, path=old.path))
                 return [*pieces[:at], event.becomes("edit", value=(test, new)), *pieces[at + 1 :]]
-    asked = of_kind(pieces, "when") or (attempt.before and len(of_kind(pieces, "and", "event")) == len(pieces))
+    bare = len(of_kind(pieces, "and", "event")) == len(pieces) and "instead" not in attempt.tags
+    asked = of_kind(pieces, "when") or (bare and attempt.before and not attempt.before.is_summary)
     if asked or of_kind(pieces[at + 1 : at + 2], "timecmp", "cmp", "direction") or "by" in event.lead:
         attempt.cost -= 0.3
         return [*pieces[:at], event.becomes("col"), *pieces[at + 1 :]]
     if table.has_empty(event.column):
         attempt.cost += 0.5
         return [*pieces[:at], event.becomes("test", value=Not(Test(field, "empty"))), *pieces[at + 1 :]]
+    reading = attempt.reading
+    if states().of(reading.tokens[event.at[0]].text, reading.setting.lang):
+        raise Unfit
     if any(each.table == event.table for each in pieces if each is not event):
         if at and pieces[at - 1].kind == "not" and not of_kind(pieces[at + 1 : at + 2], "table", "test"):
             raise Unfit

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from sponda.lang.lexicon import listed, words_of
 from sponda.language.names import SUMMED
-from sponda.language.traits import amounts, is_year, sums_of_money, time_cost
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind, rewrite
 from sponda.query.query import Field, Measure, Order
+from sponda.results.traits import amounts, is_year, sums_of_money, time_cost
 
 EXTREMES = ("maximum", "minimum")
 LOOSE = frozenset({"loose"})  # a total that may only be the column itself: "number of seats"
@@ -22,7 +22,7 @@ def sum_of(cue: Piece, tables: Sequence[str], attempt: Attempt) -> Piece:
     """ "How much" and "the total" with no column: the sum of money of a table that is named, or of one under it."""
     schema = attempt.schema
     below = [step.end for name in tables for step in schema.steps.get(name, ()) if not step.up]
-    for names in (tables, below) if cue.value in (None, "total", "mean") else ():
+    for names in (tables, below) if cue.value in (None, "total") else (tables,) if cue.value == "mean" else ():
         if options := [
             (name, column) for name in dict.fromkeys(names) for column in sums_of_money(schema.tables[name])
         ]:
@@ -54,8 +54,10 @@ def grains(pieces: Pieces, attempt: Attempt) -> Pieces:
 
     def dated(piece: Piece) -> Piece:
         attempt.cost += 0.4
+        if piece.column and attempt.column(piece).kind != "time" and piece.value != "year":
+            raise Unfit
         if piece.column:
-            return piece.becomes("col")
+            return piece.becomes("col", value=piece.value if attempt.column(piece).kind == "time" else None)
         tables = [each.table for each in pieces if each.table] or [
             attempt.before.table if attempt.before else next(iter(attempt.schema.tables))
         ]
@@ -197,6 +199,8 @@ def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
         if ("qualified" in own.tags or _is_prose(own, attempt)) and not distinct and cue[0].kind == "count":
             # "How many error messages" are rows.
             return [figure("count", replace(own, column="")).after(cue[0]), *rest]
+        if about.kind == "time" and not (distinct or own.value):
+            return None
         return None if cue[0].kind == "much" else [figure("distinct", own).after(cue[0]), *rest]
 
     def trailing(subject: Pieces, cue: Pieces) -> Pieces | None:
@@ -259,7 +263,11 @@ def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
         # "How much in all" asks once.
         spare = [each for each in of_kind(pieces, "function") if each.value == "total" and each is pieces[-1]]
         pieces = [each for each in pieces if each not in spare]
-    pieces = rewrite(pieces, "(much) (function)", lambda cue, function: cue if function[0].value == "total" else [function[0].after(cue[0])])
+    pieces = rewrite(
+        pieces,
+        "(much) (function)",
+        lambda cue, function: cue if function[0].value == "total" else [function[0].after(cue[0])],
+    )
     pieces = rewrite(pieces, "(count) count", lambda first: first)
     pieces = rewrite(
         pieces,
@@ -268,6 +276,13 @@ def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
     )
     pieces = rewrite(
         pieces, "(count|most) (table|col) (distinct)", lambda cue, subject, distinct: [*cue, *distinct, *subject]
+    )
+    pieces = rewrite(
+        pieces,
+        "(count) (col) (?=cmp|bound)",
+        lambda cue, column: (
+            [column[0].after(cue[0])] if "with" in cue[0].lead and attempt.column(column[0]).is_quantity else None
+        ),
     )
     pieces = rewrite(pieces, "(much) (figure)", lambda cue, made: [made[0].after(cue[0])])
     pieces = rewrite(pieces, f"(count|share|much) {_BETWEEN} (table)", counted)

@@ -3,13 +3,13 @@
 import itertools
 from dataclasses import replace
 
-from sponda.lang.lexicon import is_plural
-from sponda.language.traits import sums_of_money
 from sponda.planning.clauses import through
-from sponda.planning.compose import Composer, root_of
+from sponda.planning.compose import Composer
 from sponda.planning.figures import sum_of
+from sponda.planning.leaning import UNKNOWN
 from sponda.planning.outline import Outline
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind
+from sponda.planning.roots import root_of
 from sponda.query.query import (
     Condition,
     Either,
@@ -28,94 +28,11 @@ from sponda.query.query import (
     parts,
 )
 from sponda.query.table import ROW, Schema, to_one
-
-UNKNOWN = Query("")  # stands for a question before that has no query
+from sponda.results.traits import amounts, sums_of_money
 
 
 class Adrift(Exception):
     """The message leans on a question that has no query, so it can have none either."""
-
-
-def follows(pieces: Pieces, outline: Outline, attempt: Attempt) -> bool:
-    """Whether the message leans on the query before, by a word that points back or by what it leaves unsaid."""
-    before = attempt.before
-    if before is None:
-        return False
-    pointing = next((at for at, each in enumerate(pieces) if each.kind == "those" or "their" in each.lead), None)
-    if pointing is None and "their" in attempt.ending:
-        pointing = len(pieces)
-    if pointing is not None:
-        own = of_kind(pieces[:pointing], "table", "test") or [
-            each for each in outline.groups if each.table and pointing > 1
-        ]
-        pronoun = pointing < len(pieces) and pieces[pointing].kind == "those"
-        if not own or (pronoun and pieces[pointing - 1].kind == "not"):
-            return True
-    if pieces[:1] and (pieces[0].kind in ("and", "not") or pieces[0].lead & {"also", "instead", "only"}):
-        return True
-    if "also" in attempt.tags or outline.edits:
-        return True
-    # "To which shops?" goes on with a sentence that was said before.
-    if _hangs(attempt) and not (of_kind(pieces, "test", "limit", "not") or outline.order or outline.groups):
-        return True
-    # "Where is it based?" and, with no pronoun at all, "dove si trova?".
-    things = [each for each in pieces if each.table]
-    hanging = (things and things[0].lead & {"with", "relation"} and "ask" not in things[0].lead) or attempt.ending & {
-        "with",
-        "relation",
-    }
-    if (
-        hanging
-        and len({each.table for each in things}) == 1
-        and not of_kind(pieces, "test", "limit", "each")
-        and (before.where or before.top or before is UNKNOWN)
-        and not outline.groups
-    ):
-        return True
-    # "Of what crop?" wants one thing, which only the rows before can single out.
-    tables, reading = of_kind(pieces, "table"), attempt.reading
-    plain = len({each.table for each in things}) == 1 and not (
-        of_kind(pieces, "test", "limit")
-        or outline.order
-        or outline.groups
-        or any(not each.column for each in outline.figures)
-    )
-    if (
-        plain
-        and tables
-        and "every" not in attempt.tags
-        and (
-            "those" in outline.flags
-            or (
-                not is_plural(reading.tokens[tables[0].at[1] - 1].text, reading.setting.lang)
-                and "ask" in tables[0].lead
-            )
-            or attempt.ending & {"is", "their"}
-        )
-    ) and (tables[0].table != before.table or "those" in outline.flags):
-        return True
-    named = of_kind(pieces, "table") or [each for each in outline.figures if each.table and not each.column]
-    if named or any("owned" in each.tags for each in pieces if each.table != before.table and before is not UNKNOWN):
-        return False
-    wanted = [each for each in (*outline.shown, *outline.figures) if each.table]
-    selects = of_kind(pieces, "test") or ("every" in attempt.tags)
-    several = any(
-        "owned" in each.tags
-        and any(is_plural(token.text, reading.setting.lang) for token in reading.tokens[slice(*each.at)])
-        for each in pieces
-    )
-    return not wanted or not (selects or several)
-
-
-def _hangs(attempt: Attempt) -> bool:
-    """Whether the message opens with a preposition and a word that asks."""
-    first, second = (
-        [each for each in attempt.reading.starting.get(at, ()) if each.end == at + 1 and each.kind == "filler"]
-        for at in (0, 1)
-    )
-    return any(each.tags & {"to", "from", "of", "with", "by"} and "ask" not in each.tags for each in first) and any(
-        "ask" in each.tags for each in second
-    )
 
 
 def edited(pieces: Pieces, outline: Outline, attempt: Attempt) -> Query:
@@ -132,8 +49,6 @@ def edited(pieces: Pieces, outline: Outline, attempt: Attempt) -> Query:
     pointing = of_kind(pieces, "those")
     narrows = ("those" in outline.flags and "also" not in pointing[0].lead) or "only" in attempt.tags
     adds = adds and not (narrows and of_kind(pieces, "test", "table") and not outline.shown and not outline.figures)
-    if pieces[:1] and pieces[0].kind == "not" and (pieces[1:2] and pieces[1].kind in ("comma", "stop")):
-        del outline.selecting[:1]
     if any(one.kind == "not" and other.kind == "those" for one, other in itertools.pairwise(pieces)) and not of_kind(
         pieces, "test"
     ):
@@ -227,7 +142,8 @@ def _fill_in(outline: Outline, before: Query, attempt: Attempt) -> None:
     for at, piece in enumerate(outline.figures):
         if piece.kind in ("function", "much"):
             function = piece.value or "total"
-            if not numbers and (piece.kind == "much" or sums_of_money(schema.tables[before.table])):
+            summable = [each for each in numbers[:1] if each.column in amounts(schema.tables[each.table])]
+            if (piece.kind == "much" and not summable) or (not numbers and sums_of_money(schema.tables[before.table])):
                 outline.figures[at] = sum_of(piece, [before.table], attempt)
             elif function == "total" and (not numbers or schema.column(numbers[0].table, numbers[0].column).nominal):
                 outline.figures[at] = piece.becomes("count")

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 
 from sponda.lang.lexicon import words_of
 from sponda.language.names import SUMMED
-from sponda.language.traits import is_named
 from sponda.language.values import sides
-from sponda.planning.figures import EXTREMES, LOOSE
+from sponda.planning.figures import EXTREMES, LOOSE, figure
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind, rewrite
 from sponda.query.query import Field, Measure, Not, Order, Test
+from sponda.results.traits import is_named
 
 _JOINTS = ("and", "or", "comma", "stop")
 _ASKING = {"who": "", "when": "time", "where": "places"}
@@ -52,10 +52,8 @@ def outline(pieces: Pieces, attempt: Attempt) -> Outline:
         if piece.kind == "col":
             if not asking and last.kind not in ("and", "comma", "test", "done") and not piece.lead & {"with", "their"}:
                 raise Unfit
-            # "Which parts did we give a discount?" does not ask for the discounts.
-            if last.kind in ("table", "col") and "neutral" in piece.lead and not piece.lead & _JOINING:
-                if last.kind == "table" and "ask" in last.lead and last is made.subject or last.kind == "col" and not made.figures and piece.lead == {"neutral"} and last.table == piece.table and attempt.column(piece).is_quantity and attempt.column(last).is_quantity:
-                    raise Unfit
+            if _hangs_loose(piece, last, made, attempt):
+                raise Unfit
             # A column after a figure, with nothing to join them, is neither wanted nor a group.
             if (
                 made.figures
@@ -92,6 +90,16 @@ def outline(pieces: Pieces, attempt: Attempt) -> Outline:
         made.figures = [each for each in made.figures if each.kind != "count"]
     attempt.cost += 0.9 * bool(made.groups and not made.figures and any(each.kind == "them" for each, _ in made.order))
     return made
+
+
+def _hangs_loose(column: Piece, last: Piece, made: Outline, attempt: Attempt) -> bool:
+    """Whether only small words join a column to the piece before: "which parts got a discount?" wants no discounts."""
+    if "neutral" not in column.lead or column.lead & _JOINING:
+        return False
+    if last.kind == "col":
+        alike = last.table == column.table and attempt.column(last).is_quantity and attempt.column(column).is_quantity
+        return alike and not made.figures and column.lead == {"neutral"}
+    return last is made.subject and "ask" in last.lead
 
 
 def _opens(table: Piece, made: Outline) -> bool:
@@ -268,6 +276,17 @@ def _groups(pieces: Pieces, made: Outline, attempt: Attempt) -> Pieces:
     )
     if (summed or of_kind(pieces, "figure", "count")) and not of_kind(pieces, "sort", "direction", "top"):
         pieces = rewrite(pieces, "(col|table) (?!test|limit)", by)
+    if made.groups:
+        # "The best rating in each country".
+        pieces = rewrite(
+            pieces,
+            "(best) (?!table)",
+            lambda best: (
+                [figure(EXTREMES[not best[0].value], best[0])]
+                if "with" not in best[0].lead and not best[0].tags & {"dated"}
+                else None
+            ),
+        )
     return pieces
 
 

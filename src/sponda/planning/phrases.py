@@ -7,13 +7,15 @@ from sponda.lang.lexicon import words_of
 from sponda.lang.likeness import distance
 from sponda.language.names import OWNED
 from sponda.language.spans import Span, is_guess
-from sponda.language.traits import ends_of, telling
+from sponda.planning.bounds import bound_tests, bounds
 from sponda.planning.events import events
 from sponda.planning.figures import EXTREMES, counts, directions, grains, statistics, tops
+from sponda.planning.nested import nested_tests, same_tests
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind, rewrite
-from sponda.planning.tests import bound_tests, bounds, nested_tests, same_tests, value_tests
+from sponda.planning.values import value_tests
 from sponda.query.query import Query
 from sponda.query.table import to_one
+from sponda.results.traits import ends_of, telling
 
 _MISPLACED = 0.6
 
@@ -85,7 +87,7 @@ def _pieces(spans: Sequence[Span], attempt: Attempt) -> Pieces:
     pieces = rewrite(pieces, "comma (and|or)", lambda joint: joint)
     while pieces and pieces[-1].kind in ("stop", "comma"):
         lead |= pieces.pop().lead
-    attempt.ending = lead
+    attempt.opening, attempt.ending = spans[0].tags if spans else frozenset(), lead
     return pieces
 
 
@@ -102,6 +104,8 @@ def _said_once(pieces: Pieces, attempt: Attempt) -> Pieces:
         """ "Who has more, A or B?" asks for the most."""
         among = of_kind(pieces, "or") and not of_kind(pieces, "number") and "than" not in attempt.tags - {"of"}
         kind = "best" if sign[0].column else "most"
+        if sign[0].column and sign[0] is pieces[-1] and attempt.before and of_kind(pieces, "those"):
+            return [sign[0].becomes(kind, value=">" in sign[0].value)]
         return (
             [sign[0].becomes(kind, value=">" in sign[0].value)] if among and len(of_kind(pieces, "value")) > 1 else None
         )

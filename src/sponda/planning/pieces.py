@@ -7,9 +7,8 @@ from functools import cache
 from typing import Any, TypeVar
 
 from sponda.language.reading import Reading
-from sponda.language.spans import Place
-from sponda.query.query import Query
-from sponda.query.table import Column, Schema
+from sponda.query.query import Field, Operator, Query, Test
+from sponda.query.table import Column, Place, Schema
 
 T = TypeVar("T")
 _MOST_RUNS = 8
@@ -58,6 +57,7 @@ class Attempt:
     roles: list[frozenset[Place]] = field(default_factory=list)  # the links that the question names
     guesses: set[Place] = field(default_factory=set)  # the columns that were taken with no word for them
     units: set[str] = field(default_factory=set)  # that the figures are asked for in
+    opening: frozenset[str] = frozenset()  # the tags of the first filler
     ending: frozenset[str] = frozenset()  # the tags of the fillers after the last piece
 
     @property
@@ -119,6 +119,10 @@ def rewrite(pieces: Pieces, pattern: str, rule: Callable[..., Sequence[Piece] | 
             kinds = "".join(f"{each.kind} " for each in pieces)
         at = found.start() + 1
     return pieces
+
+
+def tested(piece: Piece, operator: Operator, value: Any) -> Piece:
+    return piece.becomes("test", value=Test(Field(piece.table, piece.column), operator, value))
 
 
 def of_kind(pieces: Sequence[Piece], *kinds: str) -> Pieces:

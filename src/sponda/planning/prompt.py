@@ -10,16 +10,18 @@ from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import words_of
 from sponda.lang.likeness import TRANSLATED
 from sponda.language.reading import Reading
-from sponda.language.spans import Place, is_guess
-from sponda.language.traits import is_year
+from sponda.language.spans import is_guess
 from sponda.models.protocol import Message, Request
-from sponda.query.table import PARENT, ROW, Column, Schema, Table
+from sponda.query.table import PARENT, ROW, Column, Place, Schema, Table
+from sponda.results.traits import is_year
 
 _SYSTEM = """\
-Write one SQLite query that answers the question. Give columns no aliases. Examples, on other tables:
+Write one short SQLite query that answers the question. Select only what is asked for, from as few tables as will do, \
+with no aliases. Examples, on other tables:
 Mean rent of the flats with no tenant? SELECT AVG(rent) FROM flat WHERE id NOT IN (SELECT flat_id FROM tenant);
 Which street has most tenants? SELECT street FROM flat JOIN tenant ON flat.id = flat_id \
 GROUP BY street ORDER BY COUNT(*) DESC LIMIT 1;
+Il più anziano degli inquilini? SELECT name FROM tenant ORDER BY age DESC LIMIT 1;
 The tables:"""
 _MOST_TOKENS, _MOST_COLUMNS, _MOST_HINTS = 110, 40, 8
 _FEW_VALUES, _MOST_VALUES = 8, 80
@@ -155,6 +157,7 @@ class Dialect:
 
 def _hints(reading: Reading, dialect: Dialect) -> Iterator[str]:
     """What code has found out, which the model cannot know: stored spellings, dates, and foreign names."""
+    foreign = reading.setting.lang != LANGUAGES[0]
     for span in reading.likeliest:
         if span.kind == "value" and "absent" not in span.tags:
             yield f"{dialect.place(span.table, span.column)} = {_literal(span.value[0])}"
@@ -163,10 +166,9 @@ def _hints(reading: Reading, dialect: Dialect) -> Iterator[str]:
             yield f"{reading.words(span.start, span.end)}: >= {start} AND < {end}"
         elif span.kind == "number" and span.value.number in range(1900, 2100) and _has_dates(reading):
             yield f"dates in {span.value.number}: LIKE '{span.value.number}%'"
-        elif span.kind in ("table", "col") and span.cost >= TRANSLATED and not is_guess(span):
-            if reading.setting.lang != LANGUAGES[0]:
-                name = dialect.place(span.table, span.column) if span.column else dialect.tables[span.table]
-                yield f"{reading.words(span.start, span.end)} is {name}"
+        elif foreign and span.kind in ("table", "col") and span.cost >= TRANSLATED and not is_guess(span):
+            name = dialect.place(span.table, span.column) if span.column else dialect.tables[span.table]
+            yield f"{reading.words(span.start, span.end)} is {name}"
 
 
 def _has_dates(reading: Reading) -> bool:

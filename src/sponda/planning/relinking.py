@@ -7,9 +7,9 @@ from sponda.lang import load
 from sponda.lang.lexicon import words_of
 from sponda.lang.likeness import SYNONYM, states
 from sponda.language.reading import Reading
-from sponda.language.spans import Place, Span, is_guess
+from sponda.language.spans import Span, is_guess
 from sponda.models.encoder import Encoder
-from sponda.query.table import Schema
+from sponda.query.table import Place, Schema
 
 Part = tuple[str, str, object]
 """A table, with one of its columns or none, and one of its values or None."""
@@ -30,7 +30,7 @@ def relinked(reading: Reading, used: Sequence[Part], encoder: Encoder) -> Readin
         span for span in reading.likeliest if is_guess(span) or (span.kind in ("col", "table") and span.cost >= SYNONYM)
     ]
     unknown = [
-        replace(span, kind="unknown", table="", column="", tags=frozenset())
+        Span("unknown", span.start, span.end)
         for span in (*loose, *(each for each in reading.likeliest if each.kind == "unknown"))
         if used
     ]

@@ -6,7 +6,7 @@ from datetime import datetime
 from sponda.lang.words import fact_names
 from sponda.language.reading import Reading
 from sponda.planning.code import Plan, plans
-from sponda.planning.follow_up import UNKNOWN
+from sponda.planning.leaning import UNKNOWN
 from sponda.planning.series import ON_OFF, Series, enrichments_named, facts_named
 from sponda.planning.setting import reading_for
 from sponda.query.cells import cut_to

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sponda.query.query import Field, Has, Measure, Not, Query, field_of, parts, paths
+from sponda.query.query import Field, Has, Measure, Not, Query, field_of, is_figure, parts, paths
 from sponda.query.run import run
 from sponda.query.table import Schema
 
@@ -42,7 +42,9 @@ def with_names(query: Query, schema: Schema) -> Query:
         return query
     if len(run(query, schema).rows) < 2:
         return query
-    return replace(query, show=(*(Field(table.name, name) for name in table.title), *query.show))
+    return replace(
+        query, show=(*(Field(table.name, name) for name in table.title or filter(None, [table.key])), *query.show)
+    )
 
 
 def tables_in(query: Query) -> set[str]:
@@ -77,3 +79,48 @@ def beyond_reach(query: Query, schema: Schema) -> str | None:
         if run(Query(query.table, (Measure("count", Field(query.table)),), query.where), schema).rows[0][0]
         else partial[0]
     )
+
+
+def agree(one: Query, other: Query, schema: Schema) -> bool:
+    """Whether two queries give the same figures or, whatever they show of them, the same rows."""
+    figures = [_figures(each, schema) for each in (one, other)]
+    if figures[0] or figures[1]:
+        if figures[0] and figures[1]:
+            return figures[0] <= figures[1]
+        # "Which is the largest?" and its size; "how many seats?" and the one row's seats.
+        return (figures[0] or figures[1]) <= _cells(other if figures[0] else one, schema)
+    if one.table == other.table and not (one.groups or other.groups or one.distinct or other.distinct):
+        return _cells(replace(one, show=()), schema, 1) == _cells(replace(other, show=()), schema, 1)
+    if one.table == other.table and not (one.groups or other.groups):
+        one, other = (replace(each, show=(), distinct=False) for each in (one, other))
+        return _cells(one, schema, 1) == _cells(other, schema, 1)
+    return any(each and each in _columns(other, schema) for each in _columns(one, schema))
+
+
+def _figures(query: Query, schema: Schema) -> set[object]:
+    rows = run(query, schema).rows if query.counted or any(map(is_figure, query.show)) else ()
+    if query.counted:
+        return {len(rows)}
+    places = [at for at, each in enumerate(query.show) if is_figure(each)]
+    return {_rounded(row[at]) for row in rows for at in places}
+
+
+def _rounded(value: object) -> object:
+    return round(value, 6) if isinstance(value, float) else value
+
+
+def _cells(query: Query, schema: Schema, width: int | None = None) -> set[object]:
+    return {_rounded(each) for row in run(query, schema).rows for each in row[:width]}
+
+
+def _columns(query: Query, schema: Schema) -> list[set[object]]:
+    """The values under each column of the result. A whole row stands for its key and its name."""
+    result, found = run(query, schema), list[set[object]]()
+    for at, each in enumerate(result.columns):
+        if isinstance(each, Field) and not each.column:
+            table = schema.tables[each.table]
+            rows = [table.rows[row[at]] for row in result.rows if row[at] is not None]
+            found += [{str(row.get(name)) for row in rows} for name in filter(None, (table.key, *table.title))]
+        elif isinstance(each, Field):
+            found.append({str(row[at]) for row in result.rows})
+    return found

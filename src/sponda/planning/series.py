@@ -6,13 +6,13 @@ from functools import cached_property
 
 from sponda.lang.words import Word, fact_names, spaced
 from sponda.language.reading import Reading
-from sponda.language.traits import namesakes
 from sponda.query.query import Field, Measure, Operand
 from sponda.query.table import ROW, Table
 from sponda.results.artifact import Digest
 from sponda.results.rows import fields_of
 from sponda.results.states import state_of
 from sponda.results.statistics import STATISTICS
+from sponda.results.traits import namesakes
 from sponda.terms import Hit, by_meaning, by_spelling
 
 _SURE = 0.5  # a kind must be this likely before one figure is given as the answer

@@ -6,16 +6,17 @@ from functools import lru_cache
 
 from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import words_of
+from sponda.lang.likeness import all_forms
 from sponda.lang.voice import wordings
 from sponda.lang.words import Word, content_words, language_of, split
 from sponda.language.reading import Reading, Setting, read
 from sponda.language.spans import tokens_of
-from sponda.language.traits import time_cost
 from sponda.planning.code import plans
 from sponda.query.query import Condition, all_of
 from sponda.query.table import Schema
 from sponda.results.artifact import Digest
 from sponda.results.tables import names_of
+from sponda.results.traits import time_cost
 from sponda.tools.toolkit import Toolkit
 
 
@@ -28,6 +29,14 @@ def reading_of(text: str, schema: Schema, toolkit: Toolkit, setting: Setting) ->
     used = (term for term in toolkit.terms if may_use(text, term))
     terms = {term: meant for term in used if (meant := _meaning(toolkit.terms[term], schema, setting))}
     return read(text, schema, replace(setting, terms=terms))
+
+
+def unusable_terms(reading: Reading, toolkit: Toolkit) -> list[str]:
+    """The toolkit's terms that the question uses, and whose definitions give no condition."""
+    lang = reading.setting.lang
+    said = {stem for token in reading.tokens for stem in all_forms(token.text, lang)}
+    unread = (term for term in toolkit.terms if term not in reading.setting.terms)
+    return [term for term in unread if all(all_forms(word, lang) & said for word in words_of(term))]
 
 
 def _meaning(text: str, schema: Schema, setting: Setting) -> tuple[str, Condition] | None:

@@ -10,6 +10,8 @@ from typing import Any, Literal
 Kind = Literal["number", "text", "time", "length", "flag", "list"]
 ROW = ""  # stands where a column would, for the row itself
 PARENT = "^"  # in the table made of a list field, the place of the row that held the list
+Place = tuple[str, str]
+"""A table and one of its columns."""
 _LONGEST_PATH = 4
 
 

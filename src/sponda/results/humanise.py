@@ -8,6 +8,8 @@ from sponda.results.artifact import Digest, Row
 from sponda.results.rows import fields_of, known, text_fields
 from sponda.tools.catalogue import Catalogue
 
+_SMALL = 3  # digits
+
 
 def catalogue_fields(digest: Digest, rows: Sequence[Row]) -> dict[str, Catalogue]:
     """The fields that hold a catalogue's codes: declared by name, or seen from their values."""
@@ -20,7 +22,8 @@ def catalogue_fields(digest: Digest, rows: Sequence[Row]) -> dict[str, Catalogue
             bare = name.lower() in word_class("identifiers")
             declared = name in (*catalogue.settings.parameters, catalogue.settings.code) and (own or not bare)
             # Small whole numbers match by chance, so only a declaration makes them codes.
-            hits = sum(str(value) in catalogue.entries for value in values if declared or isinstance(value, str))
+            texts = (each for each in values if isinstance(each, str) and (len(each) > _SMALL or not each.isdigit()))
+            hits = sum(str(value) in catalogue.entries for value in (values if declared else texts))
             if hits > len(values) / 2:
                 found[name] = catalogue
     return found

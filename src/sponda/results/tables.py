@@ -15,6 +15,7 @@ from sponda.query.table import PARENT, ROW, Column, Kind, Link, Schema, Table, i
 from sponda.results.artifact import Digest, Row
 from sponda.results.clean import cleaned
 from sponda.results.rows import as_row, fields_of
+from sponda.results.traits import is_named, is_of_people
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 
@@ -62,6 +63,7 @@ def table_of(digest: Digest, rows: Sequence[Row]) -> Table:
     data = digest.artifact.data
     lists = data.items() if isinstance(data, Mapping) else ()
     holders = [spaced(str(key)) for key, value in lists if isinstance(value, tuple) and len(value) == len(rows)]
+    holders = [each for each in holders if each.lower() not in listed("envelopes", "api_words")]
     return _table(digest, digest.tool.name, rows, (*names_of(digest.tool, digest.toolkit), *holders[:1]), "")
 
 
@@ -270,7 +272,12 @@ def _links(table: Table, name: str, tables: Sequence[Table], toolkit: Toolkit) -
     ranked = []
     for target in (each for each in tables if each is not table and PARENT not in each.columns):
         tool, _, key = next(
-            (each.partition(".") for each in declared if each.partition(".")[0] == target.name), ("", "", target.key)
+            (
+                (target.name, "", each.removeprefix(f"{target.name}."))
+                for each in declared
+                if each.startswith(f"{target.name}.")
+            ),
+            ("", "", target.key),
         )
         key = next((each for each in target.columns if key in toolkit.about(each).aliases), key)
         likeness = 0 if tool else 1 if catalogue and catalogue[0] == target.name else _likeness(column, table, target)
@@ -281,6 +288,8 @@ def _links(table: Table, name: str, tables: Sequence[Table], toolkit: Toolkit) -
             and _confirmed(table, name, target, key, likeness)
         ):
             ranked.append((likeness, target.name, key))
+    if not ranked and is_identifier(name) and name != table.key:
+        ranked = [(3, each.name, each.key) for each in _people_in(table, column, tables)]
     if ranked and [each[0] for each in ranked].count(min(ranked)[0]) == 1:
         _, target_name, key = min(ranked)
         own = next(each for each in tables if each.name == target_name)
@@ -293,6 +302,16 @@ def _links(table: Table, name: str, tables: Sequence[Table], toolkit: Toolkit) -
             or (_is_named_after(column, own) and len(table.rows) < len(own.rows))
         ):
             yield Link(table.name, name, target_name, key)
+
+
+def _people_in(table: Table, column: Column, tables: Sequence[Table]) -> Iterator[Table]:
+    """`assignee_id` names a part that a person plays: it links to people that no other column is named after."""
+    roles = is_named(column, "people") or is_named(column, "persons")
+    if roles and not (is_of_people(table) and table.key and _confirmed(table, column.name, table, table.key, 3)):
+        for target in (each for each in tables if each is not table and each.key and is_of_people(each)):
+            taken = any(_is_named_after(each, target) for each in table.columns.values())
+            if not taken and _confirmed(table, column.name, target, target.key, 3):
+                yield target
 
 
 def _stems(names: Sequence[str]) -> list[frozenset[str]]:

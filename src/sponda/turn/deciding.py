@@ -12,6 +12,7 @@ from sponda.planning.code import Plan
 from sponda.planning.pieces import Unfit
 from sponda.planning.prompt import Dialect, request_for
 from sponda.planning.relinking import Part, places_in, relinked
+from sponda.planning.setting import unusable_terms
 from sponda.query.query import Field, Query
 from sponda.query.run import run
 from sponda.query.table import PARENT
@@ -132,6 +133,9 @@ async def decide(
 ) -> Plan | None:
     """`plans` are the code planner's. With no plan to give, the turn has ended with a question or a refusal."""
     voice, unknown, chosen = turn.voice, matter.reading.unknown, matter.chosen
+    for term in unusable_terms(matter.reading, turn.setup.toolkit)[:1]:
+        turn.decline(voice.tell("bad_term", term=term, meaning=turn.setup.toolkit.terms[term]))
+        return None
     if len(plans) == 1 and (not (plans[0].guesses and model) or worded(turn, matter, plans[0].query) == chosen):
         return plans[0]
     if len(plans) > 1 and not (model and any(each.guesses for each in plans)):

@@ -12,8 +12,8 @@ from sponda.lang import LANGUAGES
 from sponda.language.reading import Reading, Setting
 from sponda.period import Period
 from sponda.planning.code import Plan, plans
-from sponda.planning.follow_up import UNKNOWN
 from sponda.planning.given import given
+from sponda.planning.leaning import UNKNOWN
 from sponda.planning.result import plan_result
 from sponda.planning.sense import beyond_reach, by_unit, tables_in, with_names
 from sponda.planning.setting import may_use, reading_of
@@ -112,7 +112,9 @@ def _leads_further(query: Query, schema: Schema) -> bool:
         return True
     used = ((each.table, each.column) for each in parts(query, Field) if each.column)
     return any(
-        is_identifier(name) and name != schema.tables[table].key and not schema.link_at(table, name)
+        (is_identifier(name) or bool(schema.column(table, name).meanings))
+        and name != schema.tables[table].key
+        and not schema.link_at(table, name)
         for table, name in used
     )
 

@@ -84,6 +84,8 @@ def carried_mentions(message: Message, before: Sequence[Mention], catalogues: Ca
     if not own:
         return tuple(before)
     sure = [each for each in own if each.match >= Match.HEAD]
+    if message.has("comparisons") and len(sure) == 1 and any(old.catalogue == sure[0].catalogue for old in before):
+        return tuple(dict.fromkeys((*before, *_preferred(sure, before))))
     kept = []
     for old in before:
         if any(old.catalogue == new.catalogue or is_above(old, new) for new in sure):

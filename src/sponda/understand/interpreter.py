@@ -98,9 +98,11 @@ class Interpreter:
             requests = [self._repeated(each, message, now, earlier) for each in earlier.requests]
             return Interpretation(lang, requests[0].odds, 1, tuple(requests), continues=True)
 
-        follows = bool(earlier.requests) and (message.opens_as_follow_up or not message.named)
+        leans = bool(earlier.requests) and (message.has("corrections") or _compares(message))
+        follows = leans or (bool(earlier.requests) and (message.opens_as_follow_up or not message.named))
         odds = self._unmasked_too(odds, message)
         no_tool = no_tool_odds(odds, message, follows and self._is_telling(message)) if odds.tools else 1
+        no_tool *= not (leans and odds.tools)
         if self._relevance:
             return self._of_any_subject(lang, message, odds, now, earlier, insists=bool(among))
         if no_tool > 0.5 and not among:
@@ -169,7 +171,8 @@ class Interpreter:
         """Whether the message gives a name, a period or a value, and says nothing new of what is wanted."""
         hits = [hit for _, hit in selections(earlier.requests[-1].tool, message.rest, self._encoder)]
         used = set[Word]().union(*(each.words for each in message.mentions), *(hit.words for hit in hits))
-        left = [word.text for word in message.words if word not in used and word.text not in word_class("function")]
+        small = word_class("function") | word_class("comparisons")
+        left = [word.text for word in message.words if word not in used and word.text not in small]
         if earlier.wants_value:
             return len(left) <= 4
         named = {entry for mention in message.mentions for entry in mention.entries}
@@ -219,9 +222,12 @@ class Interpreter:
         fitted = self._router.fitted(odds, message, supplied, dated=bool(before.periods))
         selects = any(selections(before.tool, message.rest, self._encoder))
         leans = message.opens_as_follow_up or earlier.asked or (len(message.words) <= 2 and not message.named)
-        fitted[before.tool.name] *= _STAYS ** (1 + leans + 2 * selects)
+        changes = message.has("corrections") and not (message.named or message.times)
+        fitted[before.tool.name] *= _STAYS ** (1 - changes + leans + 2 * selects + 2 * _compares(message))
         tool = self._toolkit.tools[best(fitted)]
         request = Request(message, tool, normalised(fitted), kinds, mentions)
+        if changes and tool is not before.tool and len(message.rest) < _REPLY_WORDS:
+            request = replace(request, kinds=before.kinds)
         if tool is before.tool:
             own = kinds[best(kinds)] >= _NEW_KIND and best(kinds) not in ("field", "other", "summary")
             request = replace(request, kinds=kinds if own else before.kinds, filters=before.filters)
@@ -256,7 +262,9 @@ class Interpreter:
             return request
         time = read_time(message.text, now=now, prefer=request.tool.settings.prefer, anchor=earlier.period)
         unread = ", ".join(message.text[start:end] for start, end in time.unread if (start, end) in message.times)
-        return replace(request, periods=tuple(dict.fromkeys(each.period for each in time.mentions)), unread=unread)
+        beside = request.periods[-1:] if same and _compares(message) else ()
+        periods = tuple(dict.fromkeys((*beside, *(each.period for each in time.mentions))))
+        return replace(request, periods=periods, unread=unread)
 
     def _clauses(self, whole: Request, now: datetime, earlier: Earlier) -> Sequence[Request]:
         """Two requests joined by a conjunction, if each half surely wants another tool or another figure."""
@@ -283,6 +291,11 @@ class Interpreter:
         common = replace(whole, filters=(), kinds=kinds, mentions=() if named else whole.mentions)
         shared = replace(earlier, requests=(common,), asked=False)
         return replace(self._request(half, odds, now, shared, follows=True), refines=False, earlier=())
+
+
+def _compares(message: Message) -> bool:
+    """Whether it names one side of a comparison, so that the other is what was asked before."""
+    return message.has("comparisons") and len(message.times) + len(message.named) == 1
 
 
 def _negations_before(first: Word, words: Sequence[Word]) -> list[Word]:

@@ -58,8 +58,10 @@ class Message:
     @property
     def opens_as_follow_up(self) -> bool:
         openers = (word for word in self.words[:2] if word is self.words[0] or len(word.text) > 2)
-        switches = (word.text in word_class("switches") for word in self.words)
-        return self.moves_on or any(word.text in word_class("openers") for word in openers) or any(switches)
+        return self.moves_on or any(word.text in word_class("openers") for word in openers) or self.has("switches")
+
+    def has(self, kind: str) -> bool:
+        return any(word.text in word_class(kind) for word in self.words)
 
     def moving_on(self) -> "Message":
         """The message, where a leading "now" only turns to the next thing."""

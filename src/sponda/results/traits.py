@@ -6,8 +6,7 @@ from functools import lru_cache
 from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import Phrase, entries, forms, listed, words_of
 from sponda.lang.words import units, word_class
-from sponda.language.spans import Place
-from sponda.query.table import Column, Link, Schema, Table
+from sponda.query.table import Column, Link, Place, Schema, Table
 
 YEARS = range(1000, 2200)
 
@@ -32,7 +31,11 @@ def is_named(column: Column, kind: str) -> bool:
 def is_of_people(table: Table) -> bool:
     said = (forms(word, lang) for name in table.names for word in words_of(name)[-1:] for lang in LANGUAGES)
     persons = {stem for word in listed("persons") for lang in LANGUAGES for stem in forms(word, lang)}
-    return bool(table.title) and (len(table.title) > 1 or any(each & persons for each in said))
+    if len(table.title) != 1 or any(each & persons for each in said):
+        return bool(table.title)
+    doers = any(word.endswith(tuple(listed("doers"))) for word in words_of(table.names[0])[-1:])
+    aged = doers and any(is_named(each, "ages") for each in table.columns.values())
+    return aged or any(is_named(each, "personal") for each in table.columns.values())
 
 
 def is_year(column: Column, table: Table) -> bool:
