@@ -1,7 +1,7 @@
 """The agent, and a conversation with it."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from os import PathLike, fspath
 from typing import Any
 
@@ -79,9 +79,12 @@ class Agent:
             return finish(turn)
         return final.answer, final.memory
 
-    async def _approved(self, checked: Checked) -> bool:
-        verdict = self._approve(checked.call) if self._approve else False
-        return (await verdict if inspect.isawaitable(verdict) else verdict) is True
+    async def _approved(self, writes: Sequence[Checked]) -> bool:
+        for checked in writes:
+            verdict = self._approve(checked.call) if self._approve else False
+            if (await verdict if inspect.isawaitable(verdict) else verdict) is not True:
+                return False
+        return True
 
 
 class Conversation:

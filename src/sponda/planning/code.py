@@ -114,6 +114,8 @@ def _fill_in(made: Outline, attempt: Attempt, root: str) -> None:
     if any("timely" in each.tags for each in (*made.figures, *(piece for piece, _ in made.order)) if not each.column):
         raise Unfit
     for at, piece in enumerate(made.figures):
+        if piece.kind == "function" and "with" in piece.lead:
+            raise Unfit
         if piece.kind in ("function", "much") and not table:
             made.figures[at] = sum_of(piece, [each.table for each in made.selecting if each.table], attempt)
         elif piece.kind in ("function", "much"):

@@ -1,6 +1,6 @@
 """The agent as a server runs it: a write ends the turn with a question, and runs in a later request."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from sponda.agent import Agent
 from sponda.answers.answer import Answer
@@ -25,8 +25,9 @@ class ServedAgent:
         """The answer, and the write that it asks to approve."""
         turn, proposed, asking = await self._turn(before, text, gate=True), None, ""
 
-        async def propose(checked: Checked) -> bool:
+        async def propose(writes: Sequence[Checked]) -> bool:
             nonlocal proposed, asking
+            checked = writes[0]
             if self._writes:
                 turn.notices += checked.notices
                 turn.ending = asking = question(turn.voice.lang, checked.call)
@@ -54,10 +55,10 @@ class ServedAgent:
         draft = next(own, Draft(call, turn.question))
         turn.pending = [each for each in turn.pending if not each.lookup]
 
-        async def consent(checked: Checked) -> bool:
-            return approve(checked.call)
+        async def consent(writes: Sequence[Checked]) -> bool:
+            return approve(writes[0].call)
 
-        await self._runner.carry_out(turn, Checked(call, turn.setup.toolkit.tools[call.name], draft), consent)
+        await self._runner.carry_out(turn, [Checked(call, turn.setup.toolkit.tools[call.name], draft)], consent)
         return finish(turn)[0]
 
     async def _turn(self, before: list[Exchange], text: str, *, gate: bool) -> Turn:

@@ -20,11 +20,12 @@ from sponda.tools.settings import ToolSettings, no_such, updated
 
 @dataclass(frozen=True)
 class Call:
-    """`preview` shows whoever approves a write what it would do, where the tool can say."""
+    """`preview` shows whoever approves a write what it would do. `among` is every write of its order, itself too."""
 
     name: str
     arguments: Json = field(default_factory=dict)
     preview: str = field(default="", compare=False, repr=False)
+    among: tuple["Call", ...] = field(default=(), compare=False, repr=False)
 
     def __str__(self) -> str:
         listed = ", ".join(f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in self.arguments.items())

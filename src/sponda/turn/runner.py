@@ -1,7 +1,7 @@
 """The loop of a front end that runs the tools itself."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -22,8 +22,8 @@ from sponda.turn.seeing import look
 from sponda.turn.setup import Setup
 from sponda.turn.state import Turn
 
-# Is given a write with its preview. One that refuses may end the turn in its own words.
-Consent = Callable[[Checked], Awaitable[bool]]
+# Is given the writes of one order, with their previews. One that refuses may end the turn in its own words.
+Consent = Callable[[Sequence[Checked]], Awaitable[bool]]
 
 
 @dataclass(frozen=True)
@@ -38,30 +38,41 @@ class Runner:
         """Take a prepared turn to its end. May raise `ModelFailure`."""
         options = replace(self.options, on_text=on_text)
         while not isinstance(move := await next_move(turn, self.model, options), Final):
-            for checked in move:
-                await self.carry_out(turn, checked, consent)
+            await self.carry_out(turn, move, consent)
         return move
 
-    async def carry_out(self, turn: Turn, checked: Checked, consent: Consent) -> None:
-        call, tool = checked.call, checked.tool
-        if tool.settings.writes:
-            preview = turn.setup.toolkit.previews.get(tool.name)
+    async def carry_out(self, turn: Turn, move: Sequence[Checked], consent: Consent) -> None:
+        """The writes of one move are approved together, before any is sent. One that fails stops the rest."""
+        if (writes := [each for each in move if each.tool.settings.writes]) and not await self._approved(
+            turn, writes, consent
+        ):
+            return
+        for checked in move:
+            outcome = stored_result(turn, checked) or await self._outcome(turn, checked)
+            await asyncio.to_thread(digest_result, turn, checked, outcome)
+            if writes and isinstance(outcome, Exception):
+                return
+
+    async def _approved(self, turn: Turn, writes: Sequence[Checked], consent: Consent) -> bool:
+        calls = []
+        for checked in writes:
+            call, preview = checked.call, turn.setup.toolkit.previews.get(checked.tool.name)
             try:
                 async with turn.meter.limited():
-                    shown = (
-                        turn.voice.pick(await in_daemon_thread(partial(preview, **call.arguments))) if preview else ""
-                    )
+                    own = await in_daemon_thread(partial(preview, **call.arguments)) if preview else call.preview
             except Exception as error:
                 digest_result(turn, checked, error)
-                return
-            with turn.meter.paused():
-                # A copy, so that what runs is what was shown.
-                approved = await consent(replace(checked, call=Call(call.name, deepcopy(call.arguments), shown)))
-            if not approved:
-                turn.ending = turn.ending or turn.voice.say("refused", call=call)
-                return
-        outcome = stored_result(turn, checked) or await self._outcome(turn, checked)
-        await asyncio.to_thread(digest_result, turn, checked, outcome)
+                return False
+            # A copy, so that what runs is what was shown.
+            calls.append(Call(call.name, deepcopy(call.arguments), turn.voice.pick(own)))
+        shown = [
+            replace(each, call=replace(call, among=tuple(calls))) for each, call in zip(writes, calls, strict=True)
+        ]
+        with turn.meter.paused():
+            approved = await consent(shown)
+        if not approved:
+            turn.ending = turn.ending or "\n".join(turn.voice.say("refused", call=each) for each in calls)
+        return approved
 
     async def _outcome(self, turn: Turn, checked: Checked) -> Any:
         call, tool = checked.call, checked.tool
