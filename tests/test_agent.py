@@ -185,7 +185,7 @@ class TestSwitchingOff:
         assert ran[0][1].year == 2020
 
     def test_without_failure_a_tools_error_reaches_the_caller(self, agent):
-        kit = Toolkit([tool(lambda: 1 / 0, examples=[ORDERS])])
+        kit = Toolkit([tool(lambda: 1 / 0, writes=False, examples=[ORDERS])])
         with pytest.raises(ZeroDivisionError):
             agent(kit, guards=without(GUARDS, "failure")).ask(ORDERS)
 

@@ -15,7 +15,7 @@ from sponda.tools.tool import Call
 WARDS = {f"W-{number}": f"Ward {number}" for number in range(1, 15)} | {"ICU": "Intensive Care"}
 
 
-def patients(
+def list_patients(
     state: Literal["admitted", "discharged", "active"] = "admitted",
     blood: Literal["A+", "B+", "AB-"] | None = None,
     floor: Literal[1, 2] | None = None,
@@ -28,7 +28,7 @@ def patients(
 
 def clinic(**options):
     kit = Toolkit()
-    kit.add(patients, synonyms={"state": {"discharged": ["sent home", "releas*"]}}, **options)
+    kit.add(list_patients, synonyms={"state": {"discharged": ["sent home", "releas*"]}}, **options)
     kit.catalogue("ward", [])
     return kit
 
@@ -36,8 +36,8 @@ def clinic(**options):
 def check(kit, now=None, said="", seen="", **values):
     entries = {code: Entry("ward", code, name) for code, name in WARDS.items()}
     wards = {"ward": Catalogue("ward", kit.catalogues["ward"][1], entries)}
-    context = Context(kit.tools["patients"], kit, wards, Voice("en"), now, said=said, seen=seen)
-    return arguments(Call("patients", values), context)
+    context = Context(kit.tools["list_patients"], kit, wards, Voice("en"), now, said=said, seen=seen)
+    return arguments(Call("list_patients", values), context)
 
 
 def test_valid_arguments_pass_untouched():
@@ -144,7 +144,7 @@ def test_whatever_is_written_ends_valid_or_blocked(name, value):
     verdict = check(CLINIC, **{name: value})
     if not isinstance(verdict, Block):
         sent = verdict.call.arguments.get(name) if isinstance(verdict, Heal) else value
-        assert sent in (None, *CLINIC.tools["patients"].enums.get(name, WARDS))
+        assert sent in (None, *CLINIC.tools["list_patients"].enums.get(name, WARDS))
 
 
 CLINIC = clinic()

@@ -70,10 +70,12 @@ class _Spent(Exception):
 
 
 class Caller:
-    """`stopped` says why no more requests are made, once that is so."""
+    """`stopped` says why no more requests are made, once that is so. The tools in `barred` get none."""
 
     def __init__(self, budget: int, rate: float, progress: Callable[[int, str], None]) -> None:
         self.requests, self.stopped, self.answered = 0, "", False
+        self.barred: set[str] = set()
+        self.on_reply: Callable[[Tool, Json], None] = lambda *_: None
         self._budget, self._gap, self._progress = budget, 1 / rate, progress
         self._last, self._silences, self._doing = 0.0, 0, ""
         self._replies: dict[tuple[int, str], Reply] = {}
@@ -92,13 +94,21 @@ class Caller:
         self._progress(self.requests, self._doing)
 
     def call(self, tool: Tool, arguments: Json) -> Reply:
+        if tool.name in self.barred:
+            return Reply(0, error="it changes the data")
         if tool.settings.writes:
             raise SpondaError(f"{tool.name} writes, so it cannot be explored.")
         key, self._doing = (id(tool), json.dumps(arguments, sort_keys=True, default=str)), tool.name
         if key not in self._replies:
             self._tools[id(tool)] = tool
             self._replies[key] = wait_for(self._patiently(tool, arguments))
+            if self._replies[key].ok:
+                self.on_reply(tool, arguments)
         return self._replies[key]
+
+    def again(self, tool: Tool, arguments: Json) -> Reply:
+        """What a call that was made before gives now."""
+        return wait_for(self._patiently(tool, arguments))
 
     async def _patiently(self, tool: Tool, arguments: Json) -> Reply:
         for attempt in range(_RETRIES + 1):

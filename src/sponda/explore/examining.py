@@ -1,7 +1,6 @@
 """The order in which an API is examined."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from sponda.explore.catalogues import describe
 from sponda.explore.codes import examine_codes
@@ -16,7 +15,9 @@ from sponda.explore.periods import examine_period
 from sponda.explore.sampling import sample
 from sponda.explore.shapes import declared_links, examine_shape, paging_of
 from sponda.explore.survey import Probe, Survey
-from sponda.explore.words import has, parts
+from sponda.explore.watching import Watch
+from sponda.tools.effects import Effect, effect_of
+from sponda.tools.openapi.operation import SAFE_METHODS
 
 _ROUNDS = 2
 
@@ -27,6 +28,7 @@ def examine(survey: Survey, source: str, writes: Mapping[str, bool]) -> Iterator
     for probe in probes:
         _settle_writes(probe, writes.get(probe.name))
         probe.period = period_of(probe)
+    survey.caller.on_reply = Watch(survey, trusted=writes.keys()).after
     done: list[Probe] = []
     # The codes that an operation takes may be on a later page of a listing, or under another parent.
     for _ in range(_ROUNDS):
@@ -64,13 +66,10 @@ def examine(survey: Survey, source: str, writes: Mapping[str, bool]) -> Iterator
 
 
 def _settle_writes(probe: Probe, declared: bool | None) -> None:
-    verb = "".join(parts(probe.name)[:1])
-    action = "".join(parts(probe.operation.path.rpartition("/")[2]))
-    if probe.reads and (has(verb, "changes") or has(action, "changes")):
-        probe.note(("writes",), True, "a GET, but its name says that it changes something", doubt=True)
-        declared = declared is not False
-    elif not probe.reads and probe.operation.method == "POST" and has(verb, "verbs"):
+    operation = probe.operation
+    if operation.writes and operation.method in SAFE_METHODS:
+        probe.note(("writes",), True, "a GET, but its name or description says that it changes something", doubt=True)
+    elif operation.method == "POST" and effect_of(probe.name, operation.description) is Effect.READS:
         probe.note((), None, "a POST, so taken for a write. If it only reads, add writes = false", doubt=True)
     if declared is not None:
-        settings = probe.tool.settings.model_copy(update={"writes": declared})
-        probe.tool, probe.whole = replace(probe.tool, settings=settings), replace(probe.whole, settings=settings)
+        probe.declare(writes=declared)

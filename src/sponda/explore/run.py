@@ -58,11 +58,14 @@ class Exploration:
         source = validated(OpenApiSource, f"sources.{name}", keys)
         document, renamed = told_apart(load_document(source.openapi, folder=self.out.parent, follow=source.follow))
         copy = json.dumps(document, indent=1, ensure_ascii=False, default=str) + "\n"
-        survey = self._survey(source, document, copy)
+        survey = self._survey(name, source, document, copy)
 
         declared = tables("tools", existing.get("tools", {}))
         writes = {tool: each["writes"] for tool, _, each in declared if isinstance(each.get("writes"), bool)}
         found = list(examine(survey, name, writes))
+        # What was seen to write is not called again, so it cannot be seen again.
+        marked = (path for path, _ in (earlier.settings if earlier else ()) if path[::2] == ("tools", "writes"))
+        found += [Finding(path, True) for path in marked if writes.get(path[1]) and path[1] in survey.probes]
 
         own = self._located() | {"openapi": shown(source.openapi)}
         if renamed:
@@ -97,13 +100,14 @@ class Exploration:
         names = (f"{self.out.stem}.openapi{f'-{count}' * (count > 1)}.json" for count in range(1, 1000))
         return next(name for name in names if not (self.out.parent / name).exists())
 
-    def _survey(self, source: OpenApiSource, document: Json, copy: str) -> Survey:
+    def _survey(self, owner: str, source: OpenApiSource, document: Json, copy: str) -> Survey:
         def tools(pages: int, paging: dict[str, Paging]) -> list[Tool]:
             with TemporaryDirectory() as folder:
                 (path := Path(folder) / "openapi.json").write_text(copy, encoding="utf-8")
                 keys = {"local_copy": str(path), "most_pages": pages, "paging": paging | source.paging}
                 changed = source.model_copy(update=keys)
-                return openapi_tools(changed, notify=lambda _: None, before_request=self.caller.before_request)
+                hook = self.caller.before_request
+                return openapi_tools(changed, name=owner, notify=lambda _: None, before_request=hook)
 
         def paged(name: str, paging: Paging) -> tuple[Tool, Tool]:
             one, every = (next(each for each in tools(pages, {name: paging}) if each.name == name) for pages in depths)

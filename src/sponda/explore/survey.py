@@ -117,6 +117,9 @@ class Probe:
     def note(self, path: tuple[str, ...], value: Any, evidence: str = "", *, doubt: bool = False) -> None:
         self.findings.append(Finding(("tools", self.name, *path), value, evidence, doubt))
 
+    def declare(self, *, writes: bool) -> None:
+        self.tool, self.whole = self.tool.configured(writes=writes), self.whole.configured(writes=writes)
+
     def keep(self, arguments: Json, reply: Reply) -> None:
         """Add a reply to the samples, in place of an earlier one to the same call."""
         self.samples = [*(each for each in self.samples if each[0] != arguments), (arguments, reply)]

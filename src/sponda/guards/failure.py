@@ -11,11 +11,13 @@ from typing import Any
 from sponda.errors import SpondaError, ToolError
 from sponda.lang.voice import Voice
 from sponda.tools.plain import Unreadable
+from sponda.tools.redaction import redacted
 from sponda.tools.tool import Call, Tool
 
 MOST_CHARACTERS = 50_000_000  # of one result, as JSON
 _PAUSE_SECONDS = 0.2
 _DEEPEST_CAUSE = 8
+_LONGEST_ERROR = 20_000
 _PASSING_STATUSES = (502, 503, 504)
 
 
@@ -76,10 +78,10 @@ def _causes(error: object) -> Iterator[object]:
 def explain(error: Exception, name: str, voice: Voice, *, writes: bool = False) -> str:
     """What to tell the user. It never repeats a response's body, which might read as an answer."""
     if isinstance(error, ToolError):
-        return voice.pick(error.text)
+        return redacted(voice.pick(error.text))
     fault = next((each for each in ("timeout", "unreachable", "unreadable", "too_large") if _is(error, each)), None)
     status = _status(error)
-    detail = " ".join((str(error) or type(error).__name__).split())[:300].rstrip(".")
+    detail = " ".join(redacted(str(error)[:_LONGEST_ERROR] or type(error).__name__).split())[:300].rstrip(".")
     cause = voice.say("status", status=status) if status else voice.say(fault or "error", detail=detail)
     surely_undone = isinstance(error, SpondaError) or (status or 500) < 500
     return voice.say("write_failed" if writes and not surely_undone else "failed", tool=name, cause=cause)

@@ -11,6 +11,7 @@ from sponda.errors import SpondaError
 from sponda.results import statistics
 from sponda.results.artifact import Digest, Fact, Row, Shape, thawed
 from sponda.results.rows import fields_of, known, number_fields, text_fields, time_field
+from sponda.tools.redaction import redacted
 
 DURATION = "duration"  # the field added to each row where the tool declares how to compute one
 
@@ -112,7 +113,7 @@ def _enriched(enricher: Callable[..., Any], data: Any, digest: Digest) -> Iterat
         else:
             facts = enricher(*list(offered.values())[: len(wanted)])
     except Exception as error:
-        raise SpondaError(f"the enricher {title} failed with {error!r}") from error
+        raise SpondaError(f"the enricher {title} failed with {redacted(repr(error))}") from error
     if not isinstance(facts, Mapping | None):
         raise SpondaError(f"the enricher {title} must return a dict of labels and values")
     for label, value in (facts or {}).items():

@@ -136,7 +136,9 @@ def _properties(value: Json, schema: Json) -> Json:
 
 
 def _is_omission(value: Any, schema: Any) -> bool:
-    return _is_blank(value) and not (isinstance(schema, dict) and value in (schema.get("enum") or ()))
+    declared = schema if isinstance(schema, dict) else {}
+    is_meant = value in (declared.get("enum") or ()) or (value is None and declared.get("nullable"))
+    return _is_blank(value) and not is_meant
 
 
 def _is_blank(value: Any) -> bool:

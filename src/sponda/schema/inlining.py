@@ -20,18 +20,19 @@ _NESTED = {
 _NOISE = {"title", "$ref", "$defs", "definitions", "$schema", "$id", "$comment", "discriminator"}
 
 
-def inline(schema: Json, root: Json | None = None) -> Json:
+def inline(schema: Json, root: Json | None = None, *, keep_null: bool = False) -> Json:
     """A copy of `schema` with no references, no titles, and `X or null` written as `X`.
 
     References are looked up in `root`, by default the schema itself; one that leads nowhere accepts anything.
     A cycle, or a depth that would take more than `MAX_NODES` subschemas, ends in the bare type.
     Where null cannot be said by omission (a required property, an item), `nullable` remains.
+    With `keep_null` it remains on every property, as in an update, where null clears what omission keeps.
     """
     document = schema if root is None else root
     for depth in _REFERENCE_DEPTHS:
         with suppress(_TooLarge):
-            return _omissible(_Expansion(document, depth, MAX_NODES).expand(schema, ()))
-    return _omissible(_Expansion(document, 1 if "$ref" in schema else 0, inf).expand(schema, ()))
+            return _omissible(_Expansion(document, depth, MAX_NODES, keep_null).expand(schema, ()))
+    return _omissible(_Expansion(document, 1 if "$ref" in schema else 0, inf, keep_null).expand(schema, ()))
 
 
 class _TooLarge(Exception):
@@ -43,6 +44,7 @@ class _Expansion:
     document: Json
     depth: int
     nodes_left: float
+    keep_null: bool
 
     def expand(self, schema: Json, trail: tuple[str, ...]) -> Json:
         self.nodes_left -= 1
@@ -51,7 +53,8 @@ class _Expansion:
         result = {key: self._keyword(key, value, trail) for key, value in schema.items() if key not in _NOISE}
         if isinstance(reference := schema.get("$ref"), str):
             result = _merged(self._follow(reference, trail), result)
-        return _simplified(result)
+        result = _simplified(result)
+        return result if self.keep_null else _null_as_omission(result)
 
     def _keyword(self, key: str, value: Any, trail: tuple[str, ...]) -> Any:
         if key in _NAMED and isinstance(value, dict):
@@ -96,12 +99,18 @@ def _merged(base: Json, over: Json) -> Json:
 
 def _simplified(schema: Json) -> Json:
     schema = _without_null(_without_all_of(schema))
+    if schema.pop("x-nullable", None) is True:  # Swagger 2.0
+        schema["nullable"] = True
     if "const" in schema:
         schema["enum"] = [schema["const"]]
     for exclusive, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
         # Draft 4 and OpenAPI 3.0 have a flag where later drafts have the bound.
         if isinstance(schema.get(exclusive), bool) and schema.pop(exclusive) and bound in schema:
             schema[exclusive] = schema.pop(bound)
+    return schema
+
+
+def _null_as_omission(schema: Json) -> Json:
     if isinstance(properties := schema.get("properties"), dict):
         required = required_names(schema)
         schema["properties"] = {

@@ -6,6 +6,7 @@ from typing import Any
 from sponda.errors import SpondaError
 from sponda.schema import Json, inline
 from sponda.tools.file.text import read_json_values, shallow
+from sponda.tools.settings import ToolSettings
 from sponda.tools.tool import Tool
 
 _FORM = '{"type": "function", "function": {"name": ..., "description": ..., "parameters": {...}}}'
@@ -61,4 +62,5 @@ def _tool(entry: Any, place: str) -> Tool:
     async def run(arguments: Json) -> Any:
         raise SpondaError("it is only described, with no code to run")
 
-    return Tool(name, description, object_schema(schema, f"{place} ({name})"), run)
+    # Whoever runs it approves it.
+    return Tool(name, description, object_schema(schema, f"{place} ({name})"), run, ToolSettings(writes=False))

@@ -22,7 +22,8 @@ class ToolSettings(Settings):
     noun: dict[str, tuple[str, str]] = {}
     examples: tuple[str, ...] = ()
 
-    writes: bool = False
+    writes: bool = False  # where it is not given, `Tool` judges it
+    replaces: str = ""
     suppliers: dict[str, tuple[str, ...]] = {}
     drafts: tuple[str, ...] = ()
     guide: str = ""

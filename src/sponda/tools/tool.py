@@ -13,8 +13,10 @@ from sponda.lang.voice import DAY, Text, wordings
 from sponda.lang.words import content_words, spaced, word_class
 from sponda.period import Period
 from sponda.schema import Json
+from sponda.tools.effects import Effect, effect_of
 from sponda.tools.functions import adapt
 from sponda.tools.moments import on_clock, read_moment, write_moment
+from sponda.tools.origin import Origin
 from sponda.tools.settings import ToolSettings, no_such, updated
 
 
@@ -34,11 +36,24 @@ class Call:
 
 @dataclass(frozen=True)
 class Tool:
+    """Unless `settings` give `writes`, it is a write if its name and description do not plainly say that it reads."""
+
     name: str
     description: str
     parameters: Json
     run: Callable[[Json], Awaitable[Any]]
     settings: ToolSettings = field(default_factory=ToolSettings)
+    origin: Origin | None = field(default=None, compare=False, repr=False, kw_only=True)
+    # A write only because nothing says what it does.
+    presumed: bool = field(default=False, compare=False, repr=False, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if "writes" not in self.settings.model_fields_set:
+            effect = effect_of(self.name, self.description)
+            presumed = effect is Effect.UNSAID and not _describes_rows(dict(self.settings))
+            writes = presumed or effect in (Effect.MAY_CHANGE, Effect.CHANGES)
+            object.__setattr__(self, "settings", self.settings.model_copy(update={"writes": writes}))
+            object.__setattr__(self, "presumed", presumed)
 
     @property
     def properties(self) -> dict[str, Json]:
@@ -100,7 +115,10 @@ class Tool:
         return {value: (value, *synonyms.get(value, ()), *wordings(codes.get(value, {}))) for value in values}
 
     def configured(self, **changes: Any) -> "Tool":
-        changed = replace(self, settings=updated(self.settings, self.name, changes))
+        if self.presumed and _describes_rows(changes) and not changes.get("replaces"):
+            changes = {"writes": False} | changes
+        presumed = self.presumed and not changes.keys() & {"writes", "replaces"}
+        changed = replace(self, settings=updated(self.settings, self.name, changes), presumed=presumed)
         for name in (*changed.period, *changed.settings.drafts, *changed.settings.suppliers):
             if name not in self.properties:
                 raise no_such(self.name, "parameter", name, self.properties)
@@ -170,6 +188,10 @@ class Tool:
         except ValueError:
             moment = datetime.fromisoformat(text)
         return on_clock(moment, now)
+
+
+def _describes_rows(settings: Json) -> bool:
+    return bool(settings.get("noun") or settings.get("shapes")) or settings.get("rows") is not None
 
 
 @overload

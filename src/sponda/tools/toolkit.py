@@ -65,6 +65,9 @@ class Toolkit:
         made = tool(function, **settings)
         if made.name in self.tools:
             raise SpondaError(f"Two tools are named {made.name}. Rename one.")
+        if made.origin:
+            for other in {each.origin for each in self.tools.values() if each.origin}:
+                made.origin.meet(other)
         self.tools[made.name] = made
         return function
 
@@ -86,7 +89,10 @@ class Toolkit:
         if declared.parent is not None and declared.parent not in self.catalogues:
             raise no_such(place, "parent catalogue", declared.parent, self.catalogues)
         if isinstance(source, str) and "." not in source and self._tool(place, source).settings.writes:
-            raise SpondaError(f"{place}: {source} writes, so it cannot be a catalogue's source.")
+            if not self.tools[source].presumed:
+                fix = "If it only reads, give it writes=False"
+                raise SpondaError(f"{place}: {source} writes, so it cannot be a catalogue's source. {fix}.")
+            self.configure(source, writes=False)
         self.catalogues[name] = (source, declared)
 
     def term(self, phrase: str, meaning: str) -> None:

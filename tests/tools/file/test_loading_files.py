@@ -138,7 +138,7 @@ def test_an_argument_beats_the_default_from_the_file(load):
         ("[catalogues.van]", "catalogues.van.source: give a tool's name"),
         ("[catalogues.van]\nsource = 'absent.csv'", "catalogues.van.source: no such file"),
         ("[catalogues.van]\nsource = 'get_trip'", "catalogues.van.source: no such tool. Did you mean get_trips?"),
-        ("[catalogues.van]\nsource = []\nparent = 'van'", "catalogues: van is its own ancestor."),
+        ("[catalogues.van]\nsource = []\nparent = 'van'", "catalogues.van: it is its own ancestor."),
         ("[catalogues.van]\nsource = []\nparent = 'yard'", "catalogues.van: no such parent catalogue: yard."),
         ("[validators]\nvna = 'fleet.py:locking'", "validators.vna: no such parameter. Did you mean van?"),
         ("[validators]\nvan = 'fleet.py:lockin'", "validators.van: fleet.py: no such name: lockin. Did you mean"),

@@ -13,6 +13,8 @@ import psutil
 import pytest
 
 from sponda import SpondaError, Toolkit
+from sponda.tools.mcp import McpSource
+from sponda.tools.mcp.tools import _declared
 
 connection = pytest.importorskip("sponda.tools.mcp.connection", reason="needs the mcp extra")
 
@@ -71,13 +73,29 @@ def have_ended(ids):
 @pytest.mark.parametrize(
     ("keys", "expected"),
     [
-        ("", []),
-        ("trust_hints = true", ["list_books"]),
-        ("reads = ['ech*', 'other/lend']\n[tools.variable]\nwrites = false", ["echo", "variable"]),
+        ("", ["list_books"]),
+        ("[tools.list_books]\nwrites = true", []),
+        ("reads = ['ech*', 'other/lend']\n[tools.variable]\nwrites = false", ["list_books", "echo", "variable"]),
     ],
 )
-def test_a_tool_writes_until_the_toolkit_says_otherwise(load, keys, expected):
+def test_a_tool_writes_unless_it_or_the_toolkit_says_otherwise(load, keys, expected):
     assert reads(load(keys=keys)) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "hint", "trusted", "writes"),
+    [
+        ("frob", True, False, False),
+        ("get_a", False, False, True),
+        ("purge", True, False, True),
+        ("purge", True, True, False),
+    ],
+)
+def test_a_hint_is_believed_but_against_a_changing_verb_only_if_trusted(name, hint, trusted, writes):
+    from mcp import types
+
+    listed = types.Tool(name=name, input_schema={}, annotations=types.ToolAnnotations(read_only_hint=hint))
+    assert _declared(McpSource(mcp="a", trust_hints=trusted), "a", listed) == {"writes": writes}
 
 
 def test_schemas_and_results_arrive_as_plain_data(load):
@@ -118,7 +136,7 @@ def test_servers_from_a_file_keep_apart_and_a_broken_one_is_skipped(load, tmp_pa
     kit = load("my servers.json", "exclude = ['west/lend']\nreads = ['east/echo']")
     assert [call(kit, f"{name}_variable", name="WHO") for name in ("east", "west")] == ["east", "west"]
     assert "lend" in kit.tools
-    assert reads(kit) == ["east_echo"]
+    assert reads(kit) == ["east_list_books", "east_echo", "west_list_books"]
     (notice,) = caplog.messages
     assert notice.startswith("MCP server broken: ")
 

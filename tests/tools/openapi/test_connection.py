@@ -1,9 +1,12 @@
+import asyncio
 import gzip
+from dataclasses import replace
 
 import httpx
 import pytest
 from pydantic import ValidationError
 
+from sponda import Toolkit
 from sponda.errors import SpondaError
 from sponda.tools.openapi import OpenApiSource, connection
 from sponda.tools.plain import Unreadable
@@ -128,3 +131,23 @@ def test_a_body_becomes_plain_data(serve, caller, method, media_type, content, r
 def test_a_page_of_html_is_no_result(serve, caller):
     with pytest.raises(Unreadable):
         caller(serve(lambda request: (200, b"<p>Sign in</p>", {"Content-Type": "text/html"})))()
+
+
+def test_of_several_apis_each_gets_only_its_own_token(serve, tools, secrets, tmp_path, monkeypatch):
+    tools({"/a": {"get": {}}}, secured(BEARER))
+    servers = {"east": serve(), "west": serve()}
+    sources = (f"[sources.{name}]\nopenapi = 'api.json'\nbase_url = '{each.url}'\n" for name, each in servers.items())
+    (path := tmp_path / "kit.toml").write_text("version = 1\n" + "".join(sources))
+    monkeypatch.setenv("SPONDA_API_TOKEN_EAST", "for-east")
+    kit = Toolkit.load(path)
+    asyncio.run(kit.tools["east_get_a"].run({}))
+    with pytest.raises(SpondaError, match="SPONDA_API_TOKEN_WEST"):
+        asyncio.run(kit.tools["west_get_a"].run({}))
+    assert [each.headers["Authorization"] for server in servers.values() for each in server.seen] == ["Bearer for-east"]
+
+
+def test_apis_that_meet_in_python_share_no_default_either(serve, caller, secrets):
+    one, other = (caller(serve(), {"operationId": "op"}, top=secured(BEARER)) for _ in range(2))
+    Toolkit([one.tool, replace(other.tool, name="other")])
+    with pytest.raises(SpondaError, match="bearer_env"):
+        one()

@@ -94,6 +94,8 @@ def _declare_tool(kit: Toolkit, name: str, place: str, keys: Json) -> None:
     for parameter, suppliers in settings.suppliers.items():
         for supplier in suppliers:
             check_known(f"{place}.suppliers.{parameter}: {supplier}", "tool", supplier, kit.tools)
+    if settings.replaces:
+        check_known(f"{place}.replaces", "tool", settings.replaces, kit.tools)
     with _renamed(name, place):
         kit.tools[name] = replace(tool, description=description).configured(**keys)
 
@@ -112,7 +114,7 @@ def _parents_first(content: Any) -> list[tuple[str, str, Json]]:
     try:
         return [found[name] for name in order.static_order() if name in found]
     except CycleError as error:
-        raise SpondaError(f"catalogues: {error.args[1][0]} is its own ancestor. Remove a parent key.") from None
+        raise SpondaError(f"catalogues.{error.args[1][0]}: it is its own ancestor. Remove a parent key.") from None
 
 
 def _declare_catalogue(kit: Toolkit, name: str, place: str, keys: Json, folder: Path) -> None:
@@ -126,7 +128,7 @@ def _declare_catalogue(kit: Toolkit, name: str, place: str, keys: Json, folder: 
             raise SpondaError(f"{place}.source: no such file: {source}. A path starts at the toolkit file's folder.")
     elif isinstance(source, str):
         check_known(f"{place}.source", "tool", source, kit.tools)
-        if kit.tools[source].settings.writes:
+        if kit.tools[source].settings.writes and not kit.tools[source].presumed:
             raise SpondaError(f"{place}.source: {source} writes. If it only reads, give it writes = false.")
     with _renamed(f"catalogue {name}", place):
         kit.catalogue(name, source, **keys)

@@ -55,7 +55,8 @@ class Sources:
                 offered += getattr(self, f"_{kind}")(source)
         uses = Counter([*kit.tools, *(tool.name for _, tool in offered)])
         for owner, tool in offered:
-            kit.add(replace(tool, name=f"{owner}_{tool.name}") if uses[tool.name] > 1 else tool)
+            name, read = (f"{owner}_{each}" if uses[each] > 1 else each for each in (tool.name, tool.settings.replaces))
+            kit.add(replace(tool, name=name), **({"replaces": read} if read else {}))
         return kit
 
     def _check_base_url(self, sources: Sequence[Source]) -> None:
@@ -77,7 +78,8 @@ class Sources:
         keys = source.keys | ({"base_url": self.base_url} if self.base_url else {})
         settings = validated(OpenApiSource, source.place, keys)
         with blamed_on(source.place):
-            return [(source.name, tool) for tool in openapi_tools(settings, folder=self.folder, notify=self.notify)]
+            tools = openapi_tools(settings, name=source.name, folder=self.folder, notify=self.notify)
+        return [(source.name, tool) for tool in tools]
 
     def _mcp(self, source: Source) -> list[tuple[str, Tool]]:
         from sponda.tools.mcp import McpSource, mcp_tools

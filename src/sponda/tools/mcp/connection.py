@@ -23,6 +23,7 @@ from mcp.client.streamable_http import streamable_http_client
 from sponda.errors import SpondaError
 from sponda.schema import Json
 from sponda.tools.mcp.servers import Server
+from sponda.tools.redaction import redacted
 
 T = TypeVar("T")
 
@@ -199,7 +200,7 @@ class Connection:
             return f"cannot be reached ({type(error).__name__}). Check the address, and that the server is running"
         if _has_ended(error):
             return f"the server stopped{self._last_words()}"
-        return " ".join(str(error).split())[:300].rstrip(".") or type(error).__name__
+        return " ".join(redacted(str(error)).split())[:300].rstrip(".") or type(error).__name__
 
     def _last_words(self) -> str:
         if not self._stderr:

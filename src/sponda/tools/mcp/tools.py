@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from sponda.errors import SpondaError
 from sponda.schema import Json, inline
+from sponda.tools.effects import Effect, effect_of
 from sponda.tools.listed import object_schema
 from sponda.tools.mcp.servers import McpSource, checked_server, server_entries
 from sponda.tools.plain import plain
@@ -46,7 +47,7 @@ def mcp_tools(source: McpSource, name: str, *, folder: Path, notify: Callable[[s
     for owner, (connection, listed) in ((it, future.result()) for it, future in started.items() if it not in failures):
         for each in (each for each in listed if _wanted(source, owner, each.name)):
             try:
-                tools[owner, each.name] = _tool(connection, each, _reads(source, owner, each))
+                tools[owner, each.name] = _tool(connection, each, _declared(source, owner, each))
             except SpondaError as error:
                 notify(f"MCP server {owner}: {error} It is left out.")
     if not tools:
@@ -65,27 +66,37 @@ def _wanted(source: McpSource, owner: str, name: str) -> bool:
     return _matches(source.include or ["*"], owner, name) and not _matches(source.exclude, owner, name)
 
 
-def _reads(source: McpSource, owner: str, listed: "types.Tool") -> bool:
-    return _matches(source.reads, owner, listed.name) or (source.trust_hints and _hinted(listed))
+def _declared(source: McpSource, owner: str, listed: "types.Tool") -> Json:
+    """The setting `writes`, where the source or the server gives it. A hint does not outweigh a changing verb."""
+    if _matches(source.reads, owner, listed.name):
+        return {"writes": False}
+    if _hinted(listed):
+        return {"writes": not source.trust_hints and effect_of(listed.name, _description(listed)) is Effect.CHANGES}
+    hints = listed.annotations
+    return {"writes": True} if hints and (hints.read_only_hint is False or hints.destructive_hint) else {}
+
+
+def _description(listed: "types.Tool") -> str:
+    return (listed.description or listed.title or "").strip()
 
 
 def _hinted(listed: "types.Tool") -> bool:
     return bool(listed.annotations and listed.annotations.read_only_hint)
 
 
-def _tool(connection: "Connection", listed: "types.Tool", reads: bool) -> Tool:
+def _tool(connection: "Connection", listed: "types.Tool", declared: Json) -> Tool:
     from sponda.tools.mcp.connection import CallFailed, submit
 
     async def run(arguments: Json) -> Any:
-        call = connection.call(listed.name, arguments, harmless=reads or _hinted(listed))
+        call = connection.call(listed.name, arguments, harmless=not made.settings.writes or _hinted(listed))
         result = await asyncio.wrap_future(submit(call))
         if result.is_error:
             raise CallFailed(" ".join(_texts(result)) or "the server gave no reason")
         return plain(_data(result))
 
-    settings = ToolSettings(writes=not reads, returns=_field_names(listed.output_schema or {}))
-    description = (listed.description or listed.title or "").strip()
-    return Tool(listed.name, description, object_schema(listed.input_schema, listed.name), run, settings)
+    settings = ToolSettings(**declared, returns=_field_names(listed.output_schema or {}))
+    made = Tool(listed.name, _description(listed), object_schema(listed.input_schema, listed.name), run, settings)
+    return made
 
 
 def _field_names(schema: Json) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from sponda.errors import SpondaError
 from sponda.schema import Json
+from sponda.tools.effects import Effect, effect_of
 from sponda.tools.openapi import responses
 from sponda.tools.openapi.credentials import Scheme, is_key, schemes_of
 from sponda.tools.openapi.document import check_version
@@ -19,6 +20,7 @@ from sponda.tools.openapi.references import References, mapping
 from sponda.tools.openapi.settings import Paging
 
 METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace")
+SAFE_METHODS = ("GET", "HEAD")
 _LONGEST_NAME = 64  # what model servers take
 
 Notify = Callable[[str], None]
@@ -51,6 +53,17 @@ class Operation:
         return self.parameters_without(())
 
     @cached_property
+    def writes(self) -> bool:
+        """A GET does where its name, its description or the end of its path says so."""
+        if self.method not in SAFE_METHODS or effect_of(self.name, self.description) is Effect.CHANGES:
+            return True
+        segments = self.path.partition("?")[0].strip("/").split("/")
+        last = next((each for each in reversed(segments) if "{" not in each), "")
+        # Before a placeholder the word may name a kind of thing: `/trigger/{id}`.
+        names_thing = last != segments[-1] and effect_of("", self.description) is Effect.READS
+        return effect_of(last, "") is Effect.CHANGES and not names_thing
+
+    @cached_property
     def response(self) -> Json | None:
         # Inlined only when asked for: in a large document it would be most of the time spent.
         try:
@@ -60,7 +73,7 @@ class Operation:
 
     def parameters_without(self, hidden: tuple[str | None, ...]) -> Json:
         shown = {name: each for name, each in self.inputs.items() if name not in hidden}
-        required = [name for name, each in shown.items() if each.required]
+        required = [name for name, each in shown.items() if each.required and not each.is_preset]
         schema = {"type": "object", "properties": {name: each.schema for name, each in shown.items()}}
         return schema | ({"required": required} if required else {})
 

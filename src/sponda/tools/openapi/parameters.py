@@ -16,6 +16,7 @@ _DEFAULT_STYLES = {"path": "simple", "header": "simple", "query": "form", "cooki
 _COLLECTION_STYLES = {"ssv": "spaceDelimited", "pipes": "pipeDelimited", "tsv": "tabDelimited"}
 _NOT_SCHEMA = {"name", "in", "required", "collectionFormat", "allowEmptyValue", "style", "explode"}
 _NOT_FOR_A_MODEL = {"xml", "externalDocs", "examples"}
+_SUBSCHEMAS = {"items", "prefixItems", "additionalProperties", "allOf", "anyOf", "oneOf"}
 # These say who is asking, and how a message is framed. No argument may set them.
 _OWN_HEADERS = {"accept", "authorization", "content-length", "content-type", "host", "transfer-encoding"}
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
@@ -32,6 +33,12 @@ class Parameter:
     style: str = "form"
     explode: bool = True
     whole: bool = False
+
+    @property
+    def is_preset(self) -> bool:
+        """Whether its default stands in for it. One choice of a filter does not: its rows would pass for all."""
+        is_filter = self.location == "query" and len(self.schema.get("enum", ())) > 1
+        return self.schema.get("default") is not None and not is_filter
 
 
 def is_json(media_type: str) -> bool:
@@ -110,20 +117,34 @@ def _body(operation: Json, declared: list[Json], refs: References) -> tuple[str 
         return None, []
     chosen = min(content, key=lambda each: (not is_json(each), "*" in each, FORM not in each, MULTIPART not in each))
     media = mapping(content[chosen])
-    schema = refs.schema(media.get("schema"))
     media_type = JSON if "*" in chosen else chosen if is_json(chosen) else chosen.partition(";")[0].strip()
+    schema = refs.schema(media.get("schema"), keep_null=is_json(media_type))
     if not (is_json(media_type) or media_type in (FORM, MULTIPART)):
         schema = {"type": "string", "description": f"The request's body, as {media_type}."}
+    has_fields, schema = bool(mapping(schema.get("properties"))), _writable(schema)
     whole = Parameter(str(body.get("name", "body")), "body", _tidy(schema, body), body.get("required") is True)
-    if not mapping(schema.get("properties")) or schema.keys() & {"oneOf", "anyOf", "allOf"}:
+    if not has_fields or schema.keys() & {"oneOf", "anyOf", "allOf"}:
         return media_type, [replace(whole, whole=True)]
     return media_type, list(_fields(schema, mapping(media.get("encoding"))))
+
+
+def _writable(schema: Any) -> Any:
+    """Without the read-only fields, at any depth: `required` holds for those only in a response."""
+    if not isinstance(schema, dict):
+        return list(map(_writable, schema)) if isinstance(schema, list) else schema
+    kept = {key: _writable(value) if key in _SUBSCHEMAS else value for key, value in schema.items()}
+    if properties := mapping(schema.get("properties")):
+        fixed = [name for name, each in properties.items() if mapping(each).get("readOnly")]
+        kept["properties"] = {name: _writable(each) for name, each in properties.items() if name not in fixed}
+        if fixed and "required" in schema:
+            kept["required"] = [name for name in listed(schema["required"]) if name not in fixed]
+    return kept
 
 
 def _fields(schema: Json, encodings: Json) -> Iterator[Parameter]:
     required: list[Any] = listed(schema.get("required"))
     for name, each in schema["properties"].items():
-        if isinstance(each, dict) and not each.get("readOnly"):
+        if isinstance(each, dict):
             encoding = mapping(encodings.get(name))
             style = str(encoding.get("style", "form"))
             explode = encoding.get("explode", style == "form") is True

@@ -36,10 +36,10 @@ class References:
             found = mapping(self._target(found)) | {key: value for key, value in found.items() if key != "$ref"}
         return found
 
-    def schema(self, schema: Any) -> Json:
+    def schema(self, schema: Any, *, keep_null: bool = False) -> Json:
         self.check(schema)
         try:
-            return inline(mapping(schema), self.document)
+            return inline(mapping(schema), self.document, keep_null=keep_null)
         except (TypeError, RecursionError):
             raise SpondaError("a schema is malformed, or nested too deeply. Check it with a validator.") from None
 

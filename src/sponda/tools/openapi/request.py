@@ -45,7 +45,8 @@ def _given(operation: Operation, arguments: Json) -> dict[str, Given]:
     given: dict[str, Given] = {"path": [], "query": [], "header": [], "cookie": [], "body": []}
     for name, parameter in operation.inputs.items():
         value = arguments.get(name, parameter.schema.get("default") if parameter.required else None)
-        if value is not None or (name in arguments and parameter.location == "body" and parameter.required):
+        takes_null = parameter.location == "body" and (parameter.required or parameter.schema.get("nullable"))
+        if value is not None or (name in arguments and takes_null):
             given[parameter.location].append((parameter, value))
         elif parameter.location == "path":
             raise SpondaError(f"{name} is required.")

@@ -19,6 +19,7 @@ from sponda.tools.openapi.paging import settle
 from sponda.tools.openapi.references import listed, mapping
 from sponda.tools.openapi.request import build_request
 from sponda.tools.openapi.settings import OpenApiSource
+from sponda.tools.origin import Origin
 from sponda.tools.settings import ToolSettings, no_such
 from sponda.tools.tool import Tool
 
@@ -28,12 +29,14 @@ Hook = Callable[[], Awaitable[None]]
 def openapi_tools(
     source: OpenApiSource,
     *,
+    name: str = "",
     folder: Path | None = None,
     notify: Notify = to_stderr,
     before_request: Hook | None = None,
 ) -> list[Tool]:
     """Reads the document and nothing else: the API's address and credentials are needed only by a call.
 
+    `name` ends the names of its own variables, as in `SPONDA_API_TOKEN_SHOP`.
     `before_request` is awaited before each HTTP request, pages and redirects included.
     """
     copy = source.local_copy
@@ -46,7 +49,19 @@ def openapi_tools(
     found = read_operations(document, lambda notice: notify(f"{place}: {notice}"), partial(_chosen, source))
     if not found:
         raise SpondaError(f"{place}: no operation can be used. Check its `paths`, and `include` and `exclude`.")
-    return [_tool(each, document, source, before_request) for each in found]
+    try:
+        origin = Origin(str(base_url(document, source)), name)
+    except SpondaError:
+        origin = Origin(str((folder or Path()) / location), name)
+    readers = {each.path: each.name for each in found if each.method == "GET" and not each.writes}
+    return [
+        _tool(each, document, source, origin, before_request).configured(replaces=_replaced(each, readers))
+        for each in found
+    ]
+
+
+def _replaced(operation: Operation, readers: dict[str, str]) -> str:
+    return readers.get(operation.path, "") if operation.method == "PUT" and operation.media_type else ""
 
 
 def _check_variables(document: Json, source: OpenApiSource) -> None:
@@ -72,7 +87,9 @@ def _chosen(source: OpenApiSource, names: list[str]) -> list[str]:
     return [name for name in included if not any(fnmatchcase(name, each) for each in source.exclude)]
 
 
-def _tool(operation: Operation, document: Json, source: OpenApiSource, before_request: Hook | None) -> Tool:
+def _tool(
+    operation: Operation, document: Json, source: OpenApiSource, origin: Origin, before_request: Hook | None
+) -> Tool:
     declared = source.paging.get(operation.name)
     paging = settle(declared, operation.paging, operation.inputs, f"paging.{operation.name}")
     is_paged = paging.style != "none" and (declared is not None or operation.method == "GET")
@@ -83,13 +100,13 @@ def _tool(operation: Operation, document: Json, source: OpenApiSource, before_re
             home = base_url(document, source)
         except SpondaError:
             home = base  # the document has servers only on its operations
-        keys = credentials(operation.security, source)
+        keys = credentials(operation.security, source, origin)
         async with new_client() as client:
-            connection = Connection(client, home, keys, advice(operation.security, source), before_request)
+            connection = Connection(client, home, keys, advice(operation.security, source, origin), before_request)
             if is_paged:
                 return await Pager(operation, paging, base, connection, source.most_pages, arguments).read()
             return body_of(await connection.send(build_request(operation, base, arguments)))
 
     parameters = operation.parameters_without((paging.parameter, paging.size_parameter))
-    settings = ToolSettings(writes=operation.method not in ("GET", "HEAD"), returns=operation.returns)
-    return Tool(operation.name, operation.description, parameters, run, settings)
+    settings = ToolSettings(writes=operation.writes, returns=operation.returns)
+    return Tool(operation.name, operation.description, parameters, run, settings, origin=origin)

@@ -42,6 +42,6 @@ def add(kit: Toolkit, folder: Folder, *, whisper: str = "base", offline: bool = 
         return [Call(name, {"path": path}) for path in named_files(folder, request, earlier, suffixes=SUFFIXES)]
 
     for each in (transcribe, listen):
-        kit.add(each, timeout=TIMEOUT_SECONDS, budget=800)
+        kit.add(each, writes=False, timeout=TIMEOUT_SECONDS, budget=800)
         kit.filler(each)(partial(fill, each.__name__))
     kit.group("audio", [transcribe, listen])

@@ -34,7 +34,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
             return report.description(*pictures) if len(pictures) == 1 else report.comparison(pictures)
 
     for each in (read_image, describe_image):
-        kit.add(each, timeout=TIMEOUT_SECONDS, budget=800)
+        kit.add(each, writes=False, timeout=TIMEOUT_SECONDS, budget=800)
     kit.group("vision", [read_image, describe_image])
 
     @kit.filler(read_image)
