@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sponda.lang.words import spaced
+from sponda.lang.words import spaced, word_class
 from sponda.results.analyse import DURATION, unit_of
 from sponda.results.artifact import Digest, Fact, Row
+from sponda.results.kept import kept_fields
 from sponda.results.reshape import VALUE
 from sponda.results.rows import fields_of, known
 from sponda.results.statistics import STATISTICS
@@ -18,7 +19,7 @@ def label(digest: Digest, name: str) -> str:
 
 def columns(digest: Digest, rows: Sequence[Row]) -> list[str]:
     """The fields worth showing: those that the tool keeps, or all but the units, which go with their figures."""
-    names = fields_of(rows)
+    names = kept_fields(digest, fields_of(rows))
     if digest.columns:
         return [name for name in digest.columns if name in names]
     units = {digest.toolkit.about(name).unit_field for name in names}
@@ -97,7 +98,10 @@ def listed(digest: Digest) -> Sequence[Row]:
 
 def lookup_lines(digest: Digest) -> str:
     """The rows with their fields' own names and values, for a model that must copy an identifier from them."""
-    shown = digest.question.voice.value
+    shown, names = digest.question.voice.value, fields_of(digest.rows)
+    taken = {name for tool in digest.toolkit.tools.values() for name in tool.identifiers} | word_class("identifiers")
+    wanted = {*kept_fields(digest, names), *(name for name in names if name in taken)}
     return "\n".join(
-        "; ".join(f"{name}: {shown(value)}" for name, value in row.items() if value is not None) for row in digest.rows
+        "; ".join(f"{name}: {shown(value)}" for name, value in row.items() if value is not None and name in wanted)
+        for row in digest.rows
     )

@@ -10,6 +10,7 @@ from typing import Any
 from sponda.results.artifact import Digest, Row
 from sponda.results.content import row_line
 from sponda.results.excerpt import excerpt
+from sponda.results.kept import withheld
 
 CHARACTERS_A_TOKEN = 2.5  # dates and figures take more tokens than prose
 
@@ -42,6 +43,7 @@ def _shortened(digest: Digest, row: Row, room: int) -> Row:
 
 
 def trim(digest: Digest) -> Digest:
+    digest = withheld(digest)
     rows, room = _ordered(digest), int(digest.tool.settings.budget * CHARACTERS_A_TOKEN)
     if (passage := digest.passage) and not passage.verbatim and len(passage.text) > room:
         text = excerpt(passage.text, [word.text for word in digest.question.words], room)
@@ -52,4 +54,4 @@ def trim(digest: Digest) -> Digest:
     # With no row at all, the answer would read as if nothing had been found.
     kept = rows[:fitting] or [_shortened(digest, row, room) for row in rows[:1]]
     notes = (digest.question.voice.say("shown", shown=len(kept), total=len(rows)),) if len(kept) < len(rows) else ()
-    return replace(digest, rows=tuple(kept), notes=(*digest.notes, *notes))
+    return replace(digest, rows=tuple(kept), untrimmed=digest.rows, notes=(*digest.notes, *notes))
