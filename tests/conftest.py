@@ -1,7 +1,9 @@
 """A clock, toolkits from three trades, and short ways to reach an agent, a guard and the result steps."""
 
+import json
 import signal
 from datetime import date, datetime, timedelta
+from types import SimpleNamespace
 from typing import Literal
 
 import pytest
@@ -19,6 +21,8 @@ from sponda.results import BUILT_IN, STEPS, Artifact, Digest
 from sponda.results.artifact import Question, frozen
 from sponda.results.rows import tabulate
 from sponda.tools.tool import Call
+from sponda.turn import Checked, Final, finish
+from sponda.understand.binding import Draft
 
 NOW = datetime(2025, 3, 12, 10)
 
@@ -26,6 +30,47 @@ NOW = datetime(2025, 3, 12, 10)
 def pytest_configure():
     # A shell's background job ignores Ctrl-C, and so would the programs that the tests start and interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def _own_state_folder(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.getbasetemp() / "state"))
+
+
+@pytest.fixture
+def logged(tmp_path):
+    """Reads the log of writes at `logged.path`: one key of each line."""
+
+    def read(key="outcome"):
+        return [json.loads(line)[key] for line in read.path.read_text().splitlines()]
+
+    read.path = tmp_path / "log" / "writes.jsonl"
+    return read
+
+
+@pytest.fixture
+def order(fleet, ran, monkeypatch):
+    """Every message is an order to `fleet` that locks `order.vans`, with no model. Locking `order.stuck` fails."""
+
+    def lock_van(van: str):
+        """Lock the doors of a van."""
+        ran.append(van)
+        if van == order.stuck:
+            raise TimeoutError
+        return {"doors": "locked"}
+
+    async def next_move(turn, model, options):
+        if turn.calls or turn.events[-1].stage == "order":
+            return Final(*finish(turn))
+        turn.pending, turn.ending, turn.tabular, turn.path = [], None, None, order.path
+        turn.note("order", "planned")
+        calls = [Call("lock_van", {"van": van}, f"Lock {van}: {order.doors} → locked") for van in order.vans]
+        return [Checked(call, fleet.tools["lock_van"], Draft(call, turn.question)) for call in calls]
+
+    order = SimpleNamespace(vans=["V-1", "V-2", "V-3"], stuck="", doors="open", path="direct")
+    fleet.add(lock_van, writes=True, examples=["Lock the vans"])
+    monkeypatch.setattr("sponda.turn.runner.next_move", next_move)
+    return order
 
 
 @pytest.fixture(scope="session")

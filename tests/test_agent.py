@@ -152,7 +152,7 @@ class TestApproval:
     def test_a_write_does_not_run_without_it(self, agent, fleet, ran, options):
         answer = agent(fleet, *self.SCRIPT, **options).ask(BOOK)
         assert (ran, answer.trace.calls) == ([], ())
-        assert "needs your approval" in answer.text
+        assert ("it was not approved" if "approve" in options else "approve=") in answer.text
 
     def test_a_failed_write_is_not_tried_again(self, agent, fleet, ran):
         async def broken(arguments):

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import partial
 from os import PathLike, fspath
 from typing import Any
 
@@ -20,13 +21,17 @@ from sponda.turn.grouped import Wishes
 from sponda.turn.runner import Runner
 from sponda.turn.speaker import ModelFailure
 from sponda.turn.state import OnProgress
+from sponda.turn.write_log import WriteLog
 from sponda.understand.router import Route
 
 Approve = Callable[[Call], bool | Awaitable[bool]]
 
 
 class Agent:
-    """Answers from a toolkit. A write runs only if `approve(call)` returns true. `now` fixes the clock."""
+    """Answers from a toolkit. A write runs only if `approve(call)` returns true. `now` fixes the clock.
+
+    `write_log` is a file to which each write and its outcome are appended.
+    """
 
     def __init__(
         self,
@@ -42,6 +47,7 @@ class Agent:
         now: Now = None,
         offline: bool = False,
         budget: Budget = BUDGET,
+        write_log: str | PathLike[str] | None = None,
     ) -> None:
         toolkit = toolkit if isinstance(toolkit, Toolkit) else Toolkit(toolkit)
         if model is None or isinstance(model, str | PathLike):
@@ -49,8 +55,8 @@ class Agent:
         setup = Setup(toolkit, shared_encoder(offline), guards, steps, model, budget=budget, direct=direct)
         seeing = vision_model or toolkit.vision_model
         seeing = load_model(fspath(seeing), offline=offline) if isinstance(seeing, str | PathLike) else seeing
-        self.runner = Runner(setup, model, seeing, Options(instructions, direct), clock(now))
-        self._approve = approve
+        self.runner = Runner(setup, model, seeing, Options(instructions, direct), clock(now), WriteLog(write_log))
+        self._consent = partial(_approved, approve) if approve else None
 
     def conversation(self, history: Iterable[Message] = ()) -> "Conversation":
         """A new conversation, or one that goes on from `history`."""
@@ -73,18 +79,19 @@ class Agent:
     async def _turn(self, text: str, memory: Memory, on_text: OnText | None, wishes: Wishes) -> tuple[Answer, Memory]:
         turn = await prepare(self.runner.setup, text, memory, self.runner.clock(), wishes)
         try:
-            final = await self.runner.run(turn, self._approved, on_text)
+            final = await self.runner.run(turn, self._consent, on_text)
         except ModelFailure as error:
             turn.fail(str(error))
             return finish(turn)
         return final.answer, final.memory
 
-    async def _approved(self, writes: Sequence[Checked]) -> bool:
-        for checked in writes:
-            verdict = self._approve(checked.call) if self._approve else False
-            if (await verdict if inspect.isawaitable(verdict) else verdict) is not True:
-                return False
-        return True
+
+async def _approved(approve: Approve, writes: Sequence[Checked]) -> bool:
+    for checked in writes:
+        verdict = approve(checked.call)
+        if (await verdict if inspect.isawaitable(verdict) else verdict) is not True:
+            return False
+    return True
 
 
 class Conversation:

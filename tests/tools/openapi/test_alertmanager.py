@@ -81,7 +81,7 @@ def test_an_agent_counts_the_alerts(toolkit, agent):
 def test_a_silence_is_made_only_with_approval(toolkit, agent):
     order = "Create a silence for alertname DiskFull from 2020-01-01T00:00:00Z to 2099-01-01T00:00:00Z, by Ada: cleanup"
     script = (("create_silence", SILENCE), "Done.")
-    assert "needs your approval" in agent(toolkit, *script).ask(order).text
+    assert "approve=" in agent(toolkit, *script).ask(order).text
     assert run(toolkit, "list_silences") == []
     agent(toolkit, *script, approve=lambda call: True).ask(order)
     assert [each["createdBy"] for each in run(toolkit, "list_silences")] == ["Ada"]
