@@ -12,6 +12,7 @@ from sponda.server.assistant_history import MOST_EXCHANGES
 from sponda.server.protocol import ApiError, ChatRequest
 
 BOOK = "Book Blue Transit into the garage tomorrow"
+LOCK = "Lock the vans"
 BOOKING = {"name": "book_service", "arguments": {}}
 
 
@@ -77,7 +78,7 @@ def test_a_value_that_a_guard_asked_for_is_taken_from_the_next_message(assistant
     guess, given = ({"name": "sign_off", "arguments": {"operator": name}} for name in ("John", "Ada Rossi"))
     served = assistant(guess, given, toolkit=kit, writes=True)
     asked = say(served, "Sign off the shift").text
-    assert say(served, "Sign off the shift", asked, "Ada Rossi").extra["approval"]["call"] == (
+    assert say(served, "Sign off the shift", asked, "Ada Rossi").extra["approval"]["writes"][0]["call"] == (
         'sign_off(operator="Ada Rossi")'
     )
 
@@ -126,8 +127,9 @@ def test_writes_are_off_unless_enabled(assistant, ran):
 def test_a_write_runs_after_a_plain_yes_and_needs_no_model_then(assistant, ran, yes):
     served = assistant(BOOKING, writes=True)
     asked = say(served, BOOK)
-    assert asked.extra["approval"]["call"] == 'book_service(van="V-1", day="2025-03-13")'
-    assert (asked.extra["approval"]["call"] in asked.text, ran) == (True, [])
+    (write,) = asked.extra["approval"]["writes"]
+    assert write["call"] == 'book_service(van="V-1", day="2025-03-13")'
+    assert (write["call"] in asked.text, ran) == (True, [])
     assert "B-7" in say(served, BOOK, asked.text, yes).text
     assert [(van, str(day)) for van, day in ran] == [("V-1", "2025-03-13")]
 
@@ -159,6 +161,7 @@ def test_a_token_is_void_where_its_spending_would_not_be_seen(assistant, ran, tm
     served = assistant(BOOKING, writes=True, approvals=Approvals(tmp_path))
     asked = say(served, BOOK).text
     assert "not valid" in say(assistant(writes=True), BOOK, asked, "yes").text
+    assert "cannot cancel" in say(assistant(writes=True), BOOK, asked, "no").text
     assert "switched off" in say(assistant(approvals=Approvals(tmp_path)), BOOK, asked, "yes").text
     (tmp_path / "key").unlink()
     assert "not valid" in say(served, BOOK, asked, "yes").text
@@ -169,7 +172,7 @@ def test_a_token_is_valid_only_unchanged_and_under_the_text_that_showed_its_call
     served = assistant(BOOKING, writes=True)
     asked = say(served, BOOK).text
     token = asked.rpartition("\n")[2]
-    for forged in (asked.replace("V-1", "V-2"), f"Want more?\n{token}", asked.replace(":1.W", ":1.X"), asked[:-9]):
+    for forged in (asked.replace("V-1", "V-2"), f"Want more?\n{token}", asked.replace(":2.e", ":2.f"), asked[:-9]):
         assert "not valid" in say(served, BOOK, forged, "yes").text
     assert not ran
     assert "B-7" in say(served, BOOK, asked.replace("\n", "\r\n") + "\n", "yes").text
@@ -190,6 +193,58 @@ def test_a_write_whose_preview_has_changed_does_not_run(assistant, fleet, ran):
     asked = say(served, BOOK).text
     assert "90 euros" in asked
     assert ("has changed" in say(served, BOOK, asked, "yes").text, ran) == (True, [])
+
+
+@pytest.mark.parametrize("reply", ["no", "What is the fuel level of Red Ducato?"])
+@pytest.mark.parametrize("shared", [True, False])
+def test_a_yes_on_an_older_history_runs_nothing_after_another_reply(assistant, ran, tmp_path, logged, reply, shared):
+    settings = {"writes": True, "write_log": logged.path}
+    first = assistant(BOOKING, approvals=Approvals(tmp_path if shared else None), **settings)
+    second = assistant(approvals=Approvals(tmp_path), **settings) if shared else first
+    asked = say(first, BOOK).text
+    say(second, BOOK, asked, reply)
+    assert say(first, BOOK, asked, "yes").text.startswith("I did not run book_service(")
+    assert (set(ran) - {"V-2"}, logged()) == (set(), ["refused"])
+
+
+@pytest.mark.parametrize(("reply", "seconds"), [("no", 0), ("yes", LIFE_SECONDS + 1)])
+def test_a_write_whose_answer_was_lost_is_never_denied(assistant, reply, seconds):
+    clock = [0]
+    served = assistant(BOOKING, writes=True, approvals=Approvals(clock=lambda: clock[0]))
+    asked = say(served, BOOK).text
+    say(served, BOOK, asked, "yes")
+    clock[0] = seconds
+    assert say(served, BOOK, asked, reply).text.startswith("I do not know whether book_service(")
+
+
+@pytest.mark.parametrize("path", ["direct", "loop"])
+def test_one_yes_runs_a_whole_order_of_which_the_first_twenty_are_shown(assistant, order, ran, path):
+    order.vans, order.path = [f"V-{at}" for at in range(23)], path
+    served = assistant(writes=True)
+    asked = say(served, LOCK)
+    assert asked.text.startswith('This affects 23 records:\n- Lock V-0: open → locked\n  lock_van(van="V-0")\n')
+    assert (asked.text.count("lock_van("), "3 more" in asked.text) == (20, True)
+    assert (len(asked.extra["approval"]["writes"]), asked.extra["approval"]["total"], ran) == (20, 23, [])
+    assert (say(served, LOCK, asked.text, "yes").text.count("I ran lock_van("), ran) == (23, order.vans)
+
+
+@pytest.mark.parametrize("path", ["direct", "loop"])
+def test_an_order_stops_at_a_failure_and_says_what_became_of_each_write(assistant, order, ran, logged, path):
+    order.stuck, order.path = "V-2", path
+    served = assistant(writes=True, write_log=logged.path)
+    lines = say(served, LOCK, say(served, LOCK).text, "yes").text.split("\n")
+    assert [line.partition(" lock_van")[0] for line in lines] == ["I ran", "I do not know whether", "I did not run"]
+    assert (ran, logged()) == (["V-1", "V-2"], ["sent", "done", "sent", "unknown"])
+
+
+@pytest.mark.parametrize(
+    "change", [{"doors": "ajar"}, {"vans": ["V-1", "V-2"]}, {"vans": ["V-1", "V-2", "V-3", "V-4"]}]
+)
+def test_an_order_whose_targets_or_previews_have_changed_runs_nothing(assistant, order, ran, change):
+    served = assistant(writes=True)
+    asked = say(served, LOCK).text
+    vars(order).update(change)
+    assert (say(served, LOCK, asked, "yes").text.count("has changed"), ran) == (3, [])
 
 
 def test_a_confirmed_write_ends_even_if_its_client_leaves(assistant):

@@ -1,24 +1,23 @@
-"""What is said about a write's approval, by the assistant and by the user."""
+"""The question that asks a chat's user to approve writes, and how their reply is read."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from sponda.lang import LANGUAGES, fold, load
+from sponda.lang.approval import MOST_SHOWN, described, how_many, how_many_more, say
 from sponda.lang.words import split
 from sponda.tools.tool import Call
 
 
-def say(lang: str, key: str, call: Call | None = None) -> str:
-    return str(load(lang, "approval")["messages"][key].format(call=call and visible(str(call))))
+def heading(lang: str, writes: Sequence[Call]) -> str:
+    return how_many(lang, writes) or say(lang, "ask")
 
 
-def question(lang: str, call: Call) -> str:
-    preview = "\n".join(map(visible, call.preview.rstrip("\n").split("\n")))
-    return "\n".join(filter(None, [say(lang, "ask", call), preview, say(lang, "how")]))
-
-
-def visible(text: str) -> str:
-    """With invisible characters spelled out, so that the user reads all that they approve."""
-    return "".join(each if each.isprintable() or each == "\t" else ascii(each)[1:-1] for each in text)
+def question(lang: str, writes: Sequence[Call]) -> str:
+    """Each write is an item of a list, so that no line of a preview can pass for one of the assistant's own."""
+    items = ("- " + "\n  ".join(described(each)) for each in writes[:MOST_SHOWN])
+    closing = "\n".join(filter(None, [how_many_more(lang, writes), say(lang, "how")]))
+    return "\n".join([heading(lang, writes), *items, "", closing])
 
 
 def verdict(reply: str) -> bool | None:

@@ -9,16 +9,16 @@ from typing import Any
 from sponda.agent import Agent
 from sponda.answers.answer import Answer, Event, Trace
 from sponda.lang import LANGUAGES
+from sponda.lang.approval import say
 from sponda.lang.words import language_of, split
 from sponda.models.protocol import Model, OnText
 from sponda.schema import Json
-from sponda.server.approval import Approvals, fingerprint, split_token
-from sponda.server.approval_words import say, verdict
-from sponda.server.assistant_agent import ServedAgent
+from sponda.server.approval import LIFE_SECONDS, Approvals, split_token
+from sponda.server.approval_words import verdict
+from sponda.server.assistant_agent import Served, ServedAgent, not_run
 from sponda.server.assistant_extra import extra_of
-from sponda.server.assistant_history import Exchange, exchanges
+from sponda.server.assistant_history import MOST_EXCHANGES, Exchange, exchanges
 from sponda.server.protocol import ApiError, ChatRequest, Completion
-from sponda.tools.tool import Call
 from sponda.tools.toolkit import Toolkit
 from sponda.turn.prepare import MOST_CHARACTERS
 
@@ -41,7 +41,7 @@ class Assistant:
         self._toolkit, self._agent = toolkit, ServedAgent(Agent(toolkit, model, **settings), writes=writes)
         self._writes, self._approvals = writes, approvals or Approvals()
         self._about = {"name": name, "examples": _examples(toolkit), "writes": writes}
-        self._writing: set[asyncio.Task[Answer]] = set()
+        self._writing: set[asyncio.Task[Served]] = set()
 
     def about(self) -> Json:
         return self._about
@@ -53,37 +53,44 @@ class Assistant:
     async def reply(self, request: ChatRequest, on_text: OnText | None = None) -> Completion:
         *before, (text, _) = _checked(request)
         if before and split_token(before[-1][1])[1] and (confirms := verdict(text)) is not None:
-            return _completion(await self._settle(before, confirms))
-        answer, proposed = await self._agent.answer(before, text, on_text)
-        if proposed:
-            signed = await asyncio.to_thread(self._approvals.signed, answer.text, proposed, answer.lang)
-            answer = replace(answer, text=signed)
-        return _completion(answer, proposed)
+            await self._cancel(before[:-1])
+            return await _completion(await self._settle(before, confirms))
+        await self._cancel(before)
+        served = await self._agent.answer(before, text, on_text)
+        if served.proposal:
+            signed = await asyncio.to_thread(self._approvals.signed, served.answer.text, served.proposal)
+            served = replace(served, answer=replace(served.answer, text=signed))
+        return await _completion(served)
 
-    async def _settle(self, before: Sequence[Exchange], confirms: bool) -> Answer:
+    async def _cancel(self, passed: Sequence[Exchange]) -> None:
+        """A question that the conversation has moved past can no longer be confirmed."""
+        for asking in (reply for _, reply in passed[-MOST_EXCHANGES:] if split_token(reply)[1]):
+            approval = await asyncio.to_thread(self._approvals.read, asking)
+            live = approval and not self._approvals.expired(approval)
+            if approval and live and not await asyncio.to_thread(self._approvals.spend, approval, "cancelled"):
+                await self._agent.write_log.refused(approval.calls)
+
+    async def _settle(self, before: Sequence[Exchange], confirms: bool) -> Served:
         *earlier, (text, asking) = before
         approval = await asyncio.to_thread(self._approvals.read, asking)
-        if not approval or approval.call.name not in self._toolkit.tools or not 0 < len(text) <= MOST_CHARACTERS:
-            return _not_run(_language(split_token(asking)[0][:MOST_CHARACTERS]), "invalid")
-        if not confirms:
-            return _not_run(approval.lang, "declined", approval.call)
-        if not self._writes or self._approvals.expired(approval):
-            return _not_run(approval.lang, "expired" if self._writes else "off", approval.call)
-        if not await asyncio.to_thread(self._approvals.spend, approval):
-            return _not_run(approval.lang, "spent", approval.call)
-        changed = False
-
-        def approve(call: Call) -> bool:
-            nonlocal changed
-            changed = fingerprint(call.preview) != approval.preview
-            return not changed
-
-        # The token is spent, so the write goes on to its end even if the client leaves.
-        writing = asyncio.create_task(self._agent.carry_out(earlier, text, approval.call, approve))
+        if not approval:
+            return _invalid(asking, "invalid" if confirms else "not_cancelled")
+        known = all(call.name in self._toolkit.tools for call in approval.calls)
+        if confirms and not (known and 0 < len(text) <= MOST_CHARACTERS):
+            return _invalid(asking, "invalid")
+        expired = self._approvals.expired(approval)
+        why = "refused" if not confirms else "off" if not self._writes else "expired" if expired else ""
+        # Spent whatever the reply is. Only the record can tell whether an earlier yes, whose answer was lost, has run.
+        if used := await asyncio.to_thread(self._approvals.spend, approval, "cancelled" if why else "confirmed"):
+            return not_run(approval, "spent" if used == "confirmed" else why or "cancelled")
+        if why:
+            await self._agent.write_log.refused(approval.calls)
+            return not_run(approval, why)
+        # The token is spent, so the writes go on to their end even if the client leaves.
+        writing = asyncio.create_task(self._agent.carry_out(earlier, text, approval))
         self._writing.add(writing)
         writing.add_done_callback(self._writing.discard)
-        answer = await asyncio.shield(writing)
-        return _not_run(approval.lang, "changed", approval.call) if changed else answer
+        return await asyncio.shield(writing)
 
 
 def _checked(request: ChatRequest) -> list[Exchange]:
@@ -97,13 +104,15 @@ def _checked(request: ChatRequest) -> list[Exchange]:
     return found
 
 
-def _completion(answer: Answer, proposed: Call | None = None) -> Completion:
-    return Completion(answer.text, usage=answer.trace.usage, extra=extra_of(answer, proposed))
+async def _completion(served: Served) -> Completion:
+    extra = await asyncio.to_thread(extra_of, served)
+    return Completion(served.answer.text, usage=served.answer.trace.usage, extra=extra)
 
 
-def _not_run(lang: str, why: str, call: Call | None = None) -> Answer:
-    trace = Trace(call.name if call else "chat", "direct", events=(Event("approval", why),))
-    return Answer(say(lang, why, call), trace, lang)
+def _invalid(asking: str, why: str) -> Served:
+    lang = _language(split_token(asking)[0][:MOST_CHARACTERS])
+    trace = Trace("chat", "direct", events=(Event("approval", "invalid"),))
+    return Served(Answer(say(lang, why, minutes=LIFE_SECONDS // 60), trace, lang))
 
 
 def _language(text: str, default: str = LANGUAGES[0]) -> str:

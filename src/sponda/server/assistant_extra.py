@@ -5,33 +5,29 @@ from collections.abc import Mapping
 from datetime import date, time, timedelta
 from typing import Any
 
-from sponda.answers.answer import Answer, Section
-from sponda.results.artifact import Artifact
-from sponda.results.rows import fields_of
+from sponda.answers.answer import Section
+from sponda.lang.approval import MOST_SHOWN, how_many_more, preview_lines, say, visible
+from sponda.results.analyse import quantities
+from sponda.results.artifact import Digest
+from sponda.results.kept import is_kept
 from sponda.schema import Json
-from sponda.server.approval_words import say, visible
-from sponda.tools.tool import Call
+from sponda.server.approval import Proposal
+from sponda.server.approval_words import heading
+from sponda.server.assistant_agent import Served
+from sponda.server.assistant_table import source_of
 
 MOST_ROWS = 10_000
-_AS_THEY_ARE = (str, int)
+_EXACT_IN_JAVASCRIPT = 2**53
 
 
-def extra_of(answer: Answer, proposed: Call | None) -> Json:
-    trace, lang = answer.trace, answer.lang
-    # The artifacts of lookups come first, and have no section.
-    artifacts = answer.artifacts[len(answer.artifacts) - len(answer.sections) :]
+def extra_of(served: Served) -> Json:
+    answer, trace = served.answer, served.answer.trace
     return {
-        "lang": lang,
+        "lang": answer.lang,
         "failed": answer.failed,
-        "sections": [_section(*pair) for pair in zip(answer.sections, artifacts, strict=True)],
+        "sections": [_section(*pair) for pair in zip(answer.sections, served.digests, strict=True)],
         "choices": list(answer.choices),
-        "approval": proposed
-        and {
-            "call": visible(str(proposed)),
-            "preview": proposed.preview,
-            "yes": say(lang, "yes"),
-            "no": say(lang, "no"),
-        },
+        "approval": served.proposal and _approval(served.proposal),
         "trace": {
             "intent": trace.intent,
             "path": trace.path,
@@ -42,9 +38,21 @@ def extra_of(answer: Answer, proposed: Call | None) -> Json:
     }
 
 
-def _section(section: Section, artifact: Artifact) -> Json:
-    rows = artifact.rows[:MOST_ROWS]
-    names = list(fields_of(rows))
+def _approval(proposal: Proposal) -> Json:
+    calls, lang = proposal.calls, proposal.lang
+    shown = ({"preview": "\n".join(preview_lines(each)), "call": visible(str(each))} for each in calls[:MOST_SHOWN])
+    return {
+        "heading": heading(lang, calls),
+        "writes": list(shown),
+        "total": len(calls),
+        "more": how_many_more(lang, calls),
+        "yes": say(lang, "yes"),
+        "no": say(lang, "no"),
+    }
+
+
+def _section(section: Section, digest: Digest) -> Json:
+    names, rows = source_of(digest)
     return {
         "headline": section.headline,
         "text": section.text,
@@ -52,18 +60,29 @@ def _section(section: Section, artifact: Artifact) -> Json:
         "rows": list(map(list, section.rows)),
         "notes": list(section.notes),
         # A plot of a part would pass for the whole.
-        "series": _plain(section.series) if len(section.series) <= MOST_ROWS else [],
+        "series": _plain(section.series) if len(section.series) <= MOST_ROWS and _may_plot(digest) else [],
         "table": {
             "columns": names,
-            "rows": [[_plain(row.get(name)) for name in names] for row in rows],
-            "total": len(artifact.rows),
+            "rows": [[_plain(row.get(name)) for name in names] for row in rows[:MOST_ROWS]],
+            "total": len(rows),
         },
     }
 
 
+def _may_plot(digest: Digest) -> bool:
+    """Whether the plotted field is kept: that of the answer's figure, or else the first quantity."""
+    if not digest.tool.settings.keep:
+        return True
+    names = quantities(digest, digest.artifact.rows)
+    plotted = [*(fact.field for fact in digest.facts if fact.field in names), *names][:1]
+    return all(is_kept(digest.toolkit, digest.tool.name, name) for name in plotted)
+
+
 def _plain(value: Any) -> Any:
-    if value is None or isinstance(value, _AS_THEY_ARE):
+    if value is None or isinstance(value, str):
         return value
+    if isinstance(value, int):
+        return value if abs(value) <= _EXACT_IN_JAVASCRIPT else str(value)
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if isinstance(value, date | time):

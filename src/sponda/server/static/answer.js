@@ -11,7 +11,7 @@ export function answer({ text, extra, finish }, send) {
   const cut = finish === "length" && element("p", { class: "note" }, phrase("cut_off"));
   if (!extra) return [...markdown(text), cut];
   return [
-    ...body(extra.approval ? beforeAsking(visible(text), extra.approval.call) : visible(text), extra),
+    ...body(extra.approval ? beforeAsking(visible(text), extra.approval.heading) : visible(text), extra),
     cut,
     extra.approval && approval(extra.approval, send),
     !extra.approval && extra.choices.length && choices(extra.choices, send),
@@ -20,13 +20,11 @@ export function answer({ text, extra, finish }, send) {
 }
 
 /** The text ends by asking for approval in words, which the approval box does in its place. */
-function beforeAsking(text, call) {
-  const at = text.lastIndexOf(call);
-  return at < 0 ? text : text.slice(0, text.lastIndexOf("\n", at) + 1);
+function beforeAsking(text, heading) {
+  const lines = text.split("\n");
+  const at = lines.lastIndexOf(heading);
+  return at < 0 ? text : lines.slice(0, at).join("\n");
 }
-
-/** The user must be able to read all that they approve. */
-const spelledOut = (text) => text.replace(/[^\P{C}\n\t]/gu, (each) => `\\u{${each.codePointAt(0).toString(16)}}`);
 
 /** Each section in the place of its text, so that nothing said around them is lost. */
 function body(text, { lang, sections, trace }) {
@@ -48,13 +46,14 @@ function choices(texts, send) {
   return worded(element("fieldset", { class: "actions" }, buttons), "choices", {}, "label");
 }
 
-function approval({ call, preview, yes, no }, send) {
+function approval({ heading, writes, more, yes, no }, send) {
   return element(
     "fieldset",
     { class: "approval" },
     element("legend", {}, phrase("approval")),
-    code(call),
-    preview && code(spelledOut(preview)),
+    element("p", {}, heading),
+    writes.map(write),
+    more && element("p", {}, more),
     element(
       "div",
       { class: "actions" },
@@ -62,6 +61,12 @@ function approval({ call, preview, yes, no }, send) {
       button({}, () => send(no), phrase("decline")),
     ),
   );
+}
+
+/** In words, and the exact call beneath. A preview of several lines may be a diff, whose columns matter. */
+function write({ preview, call }) {
+  const words = preview && (preview.includes("\n") ? code(preview) : element("p", {}, preview));
+  return element("div", { class: "write" }, words, code(call));
 }
 
 export function problem(failure, retry) {
