@@ -10,14 +10,16 @@ from sponda.turn.budget import BUDGET
 
 @pytest.fixture
 def build(now):
-    def make(tools=(), toolkit=(), script=(), *, model=None, before=(), after=(), budget=BUDGET, **options):
+    def make(
+        tools=(), toolkit=(), script=(), *, model=None, before=(), after=(), budget=BUDGET, write_log=None, **options
+    ):
         from langchain.agents import create_agent
         from langgraph.checkpoint.memory import InMemorySaver
 
         from sponda.langchain import ChatSponda, SpondaMiddleware
 
         make.model = ScriptedModel(script)
-        middleware = [*before, SpondaMiddleware(toolkit, now=now, budget=budget), *after]
+        middleware = [*before, SpondaMiddleware(toolkit, now=now, budget=budget, write_log=write_log), *after]
         options = {"checkpointer": InMemorySaver()} | options
         return create_agent(model or ChatSponda(make.model), list(tools), middleware=middleware, **options)
 

@@ -4,11 +4,13 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Annotated
 
 import pytest
 from pydantic import BaseModel
 
+import sponda
 from sponda import Passage, Toolkit
 from sponda.tools.partial import Partial
 from sponda.tools.tool import Tool
@@ -142,14 +144,17 @@ def test_an_exception_becomes_a_message_that_the_answer_repeats(build, ask, flee
     assert state["messages"][-1].text == result.content
 
 
-def test_an_undeclared_tool_is_not_tried_twice(build, ask, ran):
+def test_an_undeclared_write_needs_approval_and_is_not_tried_twice(build, ask, ran, monkeypatch):
     @tool
-    def find_customer(name: str):
-        """Find a customer by name."""
+    def remove_customer(name: str):
+        """Remove a customer by name."""
         ran.append(name)
         raise ConnectionError
 
-    (result,) = results(ask(build([find_customer], script=[FOUND]), FIND))
+    monkeypatch.setattr("sponda.langchain.tools.tool", partial(sponda.tool, writes=True))
+    agent = build([remove_customer], script=[{"name": "remove_customer", "arguments": {"name": "Ada"}}])
+    assert (len(ask(agent, "Remove the customer named Ada")["__interrupt__"]), ran) == (1, [])
+    (result,) = results(ask(agent, decided("approve")))
     assert (ran, result.status) == (["Ada"], "error")
 
 
@@ -185,7 +190,40 @@ def test_anything_but_an_approval_leaves_a_write_undone(build, ask, fleet, ran, 
     ask(agent, BOOK)
     text = ask(agent, reply)["messages"][-1].text
     assert ran == (["V-2"] if reply == FUEL else [])
-    assert ("41.5" if reply == FUEL else "approval") in text
+    assert ("41.5" if reply == FUEL else "not approved") in text
+
+
+@pytest.mark.parametrize(("kind", "outcomes"), [("approve", {"sent", "done"}), ("reject", {"refused"})])
+def test_one_interrupt_shows_and_decides_all_the_writes_of_a_message(build, ask, fleet, ran, logged, kind, outcomes):
+    fleet.preview("book_service")(lambda van, day: f"Book {van}")
+    calls = [{"name": "book_service", "args": {"van": van}, "id": van} for van in ("V-1", "V-2")]
+    model = Native(responses=[AIMessage("", tool_calls=calls), AIMessage("")])
+    agent = build(toolkit=fleet, model=model, write_log=logged.path)
+    (pause,) = ask(agent, "Book Blue Transit and Red Ducato into the garage tomorrow")["__interrupt__"]
+    first, _ = pause.value["action_requests"]
+    assert first["description"] == 'This affects 2 records:\nBook V-1\nbook_service(van="V-1", day="2025-03-13")'
+    assert "__interrupt__" not in ask(agent, decided(kind))
+    assert (len(ran), set(logged())) == (2 * (kind == "approve"), outcomes)
+
+
+def test_a_write_whose_preview_has_changed_does_not_run(build, ask, fleet, ran):
+    prices = iter(["It costs 90 euros.", "It costs 900 euros."])
+    fleet.preview("book_service")(lambda van, day: next(prices))
+    agent = build(toolkit=fleet, script=BOOKING)
+    ask(agent, BOOK)
+    assert ("has changed" in ask(agent, decided("approve"))["messages"][-1].text, ran) == (True, [])
+
+
+def test_a_write_that_cannot_be_logged_is_not_sent(build, ask, fleet, ran, tmp_path):
+    agent = build(toolkit=fleet, script=BOOKING, write_log=tmp_path)
+    ask(agent, BOOK)
+    assert ("log of writes" in ask(agent, decided("approve"))["messages"][-1].text, ran) == (True, [])
+
+
+def test_content_holds_only_kept_fields(build, ask, fleet):
+    fleet.configure("get_trips", keep=["start", "km"])
+    (result,) = results(ask(build(toolkit=fleet), "List yesterday's trips of Blue Transit"))
+    assert ("30" in result.content, "Ada" in result.content) == (True, False)
 
 
 def test_a_follow_up_builds_on_its_own_thread_only(build, ask, fleet, ran):

@@ -4,8 +4,10 @@ import asyncio
 import threading
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import nullcontext
 from functools import partial
 from itertools import takewhile
+from os import PathLike
 from typing import Any, NamedTuple
 
 from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse, ToolCallRequest
@@ -14,9 +16,10 @@ from langchain_core.tools import BaseTool
 from langgraph.errors import GraphBubbleUp
 
 from sponda.blocking import wait_for
-from sponda.errors import SpondaError
+from sponda.errors import SpondaError, ToolError
 from sponda.guards import GUARDS, Guard
-from sponda.langchain import handled, running
+from sponda.lang.approval import say_of_each
+from sponda.langchain import approval, handled, running
 from sponda.langchain.chat import ChatSponda
 from sponda.langchain.messages import call_of, from_langchain
 from sponda.langchain.replying import Replying, about, structured
@@ -30,6 +33,7 @@ from sponda.results import STEPS, Step
 from sponda.tools.running import in_daemon_thread
 from sponda.tools.toolkit import Toolkit
 from sponda.turn.budget import BUDGET, Budget, Meter
+from sponda.turn.write_log import Unlogged, WriteLog
 
 _KEPT_RELAYS = 16
 
@@ -60,13 +64,14 @@ class SpondaMiddleware(AgentMiddleware[Any, Any, Any]):
         now: Now = None,
         offline: bool = False,
         budget: Budget = BUDGET,
+        write_log: str | PathLike[str] | None = None,
     ) -> None:
         self._toolkit = toolkit if isinstance(toolkit, Toolkit) else Toolkit(toolkit)
         self.tools = [ToolkitTool.of(each) for each in self._toolkit.tools.values()]
         self._relay = partial(
             Relay, guards=tuple(guards), steps=tuple(steps), direct=direct, now=now, offline=offline, budget=budget
         )
-        self._clock, self._budget = clock(now), budget
+        self._clock, self._budget, self._write_log = clock(now), budget, WriteLog(write_log)
         self._voter: Model = _NoVote()
         self._indexed: OrderedDict[tuple[int, ...], _Indexed] = OrderedDict()
         self._lock = threading.Lock()
@@ -84,15 +89,24 @@ class SpondaMiddleware(AgentMiddleware[Any, Any, Any]):
             return await handler(request)
         if isinstance(request.model, ChatSponda):
             self._voter = request.model.backend
-        relay, replying = (await asyncio.to_thread(self._index, tools)).relay, Replying()
+        (relay, toolkit, _), replying = await asyncio.to_thread(self._index, tools), Replying()
         messages = _for_relay([*filter(None, [request.system_message]), *request.messages])
         model = handled.HandledModel(request, handler)
         terms, spent = _terms(request.tool_choice), _spent(request.messages)
         move = await relay.move(messages, terms, replying.stream, model=model, spent=spent)
         message = replying.message(move, [each.name for each in tools])
+        if move.calls:
+            await asyncio.to_thread(approval.propose, message, move.calls, toolkit, Transcript.of(messages).voice)
         if request.response_format is None or move.calls:
             return ModelResponse([message])
         return await structured(request, handler, message)
+
+    def after_model(self, state: Any, runtime: Any) -> dict[str, Any] | None:
+        decided = approval.decide(state["messages"], self._toolkit)
+        return {"messages": [decided]} if decided else None
+
+    async def aafter_model(self, state: Any, runtime: Any) -> dict[str, Any] | None:
+        return await asyncio.to_thread(self.after_model, state, runtime)
 
     async def awrap_tool_call(self, request: ToolCallRequest, handler: running.Handler) -> Any:
         wanted, call = request.tool_call, call_of(request.tool_call)
@@ -103,20 +117,20 @@ class SpondaMiddleware(AgentMiddleware[Any, Any, Any]):
         tools = [known[name] for name in about(caller)["tools"] if name in known]
         relay, toolkit, _ = await asyncio.to_thread(self._index, tools)
         messages, tool, attached = _for_relay(earlier), toolkit.tools[call.name], None
-        meter = Meter(self._budget, _spent([caller]))
+        meter, lang = Meter(self._budget, _spent([caller])), Transcript.of(messages).voice.lang
         try:
-            if tool.settings.writes:
-                with meter.paused():
-                    await running.approve(toolkit, call, Transcript.of(messages).voice)
-            # Nothing says that an undeclared tool only reads, so like a write it is never tried twice, nor cut.
-            tool = tool if call.name in self._toolkit.tools else tool.configured(writes=True)
-            async with meter.running(tool):
+            if tool.settings.writes and (refusal := approval.refusal(caller, wanted["id"], call, lang)):
+                await self._write_log.refused([call])
+                raise ToolError(refusal)
+            async with meter.running(tool), self._write_log.sending(call) if tool.settings.writes else nullcontext():
                 outcome, response = await running.run(tool, request, handler, self._clock())
             if not isinstance(response, ToolMessage):
                 return response
             attached = response.artifact
         except GraphBubbleUp:
             raise
+        except Unlogged as error:
+            outcome = ToolError(say_of_each(lang, "unlogged", [call], cause=error))
         except Exception as error:
             outcome = error
         content, artifact = await relay.digest(messages, call, outcome)

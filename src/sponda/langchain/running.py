@@ -1,6 +1,5 @@
-"""Running one call through the handler: approval first, then the time-out, retry and splitting that its tool sets."""
+"""Running one call through the handler, with the time-out, retry and splitting that its tool sets."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime
@@ -8,36 +7,17 @@ from typing import Any
 
 from langchain.agents.middleware import ToolCallRequest
 from langchain_core.messages import ToolMessage
-from langgraph.types import interrupt
 
-from sponda.errors import ToolError
 from sponda.guards import failure
 from sponda.guards.temporal import pieces
-from sponda.lang.voice import Voice
 from sponda.langchain.messages import call_of, tool_call
 from sponda.langchain.results import outcome_in
 from sponda.langchain.tools import returning_json
 from sponda.results.rows import merged
 from sponda.schema import Json
 from sponda.tools.tool import Call, Tool
-from sponda.tools.toolkit import Toolkit
 
 Handler = Callable[[ToolCallRequest], Awaitable[Any]]
-
-
-async def approve(toolkit: Toolkit, call: Call, voice: Voice) -> None:
-    """Interrupts the graph, in the form that LangChain's own approvals take. Anything but an approval raises."""
-    preview = toolkit.previews.get(call.name)
-    shown = voice.pick(await asyncio.to_thread(preview, **call.arguments)) if preview else ""
-    match interrupt(
-        {
-            "action_requests": [{"name": call.name, "args": call.arguments, "description": shown or str(call)}],
-            "review_configs": [{"action_name": call.name, "allowed_decisions": ["approve", "reject"]}],
-        }
-    ):
-        case {"decisions": [{"type": "approve"}]}:
-            return
-    raise ToolError(voice.say("refused", call=call))
 
 
 async def run(tool: Tool, request: ToolCallRequest, handler: Handler, now: datetime) -> tuple[Any, Any]:
