@@ -65,6 +65,10 @@ class Conversation:
             case "write" | "edit" | "command":
                 call = {"write": WRITE, "edit": EDIT, "command": COMMAND}[text]
                 return answer("Done." if await self.approve(call) else "Refused.")
+            case "order" | "chiudi tutte le valvole":
+                among = tuple(Call("close_valve", {"valve": at}, f"Close valve {at}") for at in range(22))
+                verdicts = [await self.approve(Call(each.name, each.arguments, each.preview, among)) for each in among]
+                return answer(f"Approved {sum(verdicts)}.")
             case "which groups":
                 return answer(f"forced {group}, closed {sorted(self.closed)}")
             case "attached":

@@ -107,6 +107,20 @@ def test_a_write_shows_its_exact_call_and_needs_a_yes(terminal, keys, outcome):
     ask.expect_exact(outcome)
 
 
+def test_an_order_is_asked_about_once_each_time_that_it_is_given(terminal):
+    chat = terminal("chat", NO_COLOR="1")
+    for _ in range(2):
+        say(chat, "order", "This affects 22 records:\r\nClose valve 0\r\n  close_valve(valve=0)")
+        chat.expect_exact("close_valve(valve=19)\r\n… and 2 more.")
+        say(chat, "y", "Approved 22.")
+
+
+def test_an_approval_is_asked_in_the_language_of_the_order(terminal):
+    ask = terminal("ask", "chiudi tutte le valvole")
+    ask.expect_exact("riguarda 22 record")
+    say(ask, "s", "Approved 22.")
+
+
 def test_a_yes_typed_before_the_call_is_shown_approves_nothing(terminal):
     chat = terminal("chat")
     say(chat, "write\ry", "[y/N]")
@@ -139,7 +153,7 @@ def test_an_edit_is_shown_as_a_coloured_diff(terminal):
 
 
 def test_a_command_is_shown_exactly(terminal):
-    terminal("ask", "command", NO_COLOR="1").expect_exact("Write: run\r\nls **/*.py \\\r\n-l\\r\r\n")
+    terminal("ask", "command", NO_COLOR="1").expect_exact('ls **/*.py \\\r\n-l\\r\r\n  run(command="ls")')
 
 
 @pytest.mark.parametrize(("keys", "outcome"), [("y", "Done."), ("n", "Refused.")])

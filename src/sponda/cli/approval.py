@@ -4,29 +4,30 @@ import asyncio
 import re
 import signal
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import TYPE_CHECKING
 
 from sponda.cli.drawing import console_on
-from sponda.cli.printable import exact
 from sponda.cli.problems import report
 from sponda.cli.status import StatusLine
+from sponda.lang.approval import MOST_SHOWN, how_many, how_many_more, preview_lines, say, visible
 from sponda.tools.tool import Call
 
 if TYPE_CHECKING:
     from prompt_toolkit.input import Input
 
-AGREEMENT = ("y", "yes")
+AGREEMENT = ("y", "yes", "s", "si", "sì")
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def approver(status: StatusLine, *, yes: bool, may_ask: bool) -> Callable[[Call], Awaitable[bool]]:
+def approver(
+    status: StatusLine, lang: Callable[[], str], *, yes: bool, may_ask: bool
+) -> Callable[[Call], Awaitable[bool]]:
     if yes:
         return _agree
     if may_ask and sys.stderr.isatty():
-        return partial(_ask, status, asyncio.Lock())
+        return _Person(status, lang).approves
     return _refuse
 
 
@@ -39,36 +40,56 @@ async def _refuse(call: Call) -> bool:
     return False
 
 
-async def _ask(status: StatusLine, one_at_a_time: asyncio.Lock, call: Call) -> bool:
+class _Person:
+    """Is asked once for all the writes of an order."""
+
+    def __init__(self, status: StatusLine, lang: Callable[[], str]) -> None:
+        self._status, self._lang, self._one_at_a_time = status, lang, asyncio.Lock()
+        self._approved: Sequence[Call] = ()
+
+    async def approves(self, call: Call) -> bool:
+        writes = call.among or (call,)
+        async with self._one_at_a_time:
+            # The same order given again has equal calls, but is another tuple, and is asked about again.
+            if writes is not self._approved:
+                self._status.hide()
+                try:
+                    self._approved = writes if await _ask(writes, self._lang()) else ()
+                finally:
+                    self._status.show()
+            return writes is self._approved
+
+
+async def _ask(writes: Sequence[Call], lang: str) -> bool:
     from prompt_toolkit import PromptSession
     from prompt_toolkit.input import create_input
     from prompt_toolkit.output import create_output
 
-    async with one_at_a_time:
-        status.hide()
-        # Piped text is data, and must not answer the question.
-        keys = create_input(None if sys.stdin else sys.stderr, always_prefer_tty=True)
-        _drop_typed_ahead(keys)
+    # Piped text is data, and must not answer the question.
+    keys = create_input(None if sys.stdin else sys.stderr, always_prefer_tty=True)
+    _drop_typed_ahead(keys)
+    print(how_many(lang, writes) or say(lang, "ask"), file=sys.stderr)
+    for call in writes[:MOST_SHOWN]:
         _show(call)
-        prompt: PromptSession[str] = PromptSession("Run it? [y/N] ", input=keys, output=create_output(sys.stderr))
-        try:
-            return (await prompt.prompt_async(handle_sigint=False)).strip().lower() in AGREEMENT
-        except EOFError:
-            return False
-        except KeyboardInterrupt:
-            # The prompt reads Ctrl-C as a key. As a signal it stops the turn, as it does at any other time.
-            signal.raise_signal(signal.SIGINT)
-            return False
-        finally:
-            status.show()
+    if more := how_many_more(lang, writes):
+        print(more, file=sys.stderr)
+    question = say(lang, "prompt_many" if len(writes) > 1 else "prompt", n=len(writes))
+    prompt: PromptSession[str] = PromptSession(question, input=keys, output=create_output(sys.stderr))
+    try:
+        return (await prompt.prompt_async(handle_sigint=False)).strip().lower() in AGREEMENT
+    except EOFError:
+        return False
+    except KeyboardInterrupt:
+        # The prompt reads Ctrl-C as a key. As a signal it stops the turn, as it does at any other time.
+        signal.raise_signal(signal.SIGINT)
+        return False
 
 
 def _show(call: Call) -> None:
-    print(f"Write: {exact(call.name if call.preview else str(call))}", file=sys.stderr)
     console, is_diff = console_on(sys.stderr), re.search(r"^@@ -\d", call.preview, re.MULTILINE)
-    for line in call.preview.removesuffix("\n").split("\n") if call.preview else ():
-        style = _DIFF_STYLES.get(line[:1]) if is_diff else "bold"
-        console.print("\t".join(map(exact, line.split("\t"))), style=style, soft_wrap=True)
+    for line in preview_lines(call):
+        console.print(line, style=_DIFF_STYLES.get(line[:1]) if is_diff else "bold", soft_wrap=True)
+    print(f"  {visible(str(call))}", file=sys.stderr)
 
 
 def _drop_typed_ahead(keys: "Input") -> None:

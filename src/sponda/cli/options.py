@@ -48,6 +48,10 @@ Offline = Annotated[
     bool | None, Option("--offline/--online", envvar="SPONDA_OFFLINE", help="Whether to keep off the model hub.")
 ]
 Now = Annotated[datetime | None, Option(parser=_moment, metavar="TIME", help="Fix the clock at this ISO time.")]
+WriteLogPath = Annotated[
+    Path | None,
+    Option(metavar="PATH", help="Where each write is logged. By default writes.jsonl in the user's state folder."),
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON on stdout, and everything else on stderr.")]
 
 
@@ -129,6 +133,7 @@ class TalkFlags(AgentFlags):
     no_direct: Annotated[bool, Option("--no-direct", help="Have the model write every call and the answer.")] = False
     explain: Annotated[bool, Option("--explain", help="Show each decision, on stderr.")] = False
     yes: Annotated[bool, Option("--yes", help="Approve every write without asking.")] = False
+    write_log: WriteLogPath = None
 
 
 def with_flags(command: Callable[..., None]) -> Callable[..., None]:

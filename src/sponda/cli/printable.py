@@ -14,10 +14,5 @@ def one_line(text: str) -> str:
     return re.sub(r"[ \t]*[\n\t]\s*", " ", printable(text).strip())
 
 
-def exact(text: str) -> str:
-    """With every invisible character spelled out, for what the user is asked to approve."""
-    return "".join(character if character.isprintable() else _spelled(character) for character in text)
-
-
 def _spelled(character: str) -> str:
     return character.encode("unicode_escape").decode()

@@ -1,14 +1,18 @@
 """`sponda serve`: its flags, and the server that they describe. Imported for `--help`, so it loads the rest late."""
 
+import hashlib
+import json
+import platform
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
 
+from platformdirs import user_state_path
 from typer import Option
 
-from sponda.cli.options import AgentFlags, http_address
+from sponda.cli.options import AgentFlags, WriteLogPath, http_address
 from sponda.errors import SpondaError
 
 if TYPE_CHECKING:
@@ -26,8 +30,10 @@ class ServeFlags(AgentFlags):
     no_direct: Annotated[bool, Option("--no-direct", help="Have the model write every call and answer.")] = False
     writes: Annotated[bool, Option("--writes", help="Run the toolkit's writes, each once its user confirms.")] = False
     approvals: Annotated[
-        Path | None, Option(metavar="FOLDER", help="A folder that all replicas share, so that a write runs once.")
+        Path | None,
+        Option(metavar="FOLDER", help="A folder that replicas on several machines share, so that a write runs once."),
     ] = None
+    write_log: WriteLogPath = None
     host: Annotated[
         str, Option(metavar="ADDRESS", help="Where to listen. Any but loopback needs $SPONDA_SERVE_KEY.")
     ] = "127.0.0.1"
@@ -75,21 +81,28 @@ def serve(flags: ServeFlags) -> None:
         run(app, listener)
 
 
+def _own_approvals(flags: ServeFlags) -> Path:
+    """Shared by this machine's replicas of these tools. A copy of the machine under another name gets its own key."""
+    owner = json.dumps([platform.node(), flags.toolkit_name, flags.base_url])
+    return user_state_path("sponda") / "approvals" / hashlib.sha256(owner.encode()).hexdigest()[:32]
+
+
 def _assistant(flags: ServeFlags, config: "Config") -> "Callable[[Model], Described] | None":
     """Only tools that a flag names are served: the workspace is no default here."""
     if flags.approvals and not flags.writes:
         raise SpondaError("--approvals has no use while writes are off. Add --writes.")
     if not (flags.toolkit or flags.sources):
-        for name in ("writes", "base_url", "reads", "trust_hints", "examples", "allow_private"):
+        for name in ("writes", "write_log", "base_url", "reads", "trust_hints", "examples", "allow_private"):
             if getattr(flags, name):
                 raise SpondaError(f"--{name.replace('_', '-')} needs tools to serve. Name them with --toolkit.")
         return None
 
-    from sponda.cli.setup import build_toolkit, open_model
+    from sponda.cli.setup import build_toolkit, open_model, write_log_path
     from sponda.server.approval import Approvals
     from sponda.server.assistant import Assistant
 
-    toolkit, approvals = build_toolkit(flags, config), Approvals(flags.approvals)
+    toolkit = build_toolkit(flags, config)
+    approvals = Approvals((flags.approvals or _own_approvals(flags)) if flags.writes else None)
     for name in (name for name in config.close if name in toolkit.groups):
         raise SpondaError(f"the config file closes {name}, but a server opens every group. Serve another toolkit.")
     return lambda model: Assistant(
@@ -97,6 +110,7 @@ def _assistant(flags: ServeFlags, config: "Config") -> "Callable[[Model], Descri
         model,
         writes=flags.writes,
         approvals=approvals,
+        write_log=write_log_path(flags.write_log),
         vision_model=open_model(config.vision_model, config) if config.vision_model else None,
         direct=not flags.no_direct,
         now=flags.now,

@@ -17,10 +17,12 @@ from sponda.cli.options import TalkFlags
 from sponda.cli.problems import describe, report
 from sponda.cli.records import Write, answer_record, error_record, json_lines
 from sponda.cli.saved import SavedConversation
-from sponda.cli.setup import build_agent, build_toolkit
+from sponda.cli.setup import build_agent, build_toolkit, write_log_path
 from sponda.cli.status import StatusLine
 from sponda.cli.toolkits import toolkit_file
 from sponda.errors import SpondaError
+from sponda.lang.words import language_of, split
+from sponda.turn.prepare import MOST_CHARACTERS
 from sponda.turn.thread import Asked, choice_in
 
 
@@ -43,8 +45,9 @@ class Session:
         with self._status.running():
             self.toolkit = build_toolkit(flags, config)
             self.closed = closed_at_start(flags, config, self.toolkit)
-            approve = approver(self._status, yes=flags.yes, may_ask=not write)
-            self._agent = build_agent(self.toolkit, flags, config, direct=not flags.no_direct, approve=approve)
+            approve = approver(self._status, lambda: self.lang, yes=flags.yes, may_ask=not write)
+            settings = {"direct": not flags.no_direct, "approve": approve, "write_log": write_log_path(flags.write_log)}
+            self._agent = build_agent(self.toolkit, flags, config, **settings)
         self._conversation = self._agent.conversation(history=self.resumed)
         # The history holds the question again in place of a pick, so it cannot be replayed as a case.
         self._typed = [each.content for each in self.resumed if each.role == "user"]
@@ -59,6 +62,9 @@ class Session:
             raise SpondaError(f"the group {group} is closed. /open {group} opens it.")
         self._conversation.closed, self._conversation.on_progress = set(self.closed), self._status.say
         display, now, self.last = Display(), self._now or datetime.now().replace(microsecond=0), None
+
+        # An approval is asked for before the answer can tell its language.
+        self.lang = language_of((word.text for word in split(message[:MOST_CHARACTERS])), self.lang)
 
         def on_text(piece: str) -> None:
             self._status.hide()

@@ -1,6 +1,9 @@
 """From flags and the config file to a toolkit and an agent."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from platformdirs import user_state_path
 
 from sponda.cli.config import Config
 from sponda.cli.options import WORKSPACE, AgentFlags, ToolkitFlags
@@ -41,6 +44,10 @@ def open_model(spec: str | None, config: Config) -> "Model":
     from sponda.models import load_model
 
     return load_model(spec, offline=config.offline, url=config.model_url)
+
+
+def write_log_path(given: Path | None) -> Path:
+    return given or user_state_path("sponda") / "writes.jsonl"
 
 
 def build_agent(toolkit: Toolkit, flags: AgentFlags, config: Config, **settings: Any) -> "Agent":
