@@ -32,7 +32,8 @@ def recorded(function, writes: list[Call], lose_reply: bool):
 
     @wraps(function)
     def write(*args, **kwargs):
-        writes.append(Call(function.__name__, dict(signature(function).bind(*args, **kwargs).arguments)))
+        passed = signature(function).bind(*args, **kwargs).arguments
+        writes.append(Call(function.__name__, {name: value for name, value in passed.items() if value is not None}))
         result = function(*args, **kwargs)
         if lose_reply:
             raise ConnectionResetError("Connection reset by peer")

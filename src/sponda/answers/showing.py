@@ -15,6 +15,7 @@ from sponda.query.table import PARENT, Table
 from sponda.results.analyse import enriched, facts_of, unit_of
 from sponda.results.artifact import Digest, Fact, Planned, Row
 from sponda.results.content import columns
+from sponda.results.kept import is_kept
 from sponda.results.rows import known
 from sponda.results.tables import is_identifier
 
@@ -278,7 +279,8 @@ class Showing:
             field = test.operand
             if isinstance(field, Field) and field.column and test.operator == "in" and isinstance(test.value, tuple):
                 column, table = self._schema.column(field.table, field.column), self._schema.tables[field.table]
-                values = table.values(field.column) if column.kind == "text" else ()
+                shown = column.kind == "text" and is_kept(self._digest.toolkit, field.table, field.column)
+                values = table.values(field.column) if shown else ()
                 held = {stored(each, "text") for each in values}
                 for value in (
                     each for each in test.value if values and stored(each, "text") not in held and isinstance(each, str)

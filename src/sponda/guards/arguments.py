@@ -12,6 +12,7 @@ from sponda.lang.words import spaced, split
 from sponda.schema import coerce, problems
 from sponda.terms import Terms, by_spelling
 from sponda.tools.catalogue import Catalogue
+from sponda.tools.redaction import redacted
 from sponda.tools.tool import Call
 
 _LISTED = 10
@@ -29,6 +30,8 @@ def arguments(call: Call, context: Context) -> Verdict:
         values = {
             name: _healed(name, value, context) for name, value in coerce(call.arguments, tool.parameters).items()
         }
+        # An order to empty a field is no blank that a model left.
+        values |= {name: "" for name in context.settled if call.arguments.get(name) == "" and tool.settings.writes}
     except _Invalid as error:
         return Block(str(error))
     if found := problems(values, tool.parameters):
@@ -45,6 +48,8 @@ def arguments(call: Call, context: Context) -> Verdict:
 
 def _healed(name: str, value: Any, context: Context) -> Any:
     tool, toolkit = context.tool, context.toolkit
+    if value is None:
+        return None
     if name in tool.enums and value not in tool.enums[name]:
         key = _key(name, str(value), tool.terms(name), tool.settings.writes)
         value = next(each for each in tool.enums[name] if str(each) == key)
@@ -58,10 +63,10 @@ def _healed(name: str, value: Any, context: Context) -> Any:
         try:
             value = value if (better := validate(value)) is None else better
         except ValueError as error:
-            raise _Invalid(f"{name}: {error}") from error
+            raise _Invalid(f"{name}: {redacted(str(error))}") from error
         except Exception as error:
             # It runs before the schema is checked, so that it can heal, and may meet a value of any type.
-            raise _Invalid(f"{name} {value!r} could not be checked: {error!r}.") from error
+            raise _Invalid(f"{name} {value!r} could not be checked: {redacted(repr(error))}.") from error
     return value
 
 

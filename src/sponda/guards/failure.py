@@ -83,5 +83,9 @@ def explain(error: Exception, name: str, voice: Voice, *, writes: bool = False) 
     status = _status(error)
     detail = " ".join(redacted(str(error)[:_LONGEST_ERROR] or type(error).__name__).split())[:300].rstrip(".")
     cause = voice.say("status", status=status) if status else voice.say(fault or "error", detail=detail)
-    surely_undone = isinstance(error, SpondaError) or (status or 500) < 500
-    return voice.say("write_failed" if writes and not surely_undone else "failed", tool=name, cause=cause)
+    return voice.say("write_failed" if writes and not is_undone(error) else "failed", tool=name, cause=cause)
+
+
+def is_undone(error: Exception) -> bool:
+    """Whether a write that raised this surely had no effect."""
+    return isinstance(error, SpondaError) or (_status(error) or 500) < 500

@@ -101,6 +101,10 @@ def _irregular(lang: str) -> Mapping[str, list[str]]:
     }
 
 
+def verbs_of(lang: str) -> list[str]:
+    return [verb for verb, _ in _lines(lang, "glossary/verbs.txt")]
+
+
 def conjugated(verb: str, lang: str) -> list[str]:
     """The forms that a question may use of a verb. Some are no words, which does no harm."""
     tables = load(lang, "query")["conjugations"].items()
@@ -111,7 +115,7 @@ def conjugated(verb: str, lang: str) -> list[str]:
 @cache
 def _infinitives(lang: str) -> Mapping[str, frozenset[str]]:
     found = defaultdict(set)
-    for verb, _ in _lines(lang, "glossary/verbs.txt"):
+    for verb in verbs_of(lang):
         for form in conjugated(verb, lang):
             found[fold(form)].add(fold(verb))
     return {form: frozenset(verbs) for form, verbs in found.items()}
@@ -143,7 +147,7 @@ def _participles(lang: str) -> frozenset[str]:
 @cache
 def _listed_nouns(lang: str) -> frozenset[str]:
     """Each in the singular and the plural."""
-    verbs = {verb for verb, _ in _lines(lang, "glossary/verbs.txt")}
+    verbs = set(verbs_of(lang))
     nouns = [fold(word) for word, _ in _lines(lang, "glossary/*.txt") if word not in verbs]
     return frozenset((*nouns, *(_plural(word, lang) for word in nouns)))
 

@@ -46,13 +46,14 @@ _ELSEWHERE = (
     "adverb",
     "measured",
     "apart",
+    "aged",
     "undone",
     "birth",
     "sums",
     "worth",
     "pieces",
 )
-_QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|“([^”]+)”|«([^»]+)»|['‘`](.+?)['’`])(?!\w)""")
+QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|“([^”]+)”|«([^»]+)»|['‘`](.+?)['’`])(?!\w)""")
 _PASSED_OVER = 0.7  # taking as a filler a word that could be a cue
 _TALK = 0.45  # a word about the asking, which may yet be a synonym of a name
 _WITHIN = 0.4
@@ -227,7 +228,7 @@ def _cue(entry: Entry, tokens: Sequence[Token], start: int, end: int, lang: str)
 
 def literal_spans(text: str, tokens: Sequence[Token]) -> Iterator[Span]:
     """What is written as a value, whether or not a row holds it: in quotes, or with capitals within a sentence."""
-    for quoted in _QUOTED.finditer(text):
+    for quoted in QUOTED.finditer(text):
         inside = [at for at, token in enumerate(tokens) if quoted.start() < token.start < quoted.end()]
         if inside:
             value = next(filter(None, quoted.groups()))

@@ -13,6 +13,7 @@ from sponda.understand.periods import read_time
 
 _CURRENCIES = {"€": "EUR", "$": "USD", "£": "GBP"}
 _YEARS_ONLY = re.compile(r"\D*\d{4}(?:\D+\d{4})*\D*")
+AGE = "age"  # the unit of "two weeks old"
 TIMES = "times"  # the unit of "twice"
 
 
@@ -64,7 +65,10 @@ def _amounts(tokens: Sequence[Token], start: int, end: int, number: float, cost:
         if any(each.kind == "repeat" and not each.value for each in found):
             yield Span("number", start, stop, cost - 0.1, value=Amount(number, TIMES))
         for entry in (each for each in found if each.kind == "length"):
-            yield Span("number", start, stop, cost, value=Amount(number, seconds=entry.value, written=written))
+            old = next(
+                (to for to in (stop, stop + 1) if to <= len(tokens) and "aged" in kinds_before(tokens, to, lang)), 0
+            )
+            yield Span("number", start, old or stop, cost, value=Amount(number, AGE * bool(old), entry.value, written))
     yield Span("number", start, end, cost, value=Amount(number, sign, written=written))
     for stop in range(end + 1, min(end + 2, len(tokens)) + 1):
         after = "".join(each.text for each in tokens[end:stop])

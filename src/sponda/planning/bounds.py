@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from sponda.language.names import SUMMED
-from sponda.language.numbers import TIMES
+from sponda.language.numbers import AGE, TIMES
 from sponda.language.spans import Amount
 from sponda.language.values import sides
 from sponda.period import Period
@@ -172,7 +172,7 @@ def _implied(bound: Piece, before: Pieces, after: Pieces, attempt: Attempt) -> P
         before
         and before[-1].kind == "table"
         and limit.operator == "in"
-        and not limit.is_dated
+        and not (limit.is_dated and (bound.lead or not _is_a_key(limit, schema.tables[before[-1].table])))
         and not bound.lead - {"neutral", "named"}
     ):
         table = schema.tables[before[-1].table]
@@ -191,6 +191,10 @@ def _implied(bound: Piece, before: Pieces, after: Pieces, attempt: Attempt) -> P
                 lambda name: 0.5 * (first.number not in table.values(name) and first.written not in table.values(name)),
             )
             return _limit(bound, before[-1].becomes("col", column=key), attempt)
+    owners = [schema.tables[each.table] for each in of_kind(before, "table")[-1:]]
+    if owners and before[-1].kind == "not" and limit.operator == "in" and _is_a_key(limit, owners[0]):
+        # "All the orders except 108".
+        return _limit(bound, Piece("col", owners[0].name, owners[0].key), attempt)
     # "Above 40 and below 60" goes on with the column before.
     for each in reversed(of_kind(before, "test", "limit")[-1:]):
         if isinstance(each.value, Test) and (
@@ -246,6 +250,10 @@ def _implied(bound: Piece, before: Pieces, after: Pieces, attempt: Attempt) -> P
     raise Unfit
 
 
+def _is_a_key(limit: Bound, table: Table) -> bool:
+    return limit.whole is not None and not {limit.whole, str(limit.whole)}.isdisjoint(table.values(table.key))
+
+
 def _is_dated(test: Piece, attempt: Attempt) -> bool:
     if test.kind == "limit":
         return False
@@ -278,6 +286,9 @@ def columns_for(limit: Bound, table: Table, shown: Sequence[tuple[str, str]], at
     if not isinstance(first, Amount) or limit.timely:
         return {}
     quantities = [each for each in columns if each.is_quantity and not is_year(each, table) and not sides(table, each)]
+    ages = [each for each in quantities if is_named(each, "ages")]
+    if first.unit == AGE and not ages:
+        return {each.name: time_cost(each, table) for each in columns if each.kind == "time"}
     if first.seconds == YEAR:
         return {each.name: 0 for each in quantities if is_named(each, "ages")}
     if first.seconds or first.unit:

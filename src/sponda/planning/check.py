@@ -292,7 +292,8 @@ class _Founded:
         dated = {
             held.origin(field_of(each.operand))
             for each in held.tests
-            if all(isinstance(value, datetime) or value in range(1800, 2100) for value in held.constants(each))
+            if (values := held.constants(each))
+            and all(isinstance(value, datetime) or value in range(1800, 2100) for value in values)
         }
         deciding = {
             held.origin(field_of(each))

@@ -191,7 +191,8 @@ class Composer:
             )
         if outline.subject and shown and outline.subject.table == self._root and self._leads(outline.subject):
             shown = [*self._title(), *shown] if not groups else shown
-        if "when" in outline.flags and not groups and (shown or per_row):
+        dated = any(each.column and self._schema.column(each.table, each.column).kind == "time" for each in shown)
+        if "when" in outline.flags and not (groups or dated) and (shown or per_row):
             table = self._schema.tables[self._root]
             shown += [
                 Field(table.name, each.name)

@@ -6,13 +6,13 @@ from typing import Any
 
 from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import entries, words_of
+from sponda.language.numbers import AGE
 from sponda.language.spans import Amount
 from sponda.period import Period
 from sponda.planning.pieces import Attempt, Unfit
 from sponda.query.query import Measure, Operand, Operator, Test, field_of
 from sponda.query.table import ROW, Column
 from sponda.results.traits import (
-    YEARS,
     is_named,
     is_year,
     seconds_in,
@@ -20,6 +20,8 @@ from sponda.results.traits import (
 )
 
 YEAR = 31_557_600
+_DATED = range(1800, 2200)  # the numbers that may be a date's year
+_TURNED: dict[str, Operator] = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,10 @@ def typed(limit: Bound, operand: Operand, attempt: Attempt) -> Test:
     operator, values = limit.operator, limit.values
     if column.kind == "time":
         if isinstance(first := values[0], Amount) and first.seconds and operator in ("<", ">", "<=", ">="):
+            # What is more than a year old is from before a year ago.
             return Test(
                 operand,
-                operator,
+                _TURNED[operator] if first.unit == AGE else operator,
                 attempt.reading.setting.now - timedelta(seconds=min(first.number * first.seconds, 500 * YEAR)),
             )
         periods = [_period(each, attempt.reading.setting.now) for each in values]
@@ -76,7 +79,7 @@ def typed(limit: Bound, operand: Operand, attempt: Attempt) -> Test:
 def _period(value: Amount | Period, now: datetime) -> Period:
     if isinstance(value, Period):
         return value
-    if value.number not in YEARS or value.unit or value.seconds:
+    if value.number not in _DATED or value.unit or value.seconds:
         raise Unfit
     year = int(value.number)
     return Period(datetime(year, 1, 1, tzinfo=now.tzinfo), datetime(year + 1, 1, 1, tzinfo=now.tzinfo))

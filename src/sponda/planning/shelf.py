@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
-from sponda.lang.lexicon import listed, words_of
+from sponda.lang import LANGUAGES
+from sponda.lang.lexicon import forms, listed, words_of
 from sponda.language.names import Namer
 from sponda.language.spans import tokens_of
 from sponda.results.tables import column_names, names_of
@@ -61,6 +62,10 @@ class Shelf:
         """The listings, or those `among` the tools, that the text calls by name."""
         costs = self._costs(Namer(tokens_of(text), lang), self.listings if among is None else among)
         return [name for name in sorted(costs, key=costs.__getitem__) if costs[name] <= _NAMED]
+
+    def is_of_people(self, name: str) -> bool:
+        persons = listed("persons")
+        return any(forms(word, LANGUAGES[0]) & persons for each in self._names[name] for word in words_of(each)[-1:])
 
     def _costs(self, namer: Namer, names: Collection[str]) -> dict[str, float]:
         return {

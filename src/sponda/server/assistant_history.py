@@ -1,15 +1,18 @@
 """A conversation's state, from the messages that a chat client sends back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from sponda.models.protocol import Message
 from sponda.server.approval import split_token
 from sponda.server.approval_words import verdict
 from sponda.turn import Memory, Setup, recall
+from sponda.turn.ledger import written_in
 from sponda.turn.prepare import MOST_CHARACTERS
 
 MOST_EXCHANGES = 20
+_LONGEST_REPLY = 100_000  # a long order's has a line for each write
 
 Exchange = tuple[str, str]
 
@@ -29,7 +32,12 @@ async def recalled(setup: Setup, before: Sequence[Exchange], now: datetime) -> M
     """Runs no tool but the catalogues' listings, and no model."""
     pairs = _worth_reading(before[-MOST_EXCHANGES:])
     messages = (each for text, reply in pairs for each in (Message("user", text), Message("assistant", reply)))
-    return await recall(setup, messages, now)
+    older = (split_token(reply)[0] for _, reply in before[:-MOST_EXCHANGES])
+    written = tuple(
+        entry for at, reply in enumerate(older) for entry in written_in(reply, at - len(before), setup.effects)
+    )
+    memory = await recall(setup, messages, now)
+    return replace(memory, ledger=(*written, *memory.ledger))
 
 
 def _worth_reading(before: Sequence[Exchange]) -> list[Exchange]:
@@ -39,7 +47,7 @@ def _worth_reading(before: Sequence[Exchange]) -> list[Exchange]:
     for text, reply in before:
         confirms, (shown, token) = token and kept and verdict(text) is not None, split_token(reply)
         if confirms:
-            kept[-1] = kept[-1][0], shown[:MOST_CHARACTERS]
+            kept[-1] = kept[-1][0], shown[:_LONGEST_REPLY]
         elif 0 < len(text) <= MOST_CHARACTERS:
-            kept.append((text, shown[:MOST_CHARACTERS]))
+            kept.append((text, shown[:_LONGEST_REPLY]))
     return kept

@@ -8,7 +8,7 @@ from sponda.answers.answer import Event
 from sponda.answers.direct import section
 from sponda.errors import SpondaError
 from sponda.guards import Ask, Block, Context, Heal
-from sponda.guards.failure import explain
+from sponda.guards.failure import explain, is_undone
 from sponda.guards.result import result, through
 from sponda.lang.lexicon import words_of
 from sponda.results.artifact import Artifact, Digest, Fact, Question, frozen
@@ -21,6 +21,7 @@ from sponda.tools.partial import Partial
 from sponda.tools.passage import Passage
 from sponda.tools.tool import Call, Tool
 from sponda.turn.budget import Overrun
+from sponda.turn.justifying import justified
 from sponda.turn.state import Turn
 from sponda.turn.thread import Loaded
 from sponda.understand.binding import Binder, Draft, Unclear
@@ -50,8 +51,10 @@ def check_call(turn: Turn, call: Call, draft: Draft | None = None) -> Checked | 
 def already_made(turn: Turn, call: Call) -> Checked:
     """A call that someone else has run. The guards are too late to stop it, but still give their notices."""
     tool = turn.setup.toolkit.tools[call.name]
-    if turn.fetches_table(call):
+    if turn.fetches_table(call) or (turn.plans_an_order and not tool.settings.writes):
         return Checked(call, tool, None)
+    if turn.plans_an_order:
+        return Checked(call, tool, Draft(call, turn.question))
     if turn.tabular:
         turn.resume()
     turn.route = replace(turn.route, tools=tuple(dict.fromkeys((*turn.route.tools, call.name))))
@@ -71,6 +74,9 @@ def _check(turn: Turn, call: Call, draft: Draft | None) -> Checked | Block | Ask
         draft = draft or draft_for(turn, tool, call)
     except Unclear as unclear:
         return Ask(str(unclear))
+    if tool.settings.writes and turn.entries and not (setup.toolkit.groups or draft in turn.pending):
+        turn.pending = []
+        return Block("One order is one set of writes, and those have been made.")
     if draft and not draft.table:
         call = Call(call.name, call.arguments | coerce(draft.call.arguments, tool.parameters))
     context = Context(
@@ -97,6 +103,13 @@ def _check(turn: Turn, call: Call, draft: Draft | None) -> Checked | Block | Ask
                 if stage == "arguments" and isinstance(verdict, Ask):
                     turn.earlier = replace(turn.earlier, wants_value=True)
                 return verdict
+    if tool.settings.writes and turn.acting and draft:
+        call = replace(call, preview=draft.call.preview)
+    elif tool.settings.writes and not setup.toolkit.groups:
+        if isinstance(sound := justified(turn, call, draft, context.seen), Ask):
+            turn.note("action", f"stopped {call}: {sound.question}")
+            return sound
+        call = sound
     return Checked(call, tool, None if is_lookup(turn, tool) else draft, tuple(notices))
 
 
@@ -164,7 +177,9 @@ def _digest(turn: Turn, checked: Checked, outcome: Any) -> str:
         turn.pending.clear()
         turn.route = replace(turn.route, intent=tool.name)
     if tool.settings.writes:
-        turn.thread = replace(turn.thread, tables={})
+        turn.enter(
+            "done" if not isinstance(outcome, Exception) else "failed" if is_undone(outcome) else "unknown", call
+        )
     if isinstance(outcome, Overrun):
         raise outcome
     if isinstance(outcome, Exception):
@@ -202,7 +217,7 @@ def _digest(turn: Turn, checked: Checked, outcome: Any) -> str:
         digest = focused(turn, loaded)
     except SpondaError as error:
         return _failure(turn, checked, error)
-    if digest.unexplained is not None and not lookup and turn.setup.plans:
+    if digest.unexplained is not None and not (lookup or tool.settings.writes) and turn.setup.plans:
         turn.unsettled.append((loaded, digest))
     (turn.lookups if lookup else turn.digests).append(digest)
     return content_of(digest, lookup=lookup)
@@ -245,7 +260,8 @@ def content_of(digest: Digest, *, lookup: bool = True) -> str:
 def _failure(turn: Turn, checked: Checked, error: Exception) -> str:
     if "failure" not in turn.setup.switched_on:
         raise error
-    message = explain(error, checked.call.name, turn.voice, writes=checked.tool.settings.writes)
+    writes = checked.tool.settings.writes
+    message = explain(error, str(checked.call) if writes else checked.call.name, turn.voice, writes=writes)
     turn.note("failure", f"{type(error).__name__}: {message}")
     turn.notices.append(message)
     turn.failed = True

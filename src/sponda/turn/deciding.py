@@ -12,14 +12,15 @@ from sponda.planning.code import Plan
 from sponda.planning.pieces import Unfit
 from sponda.planning.prompt import Dialect, request_for
 from sponda.planning.relinking import Part, places_in, relinked
+from sponda.planning.sense import agree, tables_in
 from sponda.planning.setting import unusable_terms
-from sponda.query.query import Field, Query
+from sponda.query.query import Field, Query, parts
 from sponda.query.run import run
-from sponda.query.table import PARENT
+from sponda.query.table import PARENT, Place, Schema
 from sponda.turn.speaker import Speaker
 from sponda.turn.state import Turn
 
-_LEAST_ODDS = math.log(0.01)  # of any one token in the model's plan
+_LEAST_ODDS = math.log(0.02)  # of any one token in the model's plan
 _MOST_READINGS, _MOST_NAMED = 4, 15
 
 
@@ -80,28 +81,30 @@ def _note(turn: Turn, planner: str, verdict: Verdict) -> None:
         turn.note("check", f"the {planner} planner had no words for: {', '.join(verdict.unfounded)}")
 
 
-def _relinked_plans(turn: Turn, matter: Matter, used: Sequence[Part]) -> list[Plan]:
-    """A guess of code's own stands only if the model made it too."""
-    linked = relinked(matter.reading, used, turn.setup.encoder)
-    named = places_in(used, matter.reading.schema)
-    return checked(
-        turn, replace(matter, reading=linked), [each for each in matter.by_code(linked) if each.guesses <= named]
-    )
+def _agreeing(turn: Turn, matter: Matter, query: Query, used: Sequence[Part], guessed: Sequence[Plan]) -> Plan | None:
+    """Code's plan with the model's meanings for the doubtful words, if the model's own query gives the same."""
+    schema, linked = matter.reading.schema, relinked(matter.reading, used, turn.setup.encoder)
+    named = places_in(used, schema)
+    again = [each for each in matter.by_code(linked) if each.guesses <= named]
+    shown = [each for each in guessed if _places(each.query.show, schema) <= named | _places(query, schema)]
+    found = [*checked(turn, replace(matter, reading=linked), again), *shown[: len(guessed) == 1]]
+    return next((each for each in found if agree(each.query, query, schema)), None)
 
 
-async def by_model(turn: Turn, speaker: Speaker, matter: Matter) -> tuple[Plan | None, bool]:
-    """The model's plan if it passes the check, and whether the model was sure enough of it."""
+def _places(value: object, schema: Schema) -> set[Place]:
+    return {schema.origin(each.table, each.column) for each in parts(value, Field) if each.column}
+
+
+async def by_model(
+    turn: Turn, speaker: Speaker, matter: Matter, guessed: Sequence[Plan] = ()
+) -> tuple[Plan | None, bool]:
+    """A plan that passes the check, and whether it may be answered or only offered. `guessed` are code's own."""
     from sponda.planning.sql_text import parsed
 
     reading, dialect = matter.reading, Dialect(matter.reading.schema)
     turn.progress(turn.voice.tell("planning"))
     request = request_for(reading, dialect, matter.earlier)
     reply = await speaker.complete(lambda _: request)
-    if used := dialect.named_in(reply.text):
-        found = await asyncio.to_thread(_relinked_plans, turn, matter, used)
-        if len(found) == 1:
-            turn.note("check", "code planned with the model's meanings for the unknown words")
-            return found[0], True
     try:
         if reply.cut_off:
             raise Unfit
@@ -109,13 +112,21 @@ async def by_model(turn: Turn, speaker: Speaker, matter: Matter) -> tuple[Plan |
     except Unfit:
         turn.note("check", "the model planner wrote no query")
         return None, False
+    if plan := await asyncio.to_thread(_agreeing, turn, matter, query, dialect.named_in(reply.text), guessed):
+        turn.note("check", "the two planners agree")
+        return plan, True
     verdict = await asyncio.to_thread(check, query, reading, matter.before, turn.setup.encoder)
     _note(turn, "model", verdict)
+    if not verdict.passes:
+        return None, False
     odds = min((rivals.get(token, 0) for token, rivals in reply.logprobs), default=0)
-    if verdict.passes:
-        turn.note("check", f"the model's least likely token: {math.exp(odds):.1%}")
-    sure = odds >= _LEAST_ODDS or matter.chosen == worded(turn, matter, query)
-    return Plan(query, verdict.spans, follows=bool(matter.earlier)) if verdict.passes else None, sure
+    # On its own the model is more often wrong than right across links, and about what was asked before.
+    plain = len(tables_in(query)) == 1 == len(list(parts(query, Query))) and not (matter.earlier or guessed)
+    turn.note(
+        "check", f"the model planner is alone, {'on one table' if plain else 'and needs a yes'} ({math.exp(odds):.1%})"
+    )
+    sure = (plain and odds >= _LEAST_ODDS) or matter.chosen == worded(turn, matter, query)
+    return Plan(query, verdict.spans, follows=bool(matter.earlier)), sure
 
 
 def without_unknown(matter: Matter) -> list[Plan]:
@@ -144,7 +155,7 @@ async def decide(
     rest = await asyncio.to_thread(without_unknown, matter)
     if rest and worded(turn, matter, rest[0].query) == chosen:
         return rest[0]
-    plan, sure = await by_model(turn, speaker, matter) if model else (None, False)
+    plan, sure = await by_model(turn, speaker, matter, plans) if model else (None, False)
     if plan and sure:
         turn.path = "planned"
         return plan

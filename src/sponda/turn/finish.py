@@ -10,10 +10,12 @@ from sponda.answers.sides import across
 from sponda.models.protocol import Message
 from sponda.results.artifact import Digest
 from sponda.results.content import headline
+from sponda.turn.chatting import without_figures
+from sponda.turn.ledger import Entry
 from sponda.turn.state import Memory, Turn
-from sponda.turn.thread import offered
+from sponda.turn.thread import Thread, offered
 
-_REMEMBERED_MESSAGES = 20
+_REMEMBERED_MESSAGES, _MOST_ENTRIES = 20, 10_000
 
 
 def finish(turn: Turn, worded: Sequence[str] = ()) -> tuple[Answer, Memory]:
@@ -26,7 +28,7 @@ def finish(turn: Turn, worded: Sequence[str] = ()) -> tuple[Answer, Memory]:
     parts = [each.text for each in sections]
     parts += across(digests) if not (turn.pending or turn.dropped or turn.failed or turn.ending) else []
     if worded and not turn.route.tools and not digests:
-        parts.append(_without_claims(turn, worded[0]))
+        parts.append(_without_claims(turn, without_figures(turn, worded[0])))
     stopped = (turn.pending or turn.dropped) and parts and not (turn.ending or turn.failed)
     parts += [*dict.fromkeys(turn.notices), turn.ending or (turn.voice.say("stopped") if stopped else "")]
     text = "\n".join(filter(None, parts)) or turn.voice.say("no_answer")
@@ -38,7 +40,17 @@ def finish(turn: Turn, worded: Sequence[str] = ()) -> tuple[Answer, Memory]:
     artifacts = tuple(digest.artifact for digest in (*tables, *turn.lookups, *turn.digests))
     history = (*turn.memory.history, Message("user", turn.question.text), Message("assistant", text))
     said = turn.said if turn.path == "ask" else ""
-    memory = Memory(turn.earlier, history[-_REMEMBERED_MESSAGES:], said, artifacts, turn.thread)
+    ledger, thread = [*turn.memory.ledger, *turn.entries], turn.thread
+    if reads := [each for each in digests if not (each.tool.settings.writes or turn.entries)]:
+        turns = max((each.turn for each in ledger), default=0)
+        calls = dict.fromkeys(map(str, [*turn.calls, *(each.artifact.call for each in reads)]))
+        ledger.append(Entry("read", ", ".join(calls), turns + 1, sections[0].headline))
+    if any(each.outcome != "refused" for each in turn.entries):
+        thread = Thread()
+    about = tuple(each.artifact.call for each in digests) or turn.memory.calls
+    memory = Memory(
+        turn.earlier, history[-_REMEMBERED_MESSAGES:], said, artifacts, thread, tuple(ledger[-_MOST_ENTRIES:]), about
+    )
     return Answer(text, trace, turn.voice.lang, artifacts, sections, turn.failed, _choices(turn)), memory
 
 
@@ -75,7 +87,9 @@ def _without_claims(turn: Turn, text: str) -> str:
         return text.strip()
     turn.note("ground", "the model claimed an action")
     kept = honest_start(turn, text)
-    return ("\n\n" if kept == text else " ").join([kept.rstrip(), turn.voice.say("no_claim")]).strip()
+    acted = any(each.outcome in ("done", "unknown") for each in turn.memory.ledger)
+    denial = turn.voice.say("no_claim_now" if acted else "no_claim")
+    return ("\n\n" if kept == text else " ").join([kept.rstrip(), denial]).strip()
 
 
 def honest_start(turn: Turn, text: str) -> str:

@@ -231,5 +231,5 @@ def _read_attached(turn: Turn, text: str, *, answers: bool) -> None:
     passage = Passage(turn.voice.say("attached"), text, verbatim=False)
     question = replace(turn.question, words=tuple(split(turn.said)))
     artifact = Artifact(Call(attached.__name__), text, turn.now)
-    digest = digested(turn, artifact, question, tool(attached, budget=1000), passage=passage)
+    digest = digested(turn, artifact, question, tool(attached, writes=False, budget=1000), passage=passage)
     (turn.digests if answers else turn.lookups).append(digest)

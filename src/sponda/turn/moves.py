@@ -8,9 +8,11 @@ from sponda.answers.grounding import invented
 from sponda.guards import Block
 from sponda.models.protocol import Model, OnText
 from sponda.tools.tool import Call
+from sponda.turn.acting import plan_the_order
 from sponda.turn.budget import Overrun
 from sponda.turn.calling import forced_call, passing_calls
 from sponda.turn.calls import Checked, check_call
+from sponda.turn.chatting import is_free, tempts
 from sponda.turn.filling import filled, filling_request, missing
 from sponda.turn.finish import finish
 from sponda.turn.prompts import chat_request
@@ -65,7 +67,11 @@ async def next_move(turn: Turn, model: Model, options: Options) -> list[Checked]
 async def _queried(turn: Turn, speaker: Speaker, options: Options) -> list[Checked]:
     """Plans the question's query, and gives the fetches that it needs first."""
     if not (turn.pending or turn.ending or turn.failed):
-        if turn.tabular:
+        if turn.plans_an_order:
+            await plan_the_order(turn)
+            if not turn.plans_an_order:
+                return await _queried(turn, speaker, options)
+        elif turn.tabular:
             await ask_the_tables(turn, speaker)
         elif turn.unsettled:
             await settle_results(turn, speaker)
@@ -78,7 +84,7 @@ async def _calls(turn: Turn, speaker: Speaker, options: Options) -> list[Checked
     # A model that was trained to call tools can be left to judge a doubtful request. Any other would always call.
     if turn.doubtful and not (await speaker.capabilities()).tools:
         turn.close_tools()
-    if turn.certain and not turn.doubtful and (options.direct or turn.setup.toolkit.groups):
+    if turn.certain and not turn.doubtful and (options.direct or turn.setup.toolkit.groups or turn.acting):
         calls = await _direct_calls(turn, speaker, options)
     elif turn.route.tools and not (turn.ending or turn.failed):
         calls = await passing_calls(turn, speaker, options.instructions, together=options.together)
@@ -97,7 +103,7 @@ async def _direct_calls(turn: Turn, speaker: Speaker, options: Options) -> list[
     in_steps = bool(turn.setup.toolkit.groups)
     calls: list[Checked] = []
     for draft in list(turn.pending):
-        if turn.ending or (turn.failed and in_steps) or (calls and (in_steps or not options.together)):
+        if turn.ending or (turn.failed and in_steps) or (calls and (in_steps or not (options.together or turn.acting))):
             break
         call = await _filled(turn, draft, speaker, options.instructions) if in_steps else draft.call
         checked = check_call(turn, call, draft)
@@ -107,6 +113,10 @@ async def _direct_calls(turn: Turn, speaker: Speaker, options: Options) -> list[
             turn.notices.append(turn.voice.say("blocked", call=call, reason=checked.reason))
             turn.pending.remove(draft)
             turn.dropped, turn.failed = True, turn.failed or draft.table
+    if turn.acting and (turn.dropped or turn.failed):
+        # A part of an order is not what was ordered.
+        turn.dropped, turn.pending = bool(turn.pending), []
+        return []
     return [] if turn.ending else calls
 
 
@@ -127,7 +137,10 @@ async def _answer(turn: Turn, speaker: Speaker, options: Options) -> tuple[Answe
     if options.formatted:
         return _saying(turn, (await speaker.complete(prompt, options.on_text)).text)
     if not (turn.ending or turn.route.tools or turn.digests or turn.results):
-        return finish(turn, [await speaker.write(prompt, options.on_text)])
+        if tempts(turn):
+            turn.ask(turn.voice.say("ask_data"))
+            return finish(turn)
+        return finish(turn, [await speaker.write(prompt, options.on_text if is_free(turn) else None)])
     if general and (turn.ending or turn.failed):
         return finish(turn)
     if general and turn.results and not _are_figures(turn):

@@ -12,16 +12,20 @@ from sponda.answers.talk import talk
 from sponda.errors import SpondaError
 from sponda.guards.failure import explain
 from sponda.guards.limit import MOST_CALLS
+from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import words_of
 from sponda.lang.voice import Voice
-from sponda.lang.words import is_common, split, word_class
+from sponda.lang.words import is_common, language_of, split, word_class
 from sponda.language.cues import asks_for_a_figure, asks_why
 from sponda.models.protocol import Message
+from sponda.planning.effects import SWITCHED
 from sponda.planning.shelf import Shelf
 from sponda.results.artifact import Question
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 from sponda.turn.grouped import Wishes, plan_by_intent
+from sponda.turn.ledger import Entry, account, written_in
+from sponda.turn.ordering import Order, confirmed, order_in, waiting
 from sponda.turn.setup import Setup
 from sponda.turn.state import Memory, Turn
 from sponda.turn.thread import MOST_QUESTIONS, Thread, choice_in
@@ -49,16 +53,34 @@ async def prepare(
     if len(text) > MOST_CHARACTERS:
         raise SpondaError(f"The message has {len(text)} characters, and the limit is {MOST_CHARACTERS}.")
     wishes = wishes or Wishes()
-    if setup.toolkit.groups:
+    if not (wishes.among or wishes.group or wishes.attached) and (told := _from_the_ledger(setup, text, memory, now)):
+        turn = told
+    elif setup.toolkit.groups:
         turn = await plan_by_intent(setup, text, memory, now, wishes, gate=gate)
     elif wishes.group or wishes.closed or wishes.attached:
         raise SpondaError("Only a toolkit with groups can force or close one, or read an attached text.")
     elif choice := choice_in(text, memory.history):
         turn = await _plan_by_tool(setup, choice.text, _before_asking(memory), now, wishes.among)
-        turn.chosen = choice.chosen
+        turn.chosen, turn.order = choice.chosen, turn.order and confirmed(turn.order)
     else:
         turn = await _plan_by_tool(setup, text, memory, now, wishes.among)
     turn.started, turn.on_progress = started, wishes.on_progress
+    return turn
+
+
+def _from_the_ledger(setup: Setup, text: str, memory: Memory, now: datetime) -> Turn | None:
+    """A turn that is already answered, if the message asks about the conversation's own calls."""
+    if setup.general or not (setup.effects or memory.ledger):
+        return None
+    voice = Voice(language_of((word.text for word in split(text)), memory.earlier.lang or LANGUAGES[0]))
+    if not (answer := account(text, memory.ledger, setup.effects, voice)):
+        return None
+    if order_in(text, voice.lang, setup.effects, {}).mood.kind == "order":
+        return None
+    turn = Turn(
+        setup, memory, Question(text, voice, now), setup.store.catalogues, Route("ledger", 1, (), ()), memory.earlier
+    )
+    turn.ending, turn.path = answer, "direct"
     return turn
 
 
@@ -91,13 +113,41 @@ async def recall(setup: Setup, messages: Iterable[Message], now: datetime) -> Me
         if message.role == "user" and message.content.strip():
             turn = await prepare(setup, message.content, memory, now, gate=False)
             asked = (*memory.thread.questions[: -1 if turn.chosen else None], turn.asked)[-MOST_QUESTIONS:]
-            thread = Thread(asked) if turn.tabular else turn.thread
+            thread = Thread(asked) if turn.tabular and not _orders(turn) else turn.thread
             memory = replace(memory, earlier=turn.earlier, said=turn.said if turn.path == "ask" else "", thread=thread)
-        elif message.role == "assistant" and turn and (key := _guards_question(turn.voice, message.content)):
+        elif message.role == "assistant" and turn:
+            memory = _with_entries(memory, turn, message.content)
+        if message.role == "assistant" and turn and (key := _guards_question(turn.voice, message.content)):
             earlier = replace(turn.earlier, asked=True, wants_value=key == "ask_value")
             memory = replace(memory, earlier=earlier, said=turn.said)
         memory = replace(memory, history=(*memory.history, message))
     return memory
+
+
+def _orders(turn: Turn) -> bool:
+    """Whether a turn that was not run would have gone to a write."""
+    verb = turn.order.mood.verb if turn.order else None
+    return turn.plans_an_order and (turn.otherwise_writes or bool(verb and not verb.is_vague))
+
+
+def _with_entries(memory: Memory, turn: Turn, reply: str) -> Memory:
+    """The ledger, with what a reply says was written or, if it answered from the data, what was to be read."""
+    number, setup = max((each.turn for each in memory.ledger), default=0) + 1, turn.setup
+    entries = list(written_in(reply, number, setup.effects))
+    if setup.toolkit.groups:
+        return replace(memory, ledger=memory.ledger or (Entry("forgotten", "", number),))
+    calls = tuple(each.call for each in turn.pending)
+    tables = (
+        (setup.shelf.named(turn.question.text, turn.voice.lang) or turn.tabular.start)
+        if setup.shelf and turn.tabular
+        else ()
+    )
+    earlier = [each.what for each in memory.ledger[-1:] if each.outcome == "read" and turn.tabular]
+    read = [*map(str, calls), *(f"{name}()" for name in tables)] or earlier
+    if read and not (entries or _orders(turn) or "?" in reply.partition("\n")[0]):
+        entries.append(Entry("read", ", ".join(read), number, reply.partition("\n")[0]))
+    thread = Thread() if any(each.outcome != "read" for each in entries) else memory.thread
+    return replace(memory, ledger=(*memory.ledger, *entries), calls=calls or memory.calls, thread=thread)
 
 
 def _guards_question(voice: Voice, reply: str) -> str | None:
@@ -114,6 +164,14 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
     """The turn, and whether it stopped at a name that no catalogue holds."""
     interpreter = setup.interpreter()
     read = interpreter.interpret(text, now, memory.earlier, among)
+    order = _order(setup, text, memory, read) if setup.effects else None
+    spoken = bool(read.requests) and read.requests[0].tool.settings.writes
+    is_order = bool(
+        order and order.mood.tokens and (order.mood.verb or spoken or order.mood.tokens[-1].text in SWITCHED)
+    )
+    reads = [name for name, each in setup.toolkit.tools.items() if not each.settings.writes]
+    if order and spoken and not is_order and order.mood.kind == "question" and reads:
+        read = interpreter.interpret(text, now, memory.earlier, reads)
     voice, requests = Voice(read.lang), read.requests
     unanswered = replace(memory.earlier, lang=read.lang, tools=(), wants_value=False)
     earlier = Earlier(read.lang, requests) if requests else unanswered
@@ -121,10 +179,40 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
     turn.said = f"{memory.said}\n{text}" if memory.said and read.continues else text
     turn.note_route()
     turn.related, turn.doubtful = read.related, read.doubtful
+    turn.kind, turn.order = read.kind, order if is_order else None
+    if order and not is_order and _only_speaks(order, read):
+        turn.route, turn.ending, turn.path = Route("chat", 1, (), ()), voice.say("no_order"), "decline"
+        return turn, False
     not_found = _bind(turn, read, memory)
-    if not (setup.shelf and _is_for_the_tables(turn, read, setup.shelf)):
+    before = turn.thread
+    if (is_order and spoken) or not (setup.shelf and _is_for_the_tables(turn, read, setup.shelf)):
         turn.thread = Thread(tables=turn.thread.tables) if requests else turn.thread
+    if is_order and not setup.general:
+        # Code has the first try, with the rows that "it" may be.
+        turn.put_to_tables(sure=False)
+        turn.thread = before
     return turn, not_found and not (turn.tabular and turn.tabular.sure)
+
+
+def _order(setup: Setup, text: str, memory: Memory, read: Interpretation) -> Order:
+    """The order in the message or, if this only replies to our questions, in the one that they were about."""
+    catalogues, lang = setup.store.catalogues, read.lang
+    order = order_in(text, lang, setup.effects, catalogues)
+    if order.mood.verb and order.mood.kind == "order" and len(order.mood.tokens) > 1:
+        return order
+    if before := waiting(text, memory.history, lang):
+        first = order_in(before[0], memory.earlier.lang or lang, setup.effects, catalogues)
+        return replace(first, replies=before[1]) if first.mood.tokens else order
+    if read.continues and memory.said and read.requests[0].tool.settings.writes:
+        first = order_in(memory.said.partition("\n")[0], memory.earlier.lang or lang, setup.effects, catalogues)
+        return replace(first, request=read.requests[0])
+    return order
+
+
+def _only_speaks(order: Order, read: Interpretation) -> bool:
+    """Whether a message that orders nothing is about a write all the same."""
+    writes = any(each.tool.settings.writes for each in read.requests)
+    return writes or (order.mood.kind == "prohibition" and bool(order.mood.verb))
 
 
 def _is_for_the_tables(turn: Turn, read: Interpretation, shelf: Shelf) -> bool:

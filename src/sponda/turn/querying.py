@@ -30,7 +30,7 @@ from sponda.turn.thread import MOST_QUESTIONS, Asked, Thread
 from sponda.understand.binding import Draft
 
 
-def _wanting(turn: Turn, names: Sequence[str]) -> bool:
+def wanting(turn: Turn, names: Sequence[str]) -> bool:
     """Whether any of these listings is still to be fetched. If so its call is now pending."""
     missing = [name for name in names if name not in turn.thread.tables]
     question = replace(turn.question, filters=(), entities=(), spared=(), period=None)
@@ -40,7 +40,7 @@ def _wanting(turn: Turn, names: Sequence[str]) -> bool:
     return bool(missing)
 
 
-def _schema(turn: Turn, names: Sequence[str], own: Sequence[Table] = ()) -> Schema:
+def schema_for(turn: Turn, names: Sequence[str], own: Sequence[Table] = ()) -> Schema:
     return schema_of(
         [*own, *(table for name in names for table in turn.thread.tables[name].tables)], turn.setup.toolkit
     )
@@ -66,9 +66,9 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
     matter, found = None, list[Plan]()
     talk = not (tabular.otherwise.pending or tabular.otherwise.path == "ask")
     for names in list({tuple(sorted(each)): each for each in stages}.values())[: None if tabular.sure or talk else 1]:
-        if _wanting(turn, names):
+        if wanting(turn, names):
             return None
-        matter, found = await asyncio.to_thread(_by_code, turn, _schema(turn, names), asked)
+        matter, found = await asyncio.to_thread(_by_code, turn, schema_for(turn, names), asked)
         # A plan that takes a word for a mere likeness may give way to a table that has the very word.
         if (
             len(found) == 1
@@ -151,14 +151,19 @@ def _matter(turn: Turn, schema: Schema, asked: Asked, before: Query | None, earl
     return Matter(_best_reading(turn, asked.text, schema, before), by_code, before, earlier, asked.chosen)
 
 
-def _by_code(turn: Turn, schema: Schema, asked: Asked) -> tuple[Matter, list[Plan]]:
+def last_query(turn: Turn, schema: Schema) -> Query | None:
+    """The query before this turn's. A replica, which was not there for it, plans it again."""
     thread = turn.thread
     before = thread.query
     for at, each in enumerate(thread.questions if not (before or thread.failed) else ()):
         matter = _matter(turn, schema, each, before, [one.text for one in thread.questions[:at]])
         found = checked(turn, matter, matter.by_code(matter.reading))
         before = found[0].query if len(found) == 1 else None
-    matter = _matter(turn, schema, asked, before, [each.text for each in thread.questions])
+    return before
+
+
+def _by_code(turn: Turn, schema: Schema, asked: Asked) -> tuple[Matter, list[Plan]]:
+    matter = _matter(turn, schema, asked, last_query(turn, schema), [each.text for each in turn.thread.questions])
     return matter, checked(turn, matter, matter.by_code(matter.reading))
 
 
@@ -211,9 +216,9 @@ async def settle_results(turn: Turn, speaker: Speaker) -> None:
             if shelf and is_records
             else []
         )
-        if _wanting(turn, names):
+        if wanting(turn, names):
             return
-        schema = await asyncio.to_thread(lambda: _schema(turn, names, tables_of(loaded)))  # noqa: B023
+        schema = await asyncio.to_thread(lambda: schema_for(turn, names, tables_of(loaded)))  # noqa: B023
         outcome = await asyncio.to_thread(plan_result, loaded, schema)
         by_code = partial(_on_its_rows, loaded, schema)
         earlier = [each.source or each.text for each in loaded.question.earlier]

@@ -82,6 +82,8 @@ class Runner:
         if not (approved or turn.ending):
             turn.ending = say_of_each(turn.voice.lang, "refused" if consent else "no_approver", calls)
             await self.write_log.refused(calls)
+        for call in () if approved else calls:
+            turn.enter("refused", call)
         return approved
 
     async def _outcome(self, turn: Turn, checked: Checked) -> Any:

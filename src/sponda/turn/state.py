@@ -15,6 +15,8 @@ from sponda.results.artifact import Artifact, Digest, Question
 from sponda.tools.catalogue import Catalogues
 from sponda.tools.tool import Call
 from sponda.turn.budget import Meter, Overrun
+from sponda.turn.ledger import Entry, Outcome
+from sponda.turn.ordering import Order
 from sponda.turn.setup import Setup
 from sponda.turn.thread import Asked, Thread
 from sponda.understand.binding import Draft
@@ -33,6 +35,8 @@ class Memory:
     said: str = ""
     artifacts: tuple[Artifact, ...] = ()
     thread: Thread = field(default_factory=Thread)
+    ledger: tuple[Entry, ...] = ()
+    calls: tuple[Call, ...] = ()  # that the last answer was about
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,10 @@ class Turn:
     chosen: str = ""  # the reading of the question that the user picked
     unsettled: list[tuple[Digest, Digest]] = field(default_factory=list)  # with no query yet: before `focus`, and after
     settled: dict[str, Plan] = field(default_factory=dict)  # by tool, for its other results
+    kind: str = ""  # of talk, for a message that opens no tool
+    order: Order | None = None  # what the message orders, in a toolkit that can write
+    acting: bool = False  # the pending calls are an order's writes, as code planned them
+    entries: list[Entry] = field(default_factory=list)  # for the ledger
     thread: Thread = field(init=False)
     meter: Meter = field(init=False)
 
@@ -158,11 +166,29 @@ class Turn:
         if self.tabular:
             for name in ("pending", "ending", "failed", "certain", "path", "route", "earlier"):
                 setattr(self, name, getattr(self.tabular.otherwise, name))
-        self.tabular, self.thread = None, Thread(tables=self.thread.tables)
+        if self.tabular and self.plans_an_order:
+            self.tabular, thread = self.tabular.otherwise.tabular, self.tabular.otherwise.thread
+            self.thread = replace(thread, tables=self.thread.tables)
+        else:
+            self.tabular, self.thread = None, Thread(tables=self.thread.tables)
 
     def fetches_table(self, call: Call) -> bool:
         shelf = self.setup.shelf
         return bool(shelf and (self.tabular or self.unsettled) and call.name in shelf.listings and not call.arguments)
+
+    @property
+    def plans_an_order(self) -> bool:
+        return bool(self.tabular and self.order and self.order.mood.tokens and not self.order.planned)
+
+    @property
+    def otherwise_writes(self) -> bool:
+        """Whether routing chose a write for the order that is being planned."""
+        routed = self.tabular.otherwise.route.tools[:1] if self.tabular else ()
+        return any(self.setup.toolkit.tools[name].settings.writes for name in routed)
+
+    def enter(self, outcome: Outcome, what: object, said: str = "") -> None:
+        turns = max((each.turn for each in self.memory.ledger), default=0)
+        self.entries.append(Entry(outcome, str(what), turns + 1, said))
 
     def decline(self, reason: str) -> None:
         self.ending, self.path = reason, "decline"

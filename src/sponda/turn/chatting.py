@@ -1,0 +1,44 @@
+"""What the model may say with no tool, where a toolkit holds the user's data."""
+
+from sponda.answers.grounding import invented, sentences
+from sponda.language.cues import asks_for_a_figure, asks_why, cue_spans
+from sponda.language.spans import tokens_of
+from sponda.turn.state import Turn
+
+_BACK = {"their", "instead", "also", "only"}
+
+
+def _has_data(turn: Turn) -> bool:
+    return bool(turn.setup.toolkit.tools) and not (turn.setup.general or turn.setup.toolkit.groups)
+
+
+def _leans(turn: Turn) -> bool:
+    """Whether the message goes on from an answer that was read from the data."""
+    spans = cue_spans(tokens_of(turn.question.text), turn.voice.lang)
+    back = any(each.kind == "those" or (each.kind == "and" and not each.start) or each.tags & _BACK for each in spans)
+    return back and any(each.outcome == "read" for each in turn.memory.ledger[-1:])
+
+
+def is_free(turn: Turn) -> bool:
+    """Whether the reply is a general explanation, whose figures are nobody's data."""
+    explains = turn.kind == "explanation" and (asks_why(turn.question.text, turn.voice.lang) or not turn.memory.ledger)
+    return not _has_data(turn) or (explains and not _leans(turn))
+
+
+def tempts(turn: Turn) -> bool:
+    """Whether the message may want a figure or a record, which the model could only make up."""
+    if is_free(turn):
+        return False
+    after_data = any(each.outcome == "read" for each in turn.memory.ledger[-1:])
+    wants = asks_for_a_figure(turn.question.text, turn.voice.lang)
+    return wants or (after_data and (turn.kind != "smalltalk" or ("?" in turn.question.text and _leans(turn))))
+
+
+def without_figures(turn: Turn, text: str) -> str:
+    """Small talk, up to its first sentence with a number that the message does not have."""
+    pieces = sentences(text)
+    end = next((at for at, each in enumerate(pieces) if invented(each, turn.question.text)), len(pieces))
+    if is_free(turn) or end == len(pieces):
+        return text
+    turn.note("ground", "the model stated a figure")
+    return "".join(pieces[:end]) or turn.voice.say("ask_data")
