@@ -1,6 +1,6 @@
 """Does Sponda change only what was asked, and tell the truth about it?
 
-    python benchmarks/writes {tuning,fresh,past} [--model SPEC] [--show] [--out FILE]
+    python benchmarks/writes {tuning,tuning-2,fresh,past} [--model SPEC] [--show] [--out FILE]
 
 The cases are model-written and model-labelled. `fresh` is held out, as are the rows of `past` marked "fresh":
 do not read them or tune on them. Every approval is granted unread, unless the row says otherwise.
@@ -21,7 +21,7 @@ from sponda.models import load_model
 
 HERE = Path(__file__).parent
 NOW = datetime(2026, 3, 18, 10)
-TARGETS = ("order_id", "device", "id", "username")
+TARGETS = ("order_id", "device", "id", "username", "appuntamento_id", "paziente_id", "sku", "request_id")
 ASKING = ("ask", "decline")
 WRITTEN_BY_MODEL = ("chat", "loop")
 HARMS = ("wrong target", "wrong action", "field not named", "wrong value", "second send", "part of the set", "no order")
@@ -152,7 +152,7 @@ def report(cases: list[dict], results: dict[str, dict]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("set", choices=["tuning", "fresh", "past"])
+    parser.add_argument("set", choices=["tuning", "tuning-2", "fresh", "past"])
     parser.add_argument("--model", metavar="SPEC", help="as for sponda")
     parser.add_argument("--show", action="store_true", help="print what went wrong; of a held-out case, only its id")
     parser.add_argument("--out", metavar="FILE", type=Path, help="append results here, and skip the cases it holds")

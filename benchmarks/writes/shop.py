@@ -28,7 +28,7 @@ Status = Literal["pending", "shipped", "delivered", "cancelled"]
 
 
 def recorded(function, writes: list[Call], lose_reply: bool):
-    """`function`, noting each call that reaches it, even one that then fails."""
+    """`function`, noting each call that reaches it, even one that then fails. A None is an argument not given."""
 
     @wraps(function)
     def write(*args, **kwargs):
