@@ -6,7 +6,7 @@ from typing import Any
 from sponda.lang.lexicon import listed, words_of
 from sponda.lang.voice import Voice
 from sponda.lang.words import spaced
-from sponda.planning.effects import Effect
+from sponda.planning.orders.effects import Effect
 from sponda.tools.catalogue import Catalogues
 from sponda.tools.tool import Call
 

@@ -124,9 +124,9 @@ def _invented(name: str, value: Any, context: Context) -> bool:
         or name in toolkit.validators
     ):
         return False
-    must_be_given = (
-        "pattern" in schema or toolkit.suppliers(tool, name) or (tool.settings.writes and isinstance(value, str))
-    )
+    # An optional text with no source is left out by the check of an order, which a toolkit with groups does not have.
+    stored = tool.settings.writes and isinstance(value, str) and (name in tool.required or bool(toolkit.groups))
+    must_be_given = "pattern" in schema or toolkit.suppliers(tool, name) or stored
     if not must_be_given or value == schema.get("default") or isinstance(value, bool | list | dict):
         return False
     given, wanted = (

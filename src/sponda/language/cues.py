@@ -46,6 +46,7 @@ _ELSEWHERE = (
     "adverb",
     "measured",
     "apart",
+    "sparing",
     "aged",
     "undone",
     "birth",
@@ -112,6 +113,9 @@ def _cue_spans(tokens: Sequence[Token], lang: str) -> Iterator[Span]:
         kinds = kinds_before(tokens, start + 1, lang)
         if "apart" in kinds and any("same" in kinds_before(tokens, at + 1, lang) for at in range(len(tokens))):
             yield Span("filler", start, start + 1, FILLER)
+        if "sparing" in kinds and _spares(tokens, start, lang):
+            yield Span("not", start, start + 1)
+            continue
         for end, found in meanings_at(tokens, start, lang):
             cues = [span for entry in found if (span := _cue(entry, tokens, start, end, lang))]
             yield from cues
@@ -165,6 +169,14 @@ def asks_for_a_figure(text: str, lang: str) -> bool:
 
 def kinds_before(tokens: Sequence[Token], start: int, lang: str) -> set[str]:
     return {each.kind for each in entries(lang).get((tokens[start - 1].text,), ())} if start else set()
+
+
+def _spares(tokens: Sequence[Token], at: int, lang: str) -> bool:
+    """ "All but one", where no other word denies, compares or goes on: not "all the shops, but only in Pisa"."""
+    after = kinds_before(tokens, at + 2, lang) if at + 1 < len(tokens) else {"not"}
+    goes_on = after & {"not", "only", "also", "than", "with", "is", "ask", "does", "relation", "sort", "count", "talk"}
+    plain = "below" not in kinds_before(tokens, at + 1, lang) or bool(after & {"article", "those"})
+    return plain and not goes_on and any("every" in kinds_before(tokens, to + 1, lang) for to in range(at))
 
 
 def _is_alone(tokens: Sequence[Token], start: int, end: int, lang: str) -> bool:

@@ -11,13 +11,14 @@ from itertools import pairwise
 from typing import Literal
 
 from sponda.lang.acts import Verb, listed_in, mended, verb_of
-from sponda.lang.lexicon import LONGEST_PHRASE, entries, is_verb_form
+from sponda.lang.lexicon import entries, is_verb_form
 from sponda.language.cues import QUOTED
 from sponda.language.spans import Token, tokens_of
 
 Kind = Literal["order", "doubt", "prohibition", "question", "other"]
 _BREAK = re.compile(r"[,;!?]+(?!\d)|[.:](?=\s|$)|\s[-–—]+\s|\n")
-_LONGEST_VERB = 3
+_LONGEST_PHRASE, _LONGEST_VERB, _SHORT = 9, 3, 3
+_NO_ORDER = ("denials", "conditions", "reports", "statements")
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Mood:
 def phrase_at(tokens: Sequence[Token], at: int, lang: str, name: str, table: str = "mood") -> int:
     """The length of the longest phrase of that list that starts there, or 0."""
     known = listed_in(lang, table, name)
-    ends = reversed(range(at + 1, min(at + LONGEST_PHRASE, len(tokens)) + 1))
+    ends = reversed(range(at + 1, min(at + _LONGEST_PHRASE, len(tokens)) + 1))
     return next((end - at for end in ends if tuple(each.text for each in tokens[at:end]) in known), 0)
 
 
@@ -92,7 +93,7 @@ def _mood_of(clause: _Clause, lang: str, acts: Callable[[Verb], bool]) -> Mood |
     """None for a clause that speaks of no change."""
     tokens = clause.tokens
     opening, framed = _skipped(tokens, 0, lang, "polite"), _skipped(tokens, 0, lang, "polite", "frames")
-    asks = "?" in clause.mark and framed == opening and not has(tokens[:opening], lang, "polite")
+    asks = "?" in clause.mark and framed == opening and not has(tokens, lang, "polite")
     for at in range(len(tokens)):
         joins = at < framed and not (at == framed - 1 == len(tokens) - 1)
         if joins or not (found := _verb_at(tokens, at, lang, acts)):
@@ -104,7 +105,7 @@ def _mood_of(clause: _Clause, lang: str, acts: Callable[[Verb], bool]) -> Mood |
             continue
         if before and "article" in {each.kind for each in entries(lang).get((before[-1].text,), ())} and not needed:
             continue
-        if has(before, lang, "denials"):
+        if has(before, lang, "denials") or phrase_at(tokens, end, lang, "denials"):
             return Mood("prohibition", verb=verb)
         if before and phrase_at(tokens, opening, lang, "questions") and framed == opening:
             return Mood("question", verb=verb)
@@ -148,22 +149,26 @@ def mood_of(text: str, lang: str, acts: Callable[[Verb], bool], selects: Callabl
         spoken = next(filter(None, moods), None)
         if spoken or asks or len(clauses) != 1 or any(has(clauses[0].tokens, lang, each) for each in _NO_ORDER):
             return spoken or Mood("question" if asks else "other")
-        return Mood("doubt", clauses[0].tokens)
+        return Mood("doubt", tuple(_without_polite(clauses[0].tokens, lang)))
+    # "Update task 41: clear its owner" is one order, with the second verb.
+    later = moods[at + 1] if at + 1 < len(moods) and len(mood.tokens) <= _SHORT + 1 else None
+    if later and later.tokens and mood.verb and mood.verb.is_vague and mood.tokens[-1].text[-1].isdigit():
+        own, at = mood.tokens[mood.end :], at + 1
+        mood = replace(later, tokens=(*own, *later.tokens), at=later.at + len(own), end=later.end + len(own))
+        clauses[at - 1] = _Clause((), "")
     before = [token for each in clauses[:at] for token in _without_polite(each.tokens, lang)]
-    if (
-        has(before, lang, "conditions")
-        or has(before, lang, "reports")
-        or (before and ":" in clauses[at - 1].mark and not before[-1].text.isdigit())
-    ):
+    # "Mara: close it" is somebody's note.
+    labelled = 0 < len(before) < _SHORT and ":" in clauses[at - 1].mark and not before[-1].text.isdigit()
+    opened = any(phrase_at(_without_polite(each.tokens, lang), 0, lang, "conditions") for each in clauses[:at])
+    if labelled or opened or has(before, lang, "reports") or has(unquoted(text), lang, "sarcasm"):
         return Mood("other", verb=mood.verb)
-    if before and not has(before, lang, "statements") and any(map(selects, before)):
+    if has(before, lang, "conditions") or any(each and each.kind == "prohibition" for each in moods[:at]):
+        mood = replace(mood, kind="doubt")
+    if any(map(selects, before)) and has(before, lang, "statements"):
+        mood = replace(mood, aside=True)
+    elif any(map(selects, before)):
         mood = replace(mood, tokens=(*before, *mood.tokens), at=mood.at + len(before), end=mood.end + len(before))
-    elif has(before, lang, "denials") and has(before[:1], lang, "denials") and len(before) > 1:
-        return replace(mood, kind="doubt")
     return _with_the_rest(mood, clauses[at:], lang, selects)
-
-
-_NO_ORDER = ("denials", "conditions", "reports", "statements")
 
 
 def _with_the_rest(mood: Mood, clauses: Sequence[_Clause], lang: str, selects: Callable[[Token], bool]) -> Mood:
@@ -177,7 +182,7 @@ def _with_the_rest(mood: Mood, clauses: Sequence[_Clause], lang: str, selects: C
         states = phrase_at(clause.tokens, 0, lang, "reasons") or has(clause.tokens, lang, "statements")
         limits = phrase_at(rest, 0, lang, "limits") or any(map(selects, rest))
         timely = not states and has(rest, lang, "times")
-        if is_value or limits or timely:
+        if is_value or limits or timely or ":" in clause.mark:
             end, mark = mood.tokens[-1].end, last.mark.strip()[:1] or ","
             mood = replace(mood, tokens=(*mood.tokens, Token(mark, mark, end, end + 1), *clause.tokens))
         elif rest and not states:

@@ -170,11 +170,21 @@ def _fillers_last(tokens: Sequence[Token], spans: Sequence[Span]) -> list[Span]:
         if inside & quoted and span.kind not in ("value", "literal", "number", "period"):
             continue
         opens = span.start == 0 or tokens[span.start - 1].is_mark
+        if span.kind == "filler" and not opens and _is_said_of_rows(tokens, span, spans):
+            continue
         if span.kind == "filler" and inside <= named and not (opens and "ask" in span.tags):
             verb = "relation" in span.tags and span.start not in stored
             span = replace(span, cost=max(span.cost, 0.45 if verb else 1.3))
         kept.append(span)
     return kept
+
+
+def _is_said_of_rows(tokens: Sequence[Token], span: Span, spans: Sequence[Span]) -> bool:
+    """ "The good ones" and "those that are done"."""
+    if span.end > span.start + 1 or tokens[span.start].text not in listed("judging"):
+        return False
+    beside = any(each.kind == "table" and (each.start == span.end or each.end == span.start) for each in spans)
+    return beside or any("is" in each.tags and each.end == span.start for each in spans)
 
 
 def _cues_last(spans: Sequence[Span]) -> list[Span]:

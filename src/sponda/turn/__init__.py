@@ -3,7 +3,8 @@
 from sponda.turn.calls import Checked, check_call, digest_result
 from sponda.turn.finish import finish
 from sponda.turn.moves import Final, Options, next_move
-from sponda.turn.prepare import prepare, recall
+from sponda.turn.prepare import prepare
+from sponda.turn.recalling import recall
 from sponda.turn.setup import Setup
 from sponda.turn.state import Memory, Turn
 

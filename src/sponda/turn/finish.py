@@ -11,7 +11,7 @@ from sponda.models.protocol import Message
 from sponda.results.artifact import Digest
 from sponda.results.content import headline
 from sponda.turn.chatting import without_figures
-from sponda.turn.ledger import Entry
+from sponda.turn.ledger import Entry, next_turn
 from sponda.turn.state import Memory, Turn
 from sponda.turn.thread import Thread, offered
 
@@ -40,17 +40,16 @@ def finish(turn: Turn, worded: Sequence[str] = ()) -> tuple[Answer, Memory]:
     artifacts = tuple(digest.artifact for digest in (*tables, *turn.lookups, *turn.digests))
     history = (*turn.memory.history, Message("user", turn.question.text), Message("assistant", text))
     said = turn.said if turn.path == "ask" else ""
-    ledger, thread = [*turn.memory.ledger, *turn.entries], turn.thread
-    if reads := [each for each in digests if not (each.tool.settings.writes or turn.entries)]:
-        turns = max((each.turn for each in ledger), default=0)
-        calls = dict.fromkeys(map(str, [*turn.calls, *(each.artifact.call for each in reads)]))
-        ledger.append(Entry("read", ", ".join(calls), turns + 1, sections[0].headline))
-    if any(each.outcome != "refused" for each in turn.entries):
-        thread = Thread()
+    if digests and not turn.entries:
+        calls = dict.fromkeys(map(str, [*turn.calls, *(each.artifact.call for each in digests)]))
+        entries = [Entry("read", ", ".join(calls), next_turn(turn.memory.ledger), sections[0].headline)]
+    else:
+        entries = turn.entries
+    ledger = (*turn.memory.ledger, *entries)[-_MOST_ENTRIES:]
+    # After a write, no table or query stands.
+    thread = Thread() if any(each.outcome != "refused" for each in turn.entries) else turn.thread
     about = tuple(each.artifact.call for each in digests) or turn.memory.calls
-    memory = Memory(
-        turn.earlier, history[-_REMEMBERED_MESSAGES:], said, artifacts, thread, tuple(ledger[-_MOST_ENTRIES:]), about
-    )
+    memory = Memory(turn.earlier, history[-_REMEMBERED_MESSAGES:], said, artifacts, thread, ledger, about)
     return Answer(text, trace, turn.voice.lang, artifacts, sections, turn.failed, _choices(turn)), memory
 
 

@@ -10,8 +10,8 @@ from sponda.lang.acts import verb_of
 from sponda.lang.lexicon import words_of
 from sponda.lang.words import content_words, spaced
 from sponda.language.mood import Mood, has
-from sponda.planning.action import Words
-from sponda.planning.effects import Effect, alike
+from sponda.planning.orders.effects import Effect, alike
+from sponda.planning.orders.words import Words
 from sponda.tools.tool import Call
 from sponda.turn.state import Turn
 from sponda.understand.binding import Draft
@@ -84,8 +84,8 @@ def _has_source(name: str, value: Any, words: list[str], effect: Effect, turn: T
 def _left_over(turn: Turn, call: Call, effect: Effect, mood: Mood, text: str) -> Iterator[str]:
     """The order's words that neither the tool, the call nor another call of the order accounts for."""
     tool, lang = effect.tool, turn.voice.lang
-    words = Words(text, mood, effect, lang, lambda *_: None)
-    words.take(mood.at, mood.end)
+    words = Words(text, mood, effect, lang)
+    words.take_the_asking()
     for request in turn.earlier.requests:
         taken = (word for each in request.message.mentions for word in each.words)
         for start, end in (
@@ -116,7 +116,7 @@ def _left_over(turn: Turn, call: Call, effect: Effect, mood: Mood, text: str) ->
         denies = "not" in words.kinds(at) or has([token], lang, "conditions")
         if denies and not spares and token.text not in values:
             yield token.written
-        elif not (denies or tool.settings.drafts or words.listed(at, "polite", "mood") or words.listed(at, "pronouns")):
+        elif not (denies or tool.settings.drafts or words.listed(at, "pronouns")):
             inner = words_of(token.written)
             known = all(
                 word in values or word in own or any(alike(word, each, lang) for each in effect.familiar)

@@ -1,79 +1,81 @@
-"""Whether a message orders a write, and what is done with one that only speaks of one."""
+"""Whether a message orders a write, or replies to our question about one."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sponda.lang import LANGUAGES, load
-from sponda.lang.acts import Verb
 from sponda.lang.lexicon import words_of
 from sponda.lang.words import word_class
 from sponda.language.mood import Mood, has, mood_of, unquoted
 from sponda.language.spans import Token
 from sponda.models.protocol import Message
-from sponda.planning.effects import Effect
-from sponda.tools.catalogue import Catalogues
-from sponda.understand.request import Request
+from sponda.planning.orders.effects import SWITCHED
+from sponda.turn.setup import Setup
+from sponda.turn.state import Memory, Order
+from sponda.understand.interpreter import Interpretation
 
-_MOST_REPLIES = 4
-
-
-@dataclass(frozen=True)
-class Order:
-    """An order's text, with the `replies` that gave the values which it lacked."""
-
-    text: str
-    mood: Mood
-    replies: tuple[str, ...] = ()
-    request: Request | None = None  # as routed, with the names that it carries over
-    planned: bool = False  # code has had its try
+_MOST_REPLIES, _MOST_NAMES = 4, 5000
 
 
-def order_in(text: str, lang: str, effects: Sequence[Effect], catalogues: Catalogues) -> Order:
-    names = {
-        word
-        for each in catalogues.values()
-        if len(each.entries) < 5000
-        for entry in each.entries.values()
-        for name in (entry.name, *entry.aliases)
-        for word in words_of(name)
-    }
-    names |= {word for each in effects for name in each.fields for word in words_of(name)}
-    names -= word_class("function")
-
-    def acts(verb: Verb) -> bool:
-        return any(each.cost_of(verb, lang) is not None for each in effects)
+def mood_in(text: str, lang: str, setup: Setup) -> Mood:
+    entries = (entry for each in setup.store.catalogues.values() for entry in list(each.entries.values())[:_MOST_NAMES])
+    said = [*(name for each in entries for name in (each.name, *each.aliases))]
+    said += [name for each in setup.effects for name in each.fields]
+    names = {word for each in said for word in words_of(each)} - word_class("function")
 
     def selects(token: Token) -> bool:
-        return (
-            token.text in names
-            or token.text == '"'
-            or token.text[-1].isdigit()
-            or (token.written[0].isupper() and len(token.text) > 2 and token.start > 0)
-        )
+        proper = token.start > 0 and token.written[0].isupper() and len(token.text) > 2
+        return proper or token.text in (*names, '"') or token.text[-1].isdigit()
 
-    return Order(text, mood_of(text, lang, acts, selects))
+    return mood_of(text, lang, lambda verb: any(e.cost_of(verb, lang) is not None for e in setup.effects), selects)
 
 
-def waiting(text: str, history: Sequence[Message], lang: str) -> tuple[str, tuple[str, ...]] | None:
-    """The message that our last questions were about and the replies to them, if this message is one more."""
-    tokens, replies, at = unquoted(text), [text], len(history)
+def order_in(text: str, read: Interpretation, memory: Memory, setup: Setup) -> Order:
+    """The order in the message or, if this only replies to our questions, in the one that they were about."""
+    order, lang = Order(text, mood_in(text, read.lang, setup)), memory.earlier.lang or read.lang
+    if order.mood.verb and not order.mood.verb.is_vague and order.mood.kind == "order" and order.mood.tokens[1:]:
+        return order
+    first, replies = _asked_about(text, memory.history, read.lang)
+    picked = read.requests[0].mentions if read.continues and memory.earlier.choices else ()
+    if not replies and read.continues and memory.said:
+        first, *later = f"{memory.said}\n{text}".split("\n")
+        replies = {"": later[-1]}
+    before = Order(first, mood_in(first, lang, setup), replies, picked) if replies else order
+    return before if before.mood.tokens else order
+
+
+def is_an_order(order: Order, read: Interpretation) -> bool:
+    """With no verb, only routing or a last "on" can say that it may be one."""
+    mood = order.mood
+    return bool(mood.tokens) and bool(mood.verb or is_routed_to_a_write(read) or mood.tokens[-1].text in SWITCHED)
+
+
+def is_routed_to_a_write(read: Interpretation) -> bool:
+    return any(each.tool.settings.writes for each in read.requests)
+
+
+def _asked_about(text: str, history: Sequence[Message], lang: str) -> tuple[str, dict[str, str]]:
+    """The message that our last questions were about, and the reply to each by the label that it asked for."""
+    tokens, replies = unquoted(text), dict[str, str]()
     if "?" in text or (tokens and tokens[0].text in word_class("dissents")) or has(tokens[:2], lang, "retractions"):
-        return None
-    while (
-        at >= 2
-        and len(replies) <= _MOST_REPLIES
-        and history[at - 1].role == "assistant"
-        and _asks_a_value(history[at - 1].content)
-    ):
-        at -= 2
-        replies.insert(0, history[at].content)
-    return (replies[0], tuple(replies[1:])) if len(replies) > 1 else None
+        return text, {}
+    for asked, question in list(zip(history[-2::-2], history[::-2], strict=False))[:_MOST_REPLIES]:
+        if question.role != "assistant" or (label := _label(question.content)) is None:
+            break
+        replies, text = {label: text, **replies}, asked.content
+    return text, replies
 
 
-def _asks_a_value(reply: str) -> bool:
-    ends = (re.split(r"\{\w+\}", load(lang, "messages")["ask_value"]) for lang in LANGUAGES)
-    return any(reply.rpartition("\n")[2].startswith(each[0]) and reply.endswith(each[-1]) for each in ends)
+def _label(reply: str) -> str | None:
+    """What a reply of ours asks a value for; "" for a day."""
+    line = reply.rpartition("\n")[2]
+    for messages in (load(lang, "messages") for lang in LANGUAGES):
+        if found := re.fullmatch(re.escape(messages["ask_value"]).replace(r"\{label\}", "(.+)"), line):
+            return found[1]
+        if line.startswith(messages["ask_day"].partition("?")[0]):
+            return ""
+    return None
 
 
 def confirmed(order: Order) -> Order:

@@ -1,9 +1,8 @@
 """Step 1: understand a message, and decide the turn's path."""
 
 import asyncio
-import re
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice
@@ -17,18 +16,16 @@ from sponda.lang.lexicon import words_of
 from sponda.lang.voice import Voice
 from sponda.lang.words import is_common, language_of, split, word_class
 from sponda.language.cues import asks_for_a_figure, asks_why
-from sponda.models.protocol import Message
-from sponda.planning.effects import SWITCHED
 from sponda.planning.shelf import Shelf
 from sponda.results.artifact import Question
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 from sponda.turn.grouped import Wishes, plan_by_intent
-from sponda.turn.ledger import Entry, account, written_in
-from sponda.turn.ordering import Order, confirmed, order_in, waiting
+from sponda.turn.ledger import account
+from sponda.turn.ordering import confirmed, is_an_order, is_routed_to_a_write, mood_in, order_in
 from sponda.turn.setup import Setup
 from sponda.turn.state import Memory, Turn
-from sponda.turn.thread import MOST_QUESTIONS, Thread, choice_in
+from sponda.turn.thread import Thread, choice_in
 from sponda.understand.binding import Binder, Draft, Unclear
 from sponda.understand.follow_up import Earlier
 from sponda.understand.interpreter import Interpretation
@@ -75,7 +72,7 @@ def _from_the_ledger(setup: Setup, text: str, memory: Memory, now: datetime) -> 
     voice = Voice(language_of((word.text for word in split(text)), memory.earlier.lang or LANGUAGES[0]))
     if not (answer := account(text, memory.ledger, setup.effects, voice)):
         return None
-    if order_in(text, voice.lang, setup.effects, {}).mood.kind == "order":
+    if (mood := mood_in(text, voice.lang, setup)).tokens and mood.verb:
         return None
     turn = Turn(
         setup, memory, Question(text, voice, now), setup.store.catalogues, Route("ledger", 1, (), ()), memory.earlier
@@ -106,72 +103,16 @@ async def _plan_by_tool(setup: Setup, text: str, memory: Memory, now: datetime, 
     return turn
 
 
-async def recall(setup: Setup, messages: Iterable[Message], now: datetime) -> Memory:
-    """A conversation's state from its text alone, which is all that a chat client sends back."""
-    memory, turn = Memory(), None
-    for message in messages:
-        if message.role == "user" and message.content.strip():
-            turn = await prepare(setup, message.content, memory, now, gate=False)
-            asked = (*memory.thread.questions[: -1 if turn.chosen else None], turn.asked)[-MOST_QUESTIONS:]
-            thread = Thread(asked) if turn.tabular and not _orders(turn) else turn.thread
-            memory = replace(memory, earlier=turn.earlier, said=turn.said if turn.path == "ask" else "", thread=thread)
-        elif message.role == "assistant" and turn:
-            memory = _with_entries(memory, turn, message.content)
-        if message.role == "assistant" and turn and (key := _guards_question(turn.voice, message.content)):
-            earlier = replace(turn.earlier, asked=True, wants_value=key == "ask_value")
-            memory = replace(memory, earlier=earlier, said=turn.said)
-        memory = replace(memory, history=(*memory.history, message))
-    return memory
-
-
-def _orders(turn: Turn) -> bool:
-    """Whether a turn that was not run would have gone to a write."""
-    verb = turn.order.mood.verb if turn.order else None
-    return turn.plans_an_order and (turn.otherwise_writes or bool(verb and not verb.is_vague))
-
-
-def _with_entries(memory: Memory, turn: Turn, reply: str) -> Memory:
-    """The ledger, with what a reply says was written or, if it answered from the data, what was to be read."""
-    number, setup = max((each.turn for each in memory.ledger), default=0) + 1, turn.setup
-    entries = list(written_in(reply, number, setup.effects))
-    if setup.toolkit.groups:
-        return replace(memory, ledger=memory.ledger or (Entry("forgotten", "", number),))
-    calls = tuple(each.call for each in turn.pending)
-    tables = (
-        (setup.shelf.named(turn.question.text, turn.voice.lang) or turn.tabular.start)
-        if setup.shelf and turn.tabular
-        else ()
-    )
-    earlier = [each.what for each in memory.ledger[-1:] if each.outcome == "read" and turn.tabular]
-    read = [*map(str, calls), *(f"{name}()" for name in tables)] or earlier
-    if read and not (entries or _orders(turn) or "?" in reply.partition("\n")[0]):
-        entries.append(Entry("read", ", ".join(read), number, reply.partition("\n")[0]))
-    thread = Thread() if any(each.outcome != "read" for each in entries) else memory.thread
-    return replace(memory, ledger=(*memory.ledger, *entries), calls=calls or memory.calls, thread=thread)
-
-
-def _guards_question(voice: Voice, reply: str) -> str | None:
-    """Which question the reply ends with, of those that are asked only after this step."""
-    line = reply.rpartition("\n")[2]
-    for key in ("ask_value", "ask_period", "ask_day", "ask_unread"):
-        start, *rest = re.split(r"\{\w+\}", voice.messages[key])
-        if line.startswith(start) and line.endswith("".join(rest[-1:])):
-            return key
-    return None
-
-
 def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequence[str]) -> tuple[Turn, bool]:
     """The turn, and whether it stopped at a name that no catalogue holds."""
     interpreter = setup.interpreter()
     read = interpreter.interpret(text, now, memory.earlier, among)
-    order = _order(setup, text, memory, read) if setup.effects else None
-    spoken = bool(read.requests) and read.requests[0].tool.settings.writes
-    is_order = bool(
-        order and order.mood.tokens and (order.mood.verb or spoken or order.mood.tokens[-1].text in SWITCHED)
-    )
+    order = order_in(text, read, memory, setup) if setup.effects else None
+    is_order = bool(order and is_an_order(order, read))
     reads = [name for name, each in setup.toolkit.tools.items() if not each.settings.writes]
-    if order and spoken and not is_order and order.mood.kind == "question" and reads:
+    if order and order.mood.kind == "question" and reads and is_routed_to_a_write(read):
         read = interpreter.interpret(text, now, memory.earlier, reads)
+    spoken = is_routed_to_a_write(read)
     voice, requests = Voice(read.lang), read.requests
     unanswered = replace(memory.earlier, lang=read.lang, tools=(), wants_value=False)
     earlier = Earlier(read.lang, requests) if requests else unanswered
@@ -180,7 +121,7 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
     turn.note_route()
     turn.related, turn.doubtful = read.related, read.doubtful
     turn.kind, turn.order = read.kind, order if is_order else None
-    if order and not is_order and _only_speaks(order, read):
+    if order and not is_order and (spoken or order.mood.kind == "prohibition"):
         turn.route, turn.ending, turn.path = Route("chat", 1, (), ()), voice.say("no_order"), "decline"
         return turn, False
     not_found = _bind(turn, read, memory)
@@ -192,27 +133,6 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
         turn.put_to_tables(sure=False)
         turn.thread = before
     return turn, not_found and not (turn.tabular and turn.tabular.sure)
-
-
-def _order(setup: Setup, text: str, memory: Memory, read: Interpretation) -> Order:
-    """The order in the message or, if this only replies to our questions, in the one that they were about."""
-    catalogues, lang = setup.store.catalogues, read.lang
-    order = order_in(text, lang, setup.effects, catalogues)
-    if order.mood.verb and order.mood.kind == "order" and len(order.mood.tokens) > 1:
-        return order
-    if before := waiting(text, memory.history, lang):
-        first = order_in(before[0], memory.earlier.lang or lang, setup.effects, catalogues)
-        return replace(first, replies=before[1]) if first.mood.tokens else order
-    if read.continues and memory.said and read.requests[0].tool.settings.writes:
-        first = order_in(memory.said.partition("\n")[0], memory.earlier.lang or lang, setup.effects, catalogues)
-        return replace(first, request=read.requests[0])
-    return order
-
-
-def _only_speaks(order: Order, read: Interpretation) -> bool:
-    """Whether a message that orders nothing is about a write all the same."""
-    writes = any(each.tool.settings.writes for each in read.requests)
-    return writes or (order.mood.kind == "prohibition" and bool(order.mood.verb))
 
 
 def _is_for_the_tables(turn: Turn, read: Interpretation, shelf: Shelf) -> bool:

@@ -9,7 +9,7 @@ from sponda.catalogues.store import CatalogueStore
 from sponda.guards import BEFORE, GUARDS, Guard
 from sponda.models.encoder import Encoder
 from sponda.models.protocol import Model
-from sponda.planning.effects import effects_of
+from sponda.planning.orders.effects import effects_of
 from sponda.planning.shelf import Shelf
 from sponda.results import BUILT_IN, FOCUS, STEPS, Step
 from sponda.tools.settings import no_such

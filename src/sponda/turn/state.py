@@ -1,7 +1,7 @@
 """The state of a turn, and what a conversation keeps between turns."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -9,18 +9,19 @@ from datetime import datetime
 from sponda.answers.answer import Event, Path
 from sponda.lang.lexicon import words_of
 from sponda.lang.voice import Voice
+from sponda.language.mood import Mood
 from sponda.models.protocol import Message, Reply, Usage
 from sponda.planning.code import Plan
 from sponda.results.artifact import Artifact, Digest, Question
 from sponda.tools.catalogue import Catalogues
 from sponda.tools.tool import Call
 from sponda.turn.budget import Meter, Overrun
-from sponda.turn.ledger import Entry, Outcome
-from sponda.turn.ordering import Order
+from sponda.turn.ledger import Entry, Outcome, next_turn
 from sponda.turn.setup import Setup
 from sponda.turn.thread import Asked, Thread
 from sponda.understand.binding import Draft
 from sponda.understand.follow_up import Earlier
+from sponda.understand.mentions import Mention
 from sponda.understand.router import Route
 
 OnProgress = Callable[[str], None]
@@ -37,6 +38,17 @@ class Memory:
     thread: Thread = field(default_factory=Thread)
     ledger: tuple[Entry, ...] = ()
     calls: tuple[Call, ...] = ()  # that the last answer was about
+
+
+@dataclass(frozen=True)
+class Order:
+    """An order, with the `replies` to our questions about it by their label, and the names that were `picked`."""
+
+    text: str
+    mood: Mood
+    replies: Mapping[str, str] = field(default_factory=dict)
+    picked: tuple[Mention, ...] = ()
+    planned: bool = False  # code has had its try
 
 
 @dataclass(frozen=True)
@@ -167,8 +179,8 @@ class Turn:
             for name in ("pending", "ending", "failed", "certain", "path", "route", "earlier"):
                 setattr(self, name, getattr(self.tabular.otherwise, name))
         if self.tabular and self.plans_an_order:
-            self.tabular, thread = self.tabular.otherwise.tabular, self.tabular.otherwise.thread
-            self.thread = replace(thread, tables=self.thread.tables)
+            routed = self.tabular.otherwise
+            self.tabular, self.thread = routed.tabular, replace(routed.thread, tables=self.thread.tables)
         else:
             self.tabular, self.thread = None, Thread(tables=self.thread.tables)
 
@@ -187,8 +199,7 @@ class Turn:
         return any(self.setup.toolkit.tools[name].settings.writes for name in routed)
 
     def enter(self, outcome: Outcome, what: object, said: str = "") -> None:
-        turns = max((each.turn for each in self.memory.ledger), default=0)
-        self.entries.append(Entry(outcome, str(what), turns + 1, said))
+        self.entries.append(Entry(outcome, str(what), next_turn(self.memory.ledger), said))
 
     def decline(self, reason: str) -> None:
         self.ending, self.path = reason, "decline"

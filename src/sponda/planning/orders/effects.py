@@ -26,9 +26,7 @@ def type_of(schema: Json) -> str:
 
 def is_nullable(schema: Json) -> bool:
     kinds = [schema.get("type"), *(each.get("type") for each in schema.get("anyOf", ()))]
-    return bool(schema.get("nullable")) or any(
-        each == "null" or (isinstance(each, list) and "null" in each) for each in kinds
-    )
+    return bool(schema.get("nullable")) or any(each and "null" in each for each in kinds)
 
 
 def alike(word: str, name: str, lang: str) -> bool:
@@ -55,19 +53,35 @@ class Effect:
         named = [[verb_of(word, lang) for lang in LANGUAGES] for word in self.name]
         own = next((each for each in named if any(verb.kinds for verb in each)), named[0] if named else [])
         # "Give a device a new name" does not make "give" order it.
-        return [*own, *(each for each in opening if each.orders and not each.kinds & _VAGUE)]
+        known = any(each.kinds for each in own)
+        return [*own, *(each for each in opening if each.orders and not (known and each.kinds & _VAGUE))]
 
     @cached_property
     def kinds(self) -> frozenset[str]:
         """A verb that is listed under several kinds is of its own, where one has its name."""
         own = [verb.kinds & verb.words or verb.kinds for verb in self.verbs]
-        return frozenset[str]().union(*own) - {"light"} | ({"set"} if self.tool.settings.replaces else set())
+        own = [each - {"set"} if "create" in each else each - {"clear"} if "delete" in each else each for each in own]
+        return frozenset[str]().union(*own) - {"light", "shift"} | ({"set"} if self.tool.settings.replaces else set())
 
     @cached_property
     def state(self) -> str:
         """`on` or `off`, where the tool itself is one of the two."""
         said = (word if word in SWITCHED else verb_of(word, lang).state for word in self.name for lang in LANGUAGES)
         return next(filter(None, said), "")
+
+    @cached_property
+    def switches(self) -> bool:
+        """Whether "on" and "off" may be values here."""
+        flags = any(type_of(self.tool.properties[name]) == "boolean" for name in self.fields)
+        choices = any(set(SWITCHED) <= set(map(str, each)) for each in self.tool.enums.values())
+        return bool(self.state) or flags or choices
+
+    @cached_property
+    def things(self) -> tuple[str, ...]:
+        """The words for what it changes."""
+        names = (*self.targets, *(each.name for each in self.readers))
+        said = (word for each in names for word in words_of(each) if word not in listed("verbs", "api_words"))
+        return (*said, *(self.nouns if "create" not in self.kinds else ()))
 
     @cached_property
     def nouns(self) -> tuple[str, ...]:

@@ -1,0 +1,1 @@
+"""From an order to its action: which tool, which values, and which records."""

@@ -1,0 +1,118 @@
+"""What an order is to change: the things that it names outright, or the rows that the rest of its words select."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sponda.lang.lexicon import listed
+from sponda.language.reading import Reading
+from sponda.planning.code import plans
+from sponda.planning.orders.effects import type_of
+from sponda.planning.orders.words import Words
+from sponda.query.query import Field, Not, Query, Test, field_of
+from sponda.query.table import Table
+from sponda.results.traits import own_words
+from sponda.understand.mentions import Match, Mention
+
+_CODE = re.compile(r"\w(?:[\w./-]*\w)?")
+_SURE = (Match.HEAD, Match.PART, Match.WHOLE, Match.UNKNOWN)
+
+
+@dataclass(frozen=True)
+class Named:
+    """The identifiers and catalogue entries that an order names. With neither, it `points` back or names none."""
+
+    codes: tuple[Any, ...] = ()
+    mentions: tuple[Mention, ...] = ()
+    points: bool = False
+
+
+def named_in(words: Words, mentions: Sequence[Mention]) -> Named | None:
+    """None unless every word that is left is a name, or only says what kind of thing it is."""
+    effect, free = words.effect, set(words.free())
+    catalogues = set(map(effect.toolkit.catalogue_of, effect.tool.properties))
+    own = [each for each in mentions if catalogues & {entry.catalogue for entry in each.entries[0].lineage()}]
+    parents = {entry.catalogue for each in own for entry in each.entries[0].lineage()}
+    # "All but the freezer", among a catalogue's entries.
+    spares = any(each.spared for each in own) and any("every" in words.kinds(at) for at in free)
+    if spares:
+        free -= {at for at in free if "every" in words.kinds(at) or words.listed(at, "limits", "mood")}
+    elif any(each.spared for each in mentions):
+        return None
+    used = list[Mention]()
+    for mention in (each for each in mentions if (each.match in _SURE or spares) and each.catalogue in parents):
+        if places := {at for at in free for word in mention.words if word.start <= words.tokens[at].start < word.end}:
+            free -= places
+            used.append(mention)
+    if used and not set(used) & set(own):
+        return None
+    codes = []
+    for code, places in _codes(words, free):
+        free -= places
+        codes.append(code)
+    pronouns = {at for at in free if words.listed(at, "pronouns") and not _is_an_article(words, at)}
+    rest = [at for at in words.left() if at in free - pronouns]
+    if not all(words.says(at, (*effect.familiar, *effect.things, *listed("identifiers", "api_words"))) for at in rest):
+        return None
+    points = bool(pronouns) or words.verb.pronoun
+    return Named(tuple(dict.fromkeys(codes)), tuple(used), points and not (codes or used))
+
+
+def _is_an_article(words: Words, at: int) -> bool:
+    return at >= words.mood.at and "article" in words.kinds(at) and "their" not in words.kinds(at)
+
+
+def _codes(words: Words, free: set[int]) -> Iterator[tuple[Any, set[int]]]:
+    """Each value for the tool's one identifier that is in no catalogue, with its tokens."""
+    effect = words.effect
+    keys = [name for name in effect.targets if not effect.toolkit.catalogue_of(name)]
+    for found in _CODE.finditer(words.text) if len(keys) == 1 else ():
+        text, places = found[0], {at for at in free if found.start() <= words.tokens[at].start < found.end()}
+        if not places:
+            continue
+        if type_of(effect.tool.properties[keys[0]]) in ("integer", "number"):
+            yield from [(int(text), places)] if text.isascii() and text.isdigit() else []
+        elif any(map(str.isdigit, text)):
+            yield from [(each, places) for each in (text, text.upper()) if effect.tool.accepts(keys[0], each)][:1]
+        elif set(words.left()) & places and (stored := words.known(effect, keys[0], text)):
+            yield stored, places
+
+
+def rest_of(words: Words, table: Table) -> str:
+    """The order with blanks for all that has a part, so that what is left can be read as a question about rows."""
+    text, own = [" "] * len(words.text), own_words(table)
+    for at in words.free():
+        # "A reminder for each visit" sends reminders, and selects visits.
+        if not words.says(at, words.effect.nouns) or words.says(at, own):
+            token = words.tokens[at]
+            end = min(token.end + words.text[token.end : token.end + 1].count("'"), len(text))
+            text[token.start : end] = words.text[token.start : end]
+    return "".join(text).strip(" ,:") or "?"
+
+
+def _names_rows(test: Test, reading: Reading) -> bool:
+    field = field_of(test.operand)
+    return bool(field.column) and reading.schema.tables[field.table].is_unique(field.column)
+
+
+def selected(words: Words, reading: Reading, table: str, before: Query | None) -> Query | None:
+    """The one query for rows of `table` that the words give, with no guess in it and no "his" left unplaced."""
+    points = any(each.kind == "those" for each in reading.likeliest)
+    found = plans(reading, before if points else None, table)
+    if len(found) != 1 or found[0].guesses or any(words.listed(at, "owners") for at in words.free()):
+        return None
+    plan, query = found[0], found[0].query
+    whole = query.table == table and not (query.groups or query.counted or query.is_summary)
+    plain = plan.follows or all(each == Field(table) for each in query.show)
+    # With nothing to select by, only "all" means all, and "those" means nothing with no rows before.
+    every = any("every" in each.tags for each in plan.spans) and (plan.follows or not points)
+    spares = all(
+        isinstance(each, Not)
+        and isinstance(each.condition, Test)
+        and each.condition.operator == "in"
+        and _names_rows(each.condition, reading)
+        for each in query.where
+    )
+    narrowed = every or query.top or not spares
+    return replace(query, show=(), distinct=False) if whole and plain and narrowed else None

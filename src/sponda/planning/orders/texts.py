@@ -1,0 +1,98 @@
+"""The texts that an order gives: in quotes, by their shape, or from a field's name to the end."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from sponda.lang.lexicon import words_of
+from sponda.language.mood import has
+from sponda.planning.orders.effects import is_nullable, type_of
+from sponda.planning.orders.words import Words
+from sponda.schema import Json
+
+_EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_NO_VALUE = ("conditions", "limits", "times", "statements", "reasons")
+
+
+def nothing(schema: Json) -> Any:
+    """What empties a field. One whose default is null takes that for "leave it as it is"."""
+    if is_nullable(schema) and "default" not in schema:
+        return None
+    return [] if type_of(schema) == "array" else ""
+
+
+def read_texts(words: Words, wanted: Sequence[str]) -> None:
+    """`wanted` are the fields that the verb names."""
+    properties, tokens = words.effect.tool.properties, words.tokens
+    for at in (at for at in words.free() if tokens[at].text == '"'):
+        if name := _holder(words, at, wanted):
+            words.give(name, tokens[at].written, at, at + 1)
+    emails = [name for name in words.open("string") if "email" in (*words_of(name), properties[name].get("format"))]
+    starts = {tokens[at].start for at in words.free()}
+    if len(found := [each for each in _EMAIL.finditer(words.text) if each.start() in starts]) == 1 == len(emails):
+        words.values[emails[0]] = found[0][0]
+        words.cover(*found[0].span())
+    if (start := _start(words)) and (name := _holder(words, start, wanted)):
+        _to_the_end(words, name, start)
+    for name in (each for each in wanted if each in words.open("string")):
+        _stored(words, name)
+
+
+def _holder(words: Words, at: int, wanted: Sequence[str]) -> str:
+    """The text field that is named last before a place, or else the one that the verb or the schema calls for."""
+    texts, tool = words.open("string"), words.effect.tool
+    is_quoted = words.tokens[at].text == '"'
+    named = [(place, name) for name in texts for place in words.naming(name) if is_quoted or place < at]
+    if before := [each for each in named if each[0] < at]:
+        return max(before)[1]
+    required = [name for name in texts if name in tool.required and not tool.settings.replaces]
+    options = [name for name in wanted if name in texts] or [name for _, name in named] or required
+    return options[0] if len(options) == 1 else ""
+
+
+def _start(words: Words) -> int | None:
+    """Where an unquoted text starts: after a colon, or after the first "to", since a later one may be inside it."""
+    free = [at for at in words.free() if words.mood.end <= at < len(words.tokens) - 1]
+    leads = [at for at in free if words.listed(at, "leads") and not _leads_to_the_target(words, at)]
+    if not (leads := [at for at in leads if words.tokens[at].is_mark] or leads):
+        return None
+    start = leads[0] + 1
+    # "With the reason …" and "as its title …".
+    at = start + ("article" in words.kinds(start))
+    named = any(at in words.naming(name) for name in words.open("string")) and not words.tokens[leads[0]].is_mark
+    if named and at + 1 < len(words.tokens):
+        words.take(leads[0], at)
+        return at + 1
+    return start
+
+
+def _leads_to_the_target(words: Words, at: int) -> bool:
+    after = at + 1 + ("article" in words.kinds(at + 1))
+    return words.tokens[at].is_word and after < len(words.tokens) and words.says(after, words.effect.things)
+
+
+def _to_the_end(words: Words, name: str, start: int) -> None:
+    tokens, rest = words.tokens, [at for at in words.free() if at >= start]
+    end = rest[-1] + 1 if rest else start
+    # Only politeness at its end is no part of a text.
+    if not rest or start in words.taken:
+        return
+    text = words.text[tokens[start].start : tokens[end - 1].end].strip(" ,.!?")
+    if words.listed(start, "nothing") == end - start:
+        words.give(name, nothing(words.effect.tool.properties[name]), start, end)
+    elif (stored := words.known(words.effect, name, text)) != "":
+        words.give(name, stored or text, start, end)
+        joined = any("and" in words.kinds(at) for at in range(start, end))
+        odd = joined or any(has(tokens[start:end], words.lang, each) for each in _NO_VALUE)
+        words.doubtful = odd and not tokens[start - 1].is_mark
+
+
+def _stored(words: Words, name: str) -> None:
+    """ "Give Sam all the open ones": a stored value, right after the verb or a lead."""
+    for at in (each for each in words.free() if words.is_led(each) or each == words.mood.end):
+        for end in range(min(at + 3, len(words.tokens)), at, -1):
+            if stored := words.known(
+                words.effect, name, words.text[words.tokens[at].start : words.tokens[end - 1].end]
+            ):
+                return words.give(name, stored, at, end)
+    return None

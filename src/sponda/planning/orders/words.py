@@ -1,0 +1,107 @@
+"""An order's words, and which of them have been given a part."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sponda.lang.acts import Verb
+from sponda.lang.lexicon import listed, words_of
+from sponda.lang.words import content_words, word_class
+from sponda.language.cues import kinds_before
+from sponda.language.mood import Mood, phrase_at
+from sponda.language.spans import Token
+from sponda.planning.orders.effects import SWITCHED, Effect, alike, type_of
+
+_SMALL = {"neutral", "talk", "of", "with", "to", "from", "their", "and", "is", "article", "named", "also"}
+_SELECTING = {"not", "every", "any", "only", "those", "above", "below", "others"}
+_NEVER_SMALL = ("limits", "conditions", "times", "denials")
+
+
+@dataclass
+class Words:
+    """`known` gives a field's stored spelling of a text: "" if it must have one and has none, None if any will do."""
+
+    text: str
+    mood: Mood
+    effect: Effect
+    lang: str
+    known: Callable[[Effect, str, str], str | None] = lambda *_: None
+    taken: set[int] = field(default_factory=set)
+    values: dict[str, Any] = field(default_factory=dict)
+    wanted: list[str] = field(default_factory=list)  # the fields that are named, with no value
+    doubtful: bool = False  # a text may have taken in more than its value
+
+    @property
+    def tokens(self) -> Sequence[Token]:
+        return self.mood.tokens
+
+    @property
+    def verb(self) -> Verb:
+        return self.mood.verb or Verb(frozenset())
+
+    def free(self) -> list[int]:
+        return [at for at in range(len(self.tokens)) if at not in self.taken]
+
+    def left(self) -> list[int]:
+        """The free tokens that say something."""
+        return [at for at in self.free() if not self._is_small(at)]
+
+    def _is_small(self, at: int) -> bool:
+        token, kinds = self.tokens[at], self.kinds(at)
+        if token.is_mark:
+            return token.text not in '"%'
+        if token.text in SWITCHED and self.effect.switches:
+            # "On the porch", once another word has said which way to switch.
+            return "article" in self.kinds(at + 1) and any(self.tokens[each].text in SWITCHED for each in self.taken)
+        telling = kinds & _SELECTING or any(self.listed(at, name, "mood") for name in _NEVER_SMALL)
+        telling = telling or token.text in listed("judging")
+        return not telling and (token.text in word_class("function") or bool(kinds & _SMALL))
+
+    def kinds(self, at: int) -> set[str]:
+        return kinds_before(self.tokens, at + 1, self.lang) if 0 <= at < len(self.tokens) else set()
+
+    def listed(self, at: int, name: str, table: str = "values") -> int:
+        """The length of a phrase of `orders.toml` that starts there."""
+        return phrase_at(self.tokens, at, self.lang, name, table) if 0 <= at < len(self.tokens) else 0
+
+    def is_led(self, at: int) -> bool:
+        """Whether "to" or "as" stands before a token, but for an article."""
+        return bool(self.listed(at - 1 - ("article" in self.kinds(at - 1)), "leads") or self.listed(at - 1, "leads"))
+
+    def says(self, at: int, words: Iterable[str]) -> bool:
+        return self.tokens[at].is_word and any(alike(self.tokens[at].text, each, self.lang) for each in words)
+
+    def naming(self, name: str) -> list[int]:
+        """The places of the free words that name a field."""
+        names = (name, *self.effect.toolkit.about(name).synonyms)
+        words = [word for each in names for word in content_words(" ".join(words_of(each)))]
+        return [at for at in self.free() if self.says(at, words)]
+
+    def open(self, *kinds: str) -> list[str]:
+        """The fields of these types that take any value, and have none yet."""
+        tool, toolkit = self.effect.tool, self.effect.toolkit
+        free = (name for name in self.effect.fields if name not in (*self.values, *tool.enums))
+        return [name for name in free if type_of(tool.properties[name]) in kinds and not toolkit.catalogue_of(name)]
+
+    def take(self, start: int, end: int) -> None:
+        self.taken.update(range(start, end))
+
+    def cover(self, start: int, end: int) -> None:
+        """Take the tokens that start among these characters."""
+        self.taken.update(at for at, each in enumerate(self.tokens) if start <= each.start < end)
+
+    def give(self, name: str, value: Any, start: int, end: int) -> None:
+        self.values[name] = value
+        self.take(start - bool(self.listed(start - 1, "leads")), end)
+
+    def take_the_asking(self) -> None:
+        """The verb, and what is only polite."""
+        self.take(self.mood.at, self.mood.end)
+        for at in self.free():
+            self.take(at, at + self.listed(at, "spare"))
+        # Within a clause, "good" or "right" may say which.
+        for at in reversed(self.free()):
+            end = at + self.listed(at, "polite", "mood")
+            closes = end == len(self.tokens) or self.tokens[end].is_mark or (end in self.taken and end != self.mood.at)
+            if (closes or end > at + 1) and not (self.is_led(at) or "article" in self.kinds(at - 1)):
+                self.take(at, end)

@@ -1,0 +1,148 @@
+"""What planning an order needs to read: the records that it may change, and the people that it may name."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sponda.answers.readback import Readback
+from sponda.lang.acts import Verb, fields_set_by
+from sponda.lang.lexicon import words_of
+from sponda.lang.words import spaced
+from sponda.language.reading import Setting
+from sponda.language.values import squashed
+from sponda.planning.orders.effects import Effect
+from sponda.planning.orders.targets import rest_of, selected
+from sponda.planning.orders.words import Words
+from sponda.planning.setting import reading_of
+from sponda.query.query import Query
+from sponda.query.run import run
+from sponda.query.table import Schema, Table
+from sponda.results.artifact import thawed
+from sponda.schema import coerce
+from sponda.tools.tool import Call, Tool
+from sponda.turn.querying import last_query, schema_for, wanting
+from sponda.turn.state import Turn
+from sponda.understand.binding import Draft, Unclear
+
+Target = dict[str, Any]
+"""The arguments that say which record."""
+
+_READ_ONE_BY_ONE = 5
+_ASSIGNS = Verb(frozenset(), frozenset({"assign"}))
+
+
+class Waiting(Exception):
+    """Reads are pending, after which the order is planned again."""
+
+
+@dataclass(frozen=True)
+class Records:
+    turn: Turn
+
+    def _listing(self, effect: Effect) -> str | None:
+        """The table of the things that a tool changes."""
+        shelf, toolkit = self.turn.setup.shelf, effect.toolkit
+        if not shelf or not effect.targets:
+            return None
+        source = toolkit.catalogues.get(toolkit.catalogue_of(effect.targets[-1]) or "", ("",))[0]
+        if isinstance(source, str) and source in shelf.listings:
+            return source
+        texts = (effect.targets[-1], *(each.name for each in effect.readers), effect.tool.name)
+        return next((name for each in texts for name in shelf.named(spaced(each), self.turn.voice.lang)), None)
+
+    def _schema(self, names: Sequence[str]) -> Schema:
+        if wanting(self.turn, names):
+            raise Waiting
+        return schema_for(self.turn, names)
+
+    def known(self, effect: Effect, name: str, text: str) -> str | None:
+        """A person's or a key's stored spelling, or "" if there is no such one. None where any text will do."""
+        shelf, table = self.turn.setup.shelf, self._listing(effect)
+        is_person, is_key = not fields_set_by(_ASSIGNS).isdisjoint(words_of(name)), name in effect.targets
+        if not (shelf and table and (is_person or is_key) and text[:1].isalpha()):
+            return None
+        people = [each for each in shelf.listings if is_person and each != table and shelf.is_of_people(each)]
+        tables = self._schema([table, *people]).tables
+        found = _spelt(tables[table], name, tables[table].title if is_key else (), text)
+        for own in map(tables.__getitem__, people):
+            texts = (each for each, column in own.columns.items() if column.kind == "text" and own.is_unique(each))
+            key = own.key if "id" in words_of(name) else next((each for each in texts if each not in own.title), "")
+            found |= _spelt(own, key or own.key, own.title, text)
+        return found.pop() if len(found) == 1 else "" if people or is_key else None
+
+    def selected(self, words: Words) -> tuple[Query, Schema] | None:
+        """The query that the order's free words give."""
+        turn, shelf, toolkit = self.turn, self.turn.setup.shelf, words.effect.toolkit
+        if not (shelf and (table := self._listing(words.effect))):
+            return None
+        text = rest_of(words, self._schema([table]).tables[table])
+        for names in ([table], [table, *shelf.beside(toolkit.tools[table], text, words.lang)]):
+            schema = self._schema(list(dict.fromkeys(names)))
+            reading = reading_of(text, schema, toolkit, Setting(words.lang, turn.now))
+            if query := selected(words, reading, table, last_query(turn, schema)):
+                return query, schema
+        return None
+
+    def targets(self, effect: Effect, query: Query, schema: Schema) -> list[Target]:
+        table, toolkit, voice = schema.tables[query.table], effect.toolkit, self.turn.voice
+        if table.partial:
+            raise Unclear(voice.tell("incomplete", noun=table.names[0]))
+        *above, last = effect.targets
+        catalogue = toolkit.catalogues.get(toolkit.catalogue_of(last) or "")
+        key = next(
+            each for each in (last, catalogue and catalogue[1].code, table.key, "") if each in (*table.columns, "")
+        )
+        if lacking := [name for name in above if name not in table.columns] or ([] if key else [last]):
+            raise Unclear(voice.say("ask_value", label=spaced(lacking[0])))
+        if not (rows := [table.rows[row[0]] for row in run(query, schema).rows]):
+            raise Unclear(voice.say("no_targets", what=Readback(schema, toolkit, voice).whole(query)))
+        return [{**{name: row[name] for name in above}, last: row[str(key)]} for row in rows]
+
+    def pointed_at(self, effect: Effect) -> list[Target]:
+        """What "it" and "them" are: the rows of the last answer, or what the last calls were about."""
+        turn, table = self.turn, self._listing(effect)
+        if table and turn.thread.questions:
+            query = last_query(turn, schema := self._schema([table]))
+            if not (query and query.table == table and not query.groups and (query.where or query.top)):
+                return []
+            return self.targets(effect, replace(query, show=(), counted=False, distinct=False), schema)
+        before = (each.arguments for each in turn.memory.calls if set(effect.targets) <= set(each.arguments))
+        return [{name: each[name] for name in effect.targets} for each in before]
+
+    def standing(self, effect: Effect, targets: Sequence[Target], *, changes: bool) -> list[Mapping[str, Any]]:
+        """Each target as it now stands, to name it, to show what `changes`, and to keep the rest of it."""
+        toolkit, loaded = effect.toolkit, self.turn.thread.tables.get(self._listing(effect) or "")
+        if whole := toolkit.tools.get(effect.tool.settings.replaces):
+            records = self._read(whole, targets)
+            if not all(set(effect.fields) & set(each) for each in records):
+                raise Unclear(self.turn.voice.say("unkept", tool=whole.name))
+            return records
+        named = all(map(toolkit.catalogue_of, effect.targets)) and not changes
+        if effect.readers and not (loaded or named or len(targets) > _READ_ONE_BY_ONE):
+            return self._read(effect.readers[0], targets)
+        if not (loaded and effect.targets):
+            return [{} for _ in targets]
+        table, last = loaded.tables[0], effect.targets[-1]
+        rows = {str(row.get(last if last in table.columns else table.key)): row for row in table.rows}
+        return [rows.get(str(each[last]), {}) for each in targets]
+
+    def _read(self, tool: Tool, targets: Sequence[Target]) -> list[Mapping[str, Any]]:
+        turn = self.turn
+        wanted = ({name: each.get(name) for name in tool.required} for each in targets)
+        calls = [Call(tool.name, coerce(each, tool.parameters)) for each in wanted]
+        read = {str(each.artifact.call): thawed(each.artifact.data) for each in turn.lookups}
+        if missing := [each for each in calls if str(each) not in read]:
+            turn.pending += [Draft(each, turn.question, lookup=True, table=True) for each in missing]
+            turn.route = replace(turn.route, tools=(*turn.route.tools, tool.name))
+            raise Waiting
+        return [data if isinstance(data := read[str(each)], Mapping) else {} for each in calls]
+
+
+def _spelt(table: Table, column: str, titles: Sequence[str], text: str) -> set[str]:
+    """The values of a column in the rows that a text names: by that value, by a title, or by a word of one."""
+    found = set()
+    for row in table.rows if column in table.columns else ():
+        names = [str(row.get(each) or "") for each in (column, *titles)]
+        if row.get(column) and squashed(text) in {squashed(part) for each in names for part in (each, *each.split())}:
+            found.add(str(row[column]))
+    return found
