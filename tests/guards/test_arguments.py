@@ -108,10 +108,17 @@ def test_an_identifier_must_come_from_the_user_or_a_result():
     assert isinstance(check(clinic(), badge="B123", said="who has badge B124?"), Ask)
 
 
-def test_a_write_stores_only_the_users_text_unless_the_model_may_draft_it():
-    assert isinstance(check(clinic(writes=True), remark="all fine"), Ask)
-    assert check(clinic(writes=True), remark="all fine", said="Note: All fine.") is None
-    assert check(clinic(writes=True, drafts=["remark"]), remark="all fine") is None
+def test_a_write_stores_only_the_users_text_unless_the_model_may_draft_it(context):
+    def add_remark(remark: str):
+        """Add a remark."""
+
+    def verdict(said="", **settings):
+        kit = Toolkit()
+        kit.add(add_remark, **settings)
+        return arguments(Call("add_remark", {"remark": "all fine"}), context(kit, "add_remark", said=said))
+
+    assert isinstance(verdict(), Ask)
+    assert (verdict("Note: All fine."), verdict(drafts=["remark"])) == (None, None)
 
 
 def test_an_identifier_that_was_never_looked_up_is_sent_back_to_the_model(shop, context):

@@ -108,7 +108,7 @@ def test_a_dead_model_is_an_error_and_not_an_answer(fleet):
             raise SpondaError("cannot reach the model")
 
     with pytest.raises(SpondaError, match="cannot reach"):
-        say(Assistant(fleet, Dead()), BOOK)
+        say(Assistant(fleet, Dead()), "Hello, how are you?")
 
 
 def test_examples_are_reads(assistant):

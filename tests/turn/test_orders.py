@@ -143,7 +143,7 @@ def test_one_refusal_stops_the_whole_order(chat, ran):
 
 
 def test_a_write_whose_reply_is_lost_is_sent_once_and_stays_in_doubt(chat, ran):
-    answer = chat("Renew the Salt Roads loan to 2 April", "did it work?")
+    answer = chat("Renew loan 31 to 2 April", "did it work?")
     assert ran == [("renew", 31, date(2025, 4, 2))]
     assert "- I do not know whether renew_loan(" in answer.text
 

@@ -1,6 +1,7 @@
 """A write in plain words, for whoever approves it: the thing by its name, and each field from what to what."""
 
 from collections.abc import Iterator, Mapping
+from datetime import datetime
 from typing import Any
 
 from sponda.lang.lexicon import listed, words_of
@@ -13,13 +14,18 @@ from sponda.tools.tool import Call
 _LONGEST = 200
 
 
-def described(call: Call, effect: Effect, record: Mapping[str, Any], catalogues: Catalogues, voice: Voice) -> str:
+def described(
+    call: Call, effect: Effect, record: Mapping[str, Any], catalogues: Catalogues, voice: Voice, now: datetime
+) -> str:
     """`record` is the thing as it now stands, as far as that is known."""
     own = voice.messages["acts"]
     kind = effect.state or next((each for each in own if effect.kinds == {each}), "")
     act = voice.pick(effect.tool.settings.label or "") or own.get(kind) or effect.tool.summary.rstrip(".")
     things = ", ".join(_things(call, effect, record, catalogues, voice))
-    changes = "; ".join(_changes(call, effect, record, catalogues, voice))
+    period = effect.tool.read_period(call.arguments, now)
+    changes = "; ".join(
+        [*_changes(call, effect, record, catalogues, voice), *([voice.period(period)] if period else [])]
+    )
     return ": ".join(filter(None, [" ".join(filter(None, [act, "—" * bool(things), things])), changes]))
 
 
@@ -48,7 +54,7 @@ def _changes(
 ) -> Iterator[str]:
     for name, value in call.arguments.items():
         kept = effect.tool.settings.replaces and name in record and record[name] == value
-        if name not in effect.targets and not kept:
+        if name not in (*effect.targets, *effect.tool.period) and not kept:
             label = voice.pick(effect.toolkit.about(name).label or spaced(name))
             new = _named(name, value, effect, catalogues) or _shown(value, voice)
             is_update = name in record and "create" not in effect.kinds

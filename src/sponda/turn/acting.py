@@ -168,7 +168,9 @@ class _Planner:
             kept = {name: record[name] for name in effect.fields if name in record and tool.settings.replaces}
             given = {**kept, **coerce(target, tool.parameters), **action.values}
             call = Call(tool.name, {name: given[name] for name in tool.properties if name in given})
-            shown = described(Call(tool.name, call.arguments | dated), effect, record, turn.catalogues, self._voice)
+            shown = described(
+                Call(tool.name, call.arguments | dated), effect, record, turn.catalogues, self._voice, turn.now
+            )
             yield Draft(replace(call, preview=shown), turn.question, action.period)
 
 

@@ -1,5 +1,7 @@
 """What the model may say with no tool, where a toolkit holds the user's data."""
 
+from itertools import takewhile
+
 from sponda.answers.grounding import invented, sentences
 from sponda.language.cues import asks_for_a_figure, asks_why, cue_spans
 from sponda.language.spans import tokens_of
@@ -19,7 +21,7 @@ def _leans(turn: Turn) -> bool:
     return back and any(each.outcome == "read" for each in turn.memory.ledger[-1:])
 
 
-def is_free(turn: Turn) -> bool:
+def _is_free(turn: Turn) -> bool:
     """Whether the reply is a general explanation, whose figures are nobody's data."""
     explains = turn.kind == "explanation" and (asks_why(turn.question.text, turn.voice.lang) or not turn.memory.ledger)
     return not _has_data(turn) or (explains and not _leans(turn))
@@ -27,7 +29,7 @@ def is_free(turn: Turn) -> bool:
 
 def tempts(turn: Turn) -> bool:
     """Whether the message may want a figure or a record, which the model could only make up."""
-    if is_free(turn):
+    if _is_free(turn):
         return False
     after_data = any(each.outcome == "read" for each in turn.memory.ledger[-1:])
     wants = asks_for_a_figure(turn.question.text, turn.voice.lang)
@@ -36,9 +38,6 @@ def tempts(turn: Turn) -> bool:
 
 def without_figures(turn: Turn, text: str) -> str:
     """Small talk, up to its first sentence with a number that the message does not have."""
-    pieces = sentences(text)
-    end = next((at for at, each in enumerate(pieces) if invented(each, turn.question.text)), len(pieces))
-    if is_free(turn) or end == len(pieces):
+    if _is_free(turn):
         return text
-    turn.note("ground", "the model stated a figure")
-    return "".join(pieces[:end]) or turn.voice.say("ask_data")
+    return "".join(takewhile(lambda each: not invented(each, turn.question.text), sentences(text)))

@@ -28,7 +28,8 @@ def finish(turn: Turn, worded: Sequence[str] = ()) -> tuple[Answer, Memory]:
     parts = [each.text for each in sections]
     parts += across(digests) if not (turn.pending or turn.dropped or turn.failed or turn.ending) else []
     if worded and not turn.route.tools and not digests:
-        parts.append(_without_claims(turn, without_figures(turn, worded[0])))
+        kept = without_figures(turn, worded[0])
+        parts.append(_without_claims(turn, kept) if kept or not worded[0] else turn.voice.say("ask_data"))
     stopped = (turn.pending or turn.dropped) and parts and not (turn.ending or turn.failed)
     parts += [*dict.fromkeys(turn.notices), turn.ending or (turn.voice.say("stopped") if stopped else "")]
     text = "\n".join(filter(None, parts)) or turn.voice.say("no_answer")

@@ -44,7 +44,7 @@ def justified(turn: Turn, call: Call, draft: Draft | None, seen: str) -> Call | 
         return Ask(voice.say("ask_order", words=voice.quoted(left)))
     if tool.settings.replaces or (effect.fields and "set" in effect.kinds and not set(effect.fields) & set(arguments)):
         return Ask(voice.say("ask_change", fields=", ".join(map(spaced, effect.fields))))
-    preview = described(call, effect, {}, turn.catalogues, voice)
+    preview = described(call, effect, {}, turn.catalogues, voice, turn.now)
     if order.mood.kind == "doubt":
         return Ask(f"{voice.tell('ask_confirm')}\n- {preview}")
     return replace(call, preview=preview)

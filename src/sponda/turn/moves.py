@@ -12,7 +12,7 @@ from sponda.turn.acting import plan_the_order
 from sponda.turn.budget import Overrun
 from sponda.turn.calling import forced_call, passing_calls
 from sponda.turn.calls import Checked, check_call
-from sponda.turn.chatting import is_free, tempts
+from sponda.turn.chatting import tempts
 from sponda.turn.filling import filled, filling_request, missing
 from sponda.turn.finish import finish
 from sponda.turn.prompts import chat_request
@@ -84,7 +84,7 @@ async def _calls(turn: Turn, speaker: Speaker, options: Options) -> list[Checked
     # A model that was trained to call tools can be left to judge a doubtful request. Any other would always call.
     if turn.doubtful and not (await speaker.capabilities()).tools:
         turn.close_tools()
-    if turn.certain and not turn.doubtful and (options.direct or turn.setup.toolkit.groups or turn.acting):
+    if turn.certain and not turn.doubtful and (options.direct or turn.setup.toolkit.groups):
         calls = await _direct_calls(turn, speaker, options)
     elif turn.route.tools and not (turn.ending or turn.failed):
         calls = await passing_calls(turn, speaker, options.instructions, together=options.together)
@@ -140,7 +140,7 @@ async def _answer(turn: Turn, speaker: Speaker, options: Options) -> tuple[Answe
         if tempts(turn):
             turn.ask(turn.voice.say("ask_data"))
             return finish(turn)
-        return finish(turn, [await speaker.write(prompt, options.on_text if is_free(turn) else None)])
+        return finish(turn, [await speaker.write(prompt, options.on_text)])
     if general and (turn.ending or turn.failed):
         return finish(turn)
     if general and turn.results and not _are_figures(turn):

@@ -128,7 +128,7 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
     before = turn.thread
     if (is_order and spoken) or not (setup.shelf and _is_for_the_tables(turn, read, setup.shelf)):
         turn.thread = Thread(tables=turn.thread.tables) if requests else turn.thread
-    if is_order and not setup.general:
+    if is_order and setup.direct and not setup.general:
         # Code has the first try, with the rows that "it" may be.
         turn.put_to_tables(sure=False)
         turn.thread = before

@@ -36,7 +36,7 @@ class Setup:
         direct: bool = True,
     ) -> None:
         """A `general` assistant's tools may be about anything, and most of what it is asked may need none."""
-        self.general, self.budget = general, budget
+        self.general, self.budget, self.direct = general, budget, direct
         self.toolkit, self.encoder, self.model = toolkit, encoder, model
         self.store = CatalogueStore(toolkit)
         guards = list(guards)

@@ -6,6 +6,7 @@ from sponda.answers.grounding import sentences
 from sponda.errors import SpondaError
 from sponda.models import ContextOverflow, Model, OnText, Reply, Request
 from sponda.models.protocol import Capabilities, capabilities_of
+from sponda.turn.chatting import without_figures
 from sponda.turn.finish import honest_start
 from sponda.turn.state import Turn
 
@@ -77,7 +78,7 @@ def _whole_sentences(turn: Turn, on_text: OnText) -> OnText:
     def receive(piece: str) -> None:
         nonlocal text, sent
         text += piece
-        ready = honest_start(turn, "".join(sentences(text)[:-1])).strip()
+        ready = honest_start(turn, without_figures(turn, "".join(sentences(text)[:-1]))).strip()
         if len(ready) > sent:
             on_text(ready[sent:])
             sent = len(ready)

@@ -10,7 +10,7 @@ from sponda.language.reading import Reading
 from sponda.planning.code import plans
 from sponda.planning.orders.effects import type_of
 from sponda.planning.orders.words import Words
-from sponda.query.query import Field, Not, Query, Test, field_of
+from sponda.query.query import Condition, Field, Not, Query, Test, field_of
 from sponda.query.table import Table
 from sponda.results.traits import own_words
 from sponda.understand.mentions import Match, Mention
@@ -38,6 +38,8 @@ def named_in(words: Words, mentions: Sequence[Mention]) -> Named | None:
     spares = any(each.spared for each in own) and any("every" in words.kinds(at) for at in free)
     if spares:
         free -= {at for at in free if "every" in words.kinds(at) or words.listed(at, "limits", "mood")}
+    elif not effect.targets:
+        free -= {at for at in free if "every" in words.kinds(at)}
     elif any(each.spared for each in mentions):
         return None
     used = list[Mention]()
@@ -91,8 +93,11 @@ def rest_of(words: Words, table: Table) -> str:
     return "".join(text).strip(" ,:") or "?"
 
 
-def _names_rows(test: Test, reading: Reading) -> bool:
-    field = field_of(test.operand)
+def _spares(condition: Condition, reading: Reading) -> bool:
+    """Whether it only leaves out rows by their names."""
+    if not (isinstance(condition, Not) and isinstance(condition.condition, Test)):
+        return False
+    field = field_of(condition.condition.operand)
     return bool(field.column) and reading.schema.tables[field.table].is_unique(field.column)
 
 
@@ -107,12 +112,6 @@ def selected(words: Words, reading: Reading, table: str, before: Query | None) -
     plain = plan.follows or all(each == Field(table) for each in query.show)
     # With nothing to select by, only "all" means all, and "those" means nothing with no rows before.
     every = any("every" in each.tags for each in plan.spans) and (plan.follows or not points)
-    spares = all(
-        isinstance(each, Not)
-        and isinstance(each.condition, Test)
-        and each.condition.operator == "in"
-        and _names_rows(each.condition, reading)
-        for each in query.where
-    )
+    spares = all(_spares(each, reading) for each in query.where)
     narrowed = every or query.top or not spares
     return replace(query, show=(), distinct=False) if whole and plain and narrowed else None

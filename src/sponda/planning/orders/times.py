@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from sponda.lang.lexicon import listed, words_of
+from sponda.lang.voice import DAY
 from sponda.period import Period
 from sponda.planning.orders.words import Words
 from sponda.understand.periods import read_time
@@ -23,7 +24,7 @@ def read_times(words: Words, replies: Sequence[str], now: datetime) -> Period | 
     usual = "nearest" if "create" in words.effect.kinds else "future"
     prefer = tool.settings.prefer if tool.settings.prefer != "past" else usual
     starts = {each.start for each in words.tokens if each.text != '"'}
-    own = [each for each in read_time(words.text, now=now, prefer=prefer).mentions if each.span[0] in starts]
+    own = [each for each in read_time(_dates(words), now=now, prefer=prefer).mentions if each.span[0] in starts]
     # Of "tomorrow's visit to Friday", the first says which.
     own = [each for each in own if _is_led(words, each.span[0])][-1:] or (own if len(own) == 1 else [])
     found = own or [each for reply in replies for each in read_time(reply, now=now, prefer=prefer).mentions][:1]
@@ -34,13 +35,24 @@ def read_times(words: Words, replies: Sequence[str], now: datetime) -> Period | 
             words.cover(*said[0].span())
         return None
     period = found[0].period
+    if len(tool.period) == 1 and period.end - period.start > DAY and not tool.takes_months():
+        return None
     timed = len(clocks) == 1 and period.end - period.start <= _MOMENT
     if timed:
         words.values[clocks[0]] = f"{period.start:%H:%M}"
-    for each in own if tool.period or (timed and period.start.date() - now.date() <= timedelta(days=1)) else ():
+    for each in own if tool.period or (timed and period.start.date() - now.date() <= DAY) else ():
         words.cover(*each.span)
         words.cover(*each.day_span or each.span)
     return period if tool.period else None
+
+
+def _dates(words: Words) -> str:
+    """The text without its identifiers: "loan 31 to 2 April" is no range of days."""
+    text = words.text
+    for at, token in enumerate(words.tokens[1:]):
+        if token.text.isdigit() and words.says(at, words.effect.things):
+            text = text[: token.start] + "_" * len(token.text) + text[token.end :]
+    return text
 
 
 def _is_a_clock(name: str, form: object) -> bool:
