@@ -119,4 +119,4 @@ def test_a_write_with_no_reply_is_sent_once_and_its_outcome_is_called_unknown(sp
     ran = sponda("ask", "Delete all the orders", "--yes", *api.flags)
     assert [request.command for request in api.requests] == ["DELETE"]
     assert ran.status == 1
-    assert "I do not know whether delete_orders went through" in ran.out
+    assert "I do not know whether delete_orders() went through" in ran.out

@@ -30,6 +30,7 @@ class Mood:
     verb: Verb | None = None
     at: int = 0
     end: int = 0
+    context: tuple[Token, ...] = ()  # the statements before it
     aside: bool = False  # a clause was set aside that might have said more of which things
 
 
@@ -94,7 +95,8 @@ def _mood_of(clause: _Clause, lang: str, acts: Callable[[Verb], bool]) -> Mood |
     tokens = clause.tokens
     opening, framed = _skipped(tokens, 0, lang, "polite"), _skipped(tokens, 0, lang, "polite", "frames")
     asks = "?" in clause.mark and framed == opening and not has(tokens, lang, "polite")
-    for at in range(len(tokens)):
+    joined = [at for at, each in enumerate(tokens) if (verb := verb_of(each.text, lang)).pronoun and verb.kinds]
+    for at in (*joined[:1], *range(len(tokens))):
         joins = at < framed and not (at == framed - 1 == len(tokens) - 1)
         if joins or not (found := _verb_at(tokens, at, lang, acts)):
             continue
@@ -112,6 +114,9 @@ def _mood_of(clause: _Clause, lang: str, acts: Callable[[Verb], bool]) -> Mood |
         fronted = verb.orders and (verb.pronoun or _is_a_place(before, lang))
         if (not before and (verb.orders or framed > opening)) or fronted or needed:
             kept = [*(each for each in tokens[:framed] if _points(each, lang) and at == framed), *tokens[framed:]]
+            wish = next((to for to in range(at) if phrase_at(tokens, to, lang, "needs")), 0)
+            asking = tokens[wish : wish + phrase_at(tokens, wish, lang, "needs")] if needed else ()
+            kept = [each for each in kept if each not in asking]
             shift = len(kept) - len(tokens)
             doubt = asks or (needed and "?" in clause.mark)
             return Mood("doubt" if doubt else "order", tuple(kept), verb, at + shift, end + shift)
@@ -158,15 +163,18 @@ def mood_of(text: str, lang: str, acts: Callable[[Verb], bool], selects: Callabl
         clauses[at - 1] = _Clause((), "")
     before = [token for each in clauses[:at] for token in _without_polite(each.tokens, lang)]
     # "Mara: close it" is somebody's note.
-    labelled = 0 < len(before) < _SHORT and ":" in clauses[at - 1].mark and not before[-1].text.isdigit()
+    states = any(has(each.tokens, lang, name) for each in clauses[:at] for name in ("statements", "denials"))
+    labelled = 0 < len(before) < _SHORT and not states and ":" in clauses[at - 1].mark and not before[-1].text.isdigit()
     opened = any(phrase_at(_without_polite(each.tokens, lang), 0, lang, "conditions") for each in clauses[:at])
     if labelled or opened or has(before, lang, "reports") or has(unquoted(text), lang, "sarcasm"):
         return Mood("other", verb=mood.verb)
     if has(before, lang, "conditions") or any(each and each.kind == "prohibition" for each in moods[:at]):
         mood = replace(mood, kind="doubt")
-    if any(map(selects, before)) and has(before, lang, "statements"):
+    if states:
+        mood = replace(mood, context=tuple(before), aside=any(map(selects, before)) or has(before, lang, "limits"))
+    elif before and not (any(map(selects, before)) or has(before, lang, "times")):
         mood = replace(mood, aside=True)
-    elif any(map(selects, before)):
+    elif before:
         mood = replace(mood, tokens=(*before, *mood.tokens), at=mood.at + len(before), end=mood.end + len(before))
     return _with_the_rest(mood, clauses[at:], lang, selects)
 
@@ -180,11 +188,13 @@ def _with_the_rest(mood: Mood, clauses: Sequence[_Clause], lang: str, selects: C
         if not is_value and (phrase_at(rest, 0, lang, "retractions") or (rest and "?" in clause.mark)):
             mood = replace(mood, kind="doubt")
         states = phrase_at(clause.tokens, 0, lang, "reasons") or has(clause.tokens, lang, "statements")
-        limits = phrase_at(rest, 0, lang, "limits") or any(map(selects, rest))
+        opens = last.mark.strip()[:1] in tuple(".!?")
+        said = [replace(each, written=each.text) if opens and each is clause.tokens[0] else each for each in rest]
+        limits = phrase_at(rest, 0, lang, "limits") or any(map(selects, said))
         timely = not states and has(rest, lang, "times")
         if is_value or limits or timely or ":" in clause.mark:
             end, mark = mood.tokens[-1].end, last.mark.strip()[:1] or ","
             mood = replace(mood, tokens=(*mood.tokens, Token(mark, mark, end, end + 1), *clause.tokens))
-        elif rest and not states:
+        elif rest and (not states or has(rest, lang, "limits") or has(rest, lang, "narrowing")):
             mood = replace(mood, aside=True)
     return mood

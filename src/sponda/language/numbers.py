@@ -77,7 +77,7 @@ def _amounts(tokens: Sequence[Token], start: int, end: int, number: float, cost:
 
 
 def period_spans(
-    text: str, tokens: Sequence[Token], cues: Sequence[Span], now: datetime, anchor: Period | None
+    text: str, tokens: Sequence[Token], cues: Sequence[Span], now: datetime, anchor: Period | None, lang: str
 ) -> Iterator[Span]:
     """A lone year is left to be a number, since a table may hold years as numbers or as dates."""
     reading = read_time(text, now=now, anchor=anchor)
@@ -101,6 +101,9 @@ def period_spans(
                 each.kind in ("orcmp", "those") and inside and each.start <= inside[0] and inside[-1] < each.end
                 for each in cues
             )
+            # "Over a year ago" is no one day.
+            compared = bool(inside) and any(each.kind == "cmp" and each.start in (inside[0] - 1, inside[0]) for each in cues)
+            cost += 2 * (compared and "aged" in kinds_before(tokens, inside[-1] + 1, lang))
             if inside and (first, last) == mention.span:
                 yield Span("period", inside[0], inside[-1] + 1, cost, value=mention.period)
             elif inside:

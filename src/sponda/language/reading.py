@@ -126,7 +126,7 @@ def read(text: str, schema: Schema, setting: Setting) -> Reading:
         *_terms(tokens, setting),
     ]
     if any(column.is_ordered for table in schema.tables.values() for column in table.columns.values()):
-        spans += period_spans(text, tokens, cues, setting.now, setting.anchor)
+        spans += period_spans(text, tokens, cues, setting.now, setting.anchor, lang)
     spans = _fillers_last(tokens, [span for span in spans if not _is_a_column(span, spans, schema)])
     timed = setting.timed or any(span.kind == "period" for span in spans)
     spans = _cues_last(with_verbs(tokens, spans, schema, lang, timed))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sponda.lang.lexicon import listed
+from sponda.language.mood import Mood
 from sponda.language.reading import Reading
 from sponda.planning.code import plans
 from sponda.planning.orders.effects import type_of
@@ -16,6 +17,7 @@ from sponda.results.traits import own_words
 from sponda.understand.mentions import Match, Mention
 
 _CODE = re.compile(r"\w(?:[\w./-]*\w)?")
+_YEARS = range(1900, 2100)
 _SURE = (Match.HEAD, Match.PART, Match.WHOLE, Match.UNKNOWN)
 
 
@@ -35,15 +37,13 @@ def named_in(words: Words, mentions: Sequence[Mention]) -> Named | None:
     own = [each for each in mentions if catalogues & {entry.catalogue for entry in each.entries[0].lineage()}]
     parents = {entry.catalogue for each in own for entry in each.entries[0].lineage()}
     # "All but the freezer", among a catalogue's entries.
-    spares = any(each.spared for each in own) and any("every" in words.kinds(at) for at in free)
-    if spares:
-        free -= {at for at in free if "every" in words.kinds(at) or words.listed(at, "limits", "mood")}
-    elif not effect.targets:
-        free -= {at for at in free if "every" in words.kinds(at)}
+    every = {at for at in free if words.kinds(at) & {"every", "both"}}
+    if spares := bool(every) and any(each.spared for each in own):
+        free -= {at for at in free if words.listed(at, "limits", "mood")}
     elif any(each.spared for each in mentions):
         return None
     used = list[Mention]()
-    for mention in (each for each in mentions if (each.match in _SURE or spares) and each.catalogue in parents):
+    for mention in (each for each in mentions if (each.match in _SURE or (every and each.match is Match.PLURAL) or spares) and each.catalogue in parents):
         if places := {at for at in free for word in mention.words if word.start <= words.tokens[at].start < word.end}:
             free -= places
             used.append(mention)
@@ -53,12 +53,32 @@ def named_in(words: Words, mentions: Sequence[Mention]) -> Named | None:
     for code, places in _codes(words, free):
         free -= places
         codes.append(code)
+    if spares or not effect.targets or len(codes) > 1 or any(each.match is Match.PLURAL for each in used):
+        free -= every
     pronouns = {at for at in free if words.listed(at, "pronouns") and not _is_an_article(words, at)}
     rest = [at for at in words.left() if at in free - pronouns]
     if not all(words.says(at, (*effect.familiar, *effect.things, *listed("identifiers", "api_words"))) for at in rest):
         return None
     points = bool(pronouns) or words.verb.pronoun
+    if points and not (codes or used) and words.mood.context:
+        return _spoken_of(words, own)
     return Named(tuple(dict.fromkeys(codes)), tuple(used), points and not (codes or used))
+
+
+def _spoken_of(words: Words, mentions: Sequence[Mention]) -> Named:
+    """ "Ticket 5 is fixed, close it": the one thing that the words before the order name."""
+    before = replace(words, mood=Mood("other", words.mood.context), taken=set())
+    starts = {each.start for each in before.tokens}
+    named = tuple(each for each in mentions if each.match is Match.WHOLE and each.words[0].start in starts)
+    codes = tuple(
+        code
+        for code, places in _codes(before, set(before.free()))
+        if not isinstance(code, int) or before.says(min(places) - 1 - before.tokens[min(places) - 1].is_mark, words.effect.things)
+    )
+    if len(codes) + len(named) == 1:
+        return Named(codes, named)
+    # With something else spoken of, "it" is not what an earlier message was about.
+    return Named(points=not (codes or named or words.mood.aside))
 
 
 def _is_an_article(words: Words, at: int) -> bool:
@@ -71,7 +91,8 @@ def _codes(words: Words, free: set[int]) -> Iterator[tuple[Any, set[int]]]:
     keys = [name for name in effect.targets if not effect.toolkit.catalogue_of(name)]
     for found in _CODE.finditer(words.text) if len(keys) == 1 else ():
         text, places = found[0], {at for at in free if found.start() <= words.tokens[at].start < found.end()}
-        if not places:
+        is_year = text.isdigit() and int(text[:9]) in _YEARS and words.kinds(min(places, default=0) - 1) & {"of", "measured", "from"}
+        if not places or is_year:
             continue
         if type_of(effect.tool.properties[keys[0]]) in ("integer", "number"):
             yield from [(int(text), places)] if text.isascii() and text.isdigit() else []
@@ -108,6 +129,10 @@ def selected(words: Words, reading: Reading, table: str, before: Query | None) -
     if len(found) != 1 or found[0].guesses or any(words.listed(at, "owners") for at in words.free()):
         return None
     plan, query = found[0], found[0].query
+    passed = (reading.tokens[each.start] for each in plan.spans if each.kind == "filler" and each.tags <= {"neutral"})
+    left = {words.tokens[at].text for at in words.left() if not words.listed(at, "pronouns")}
+    if any(each.text in left for each in passed):
+        return None
     whole = query.table == table and not (query.groups or query.counted or query.is_summary)
     plain = plan.follows or all(each == Field(table) for each in query.show)
     # With nothing to select by, only "all" means all, and "those" means nothing with no rows before.

@@ -25,8 +25,9 @@ def read_texts(words: Words, wanted: Sequence[str]) -> None:
     """`wanted` are the fields that the verb names."""
     properties, tokens = words.effect.tool.properties, words.tokens
     for at in (at for at in words.free() if tokens[at].text == '"'):
-        if name := _holder(words, at, wanted):
-            words.give(name, tokens[at].written, at, at + 1)
+        name = _holder(words, at, wanted)
+        if name and (stored := words.known(words.effect, name, tokens[at].written)) != "":
+            words.give(name, stored or tokens[at].written, at, at + 1)
     emails = [name for name in words.open("string") if "email" in (*words_of(name), properties[name].get("format"))]
     starts = {tokens[at].start for at in words.free()}
     if len(found := [each for each in _EMAIL.finditer(words.text) if each.start() in starts]) == 1 == len(emails):

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sponda.lang.acts import Verb
-from sponda.lang.lexicon import listed, words_of
+from sponda.lang.lexicon import words_of
 from sponda.lang.words import content_words, word_class
 from sponda.language.cues import kinds_before
 from sponda.language.mood import Mood, phrase_at
 from sponda.language.spans import Token
 from sponda.planning.orders.effects import SWITCHED, Effect, alike, type_of
 
-_SMALL = {"neutral", "talk", "of", "with", "to", "from", "their", "and", "is", "article", "named", "also"}
+# Fewer than in a question: "delete the text of ticket 3" must not delete the ticket.
+_SMALL = {"of", "with", "to", "from", "their", "and", "is", "article", "named", "also", "adverb"}
 _SELECTING = {"not", "every", "any", "only", "those", "above", "below", "others"}
 _NEVER_SMALL = ("limits", "conditions", "times", "denials")
 
@@ -53,9 +54,11 @@ class Words:
         if token.text in SWITCHED and self.effect.switches:
             # "On the porch", once another word has said which way to switch.
             return "article" in self.kinds(at + 1) and any(self.tokens[each].text in SWITCHED for each in self.taken)
+        following = self.tokens[at + 1].text if at + 1 < len(self.tokens) else ""
+        if self.listed(at, "particles") and (following in SWITCHED or "to" in self.kinds(at + 1)):
+            return True
         telling = kinds & _SELECTING or any(self.listed(at, name, "mood") for name in _NEVER_SMALL)
-        telling = telling or token.text in listed("judging")
-        return not telling and (token.text in word_class("function") or bool(kinds & _SMALL))
+        return not telling and bool(token.text in word_class("function") or kinds & _SMALL or self.listed(at, "leads"))
 
     def kinds(self, at: int) -> set[str]:
         return kinds_before(self.tokens, at + 1, self.lang) if 0 <= at < len(self.tokens) else set()
