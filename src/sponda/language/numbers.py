@@ -102,7 +102,9 @@ def period_spans(
                 for each in cues
             )
             # "Over a year ago" is no one day.
-            compared = bool(inside) and any(each.kind == "cmp" and each.start in (inside[0] - 1, inside[0]) for each in cues)
+            compared = bool(inside) and any(
+                each.kind == "cmp" and each.start in (inside[0] - 1, inside[0]) for each in cues
+            )
             cost += 2 * (compared and "aged" in kinds_before(tokens, inside[-1] + 1, lang))
             if inside and (first, last) == mention.span:
                 yield Span("period", inside[0], inside[-1] + 1, cost, value=mention.period)

@@ -43,7 +43,11 @@ def named_in(words: Words, mentions: Sequence[Mention]) -> Named | None:
     elif any(each.spared for each in mentions):
         return None
     used = list[Mention]()
-    for mention in (each for each in mentions if (each.match in _SURE or (every and each.match is Match.PLURAL) or spares) and each.catalogue in parents):
+    for mention in (
+        each
+        for each in mentions
+        if (each.match in _SURE or (every and each.match is Match.PLURAL) or spares) and each.catalogue in parents
+    ):
         if places := {at for at in free for word in mention.words if word.start <= words.tokens[at].start < word.end}:
             free -= places
             used.append(mention)
@@ -73,7 +77,8 @@ def _spoken_of(words: Words, mentions: Sequence[Mention]) -> Named:
     codes = tuple(
         code
         for code, places in _codes(before, set(before.free()))
-        if not isinstance(code, int) or before.says(min(places) - 1 - before.tokens[min(places) - 1].is_mark, words.effect.things)
+        if not isinstance(code, int)
+        or before.says(min(places) - 1 - before.tokens[min(places) - 1].is_mark, words.effect.things)
     )
     if len(codes) + len(named) == 1:
         return Named(codes, named)
@@ -91,7 +96,11 @@ def _codes(words: Words, free: set[int]) -> Iterator[tuple[Any, set[int]]]:
     keys = [name for name in effect.targets if not effect.toolkit.catalogue_of(name)]
     for found in _CODE.finditer(words.text) if len(keys) == 1 else ():
         text, places = found[0], {at for at in free if found.start() <= words.tokens[at].start < found.end()}
-        is_year = text.isdigit() and int(text[:9]) in _YEARS and words.kinds(min(places, default=0) - 1) & {"of", "measured", "from"}
+        is_year = (
+            text.isdigit()
+            and int(text[:9]) in _YEARS
+            and words.kinds(min(places, default=0) - 1) & {"of", "measured", "from"}
+        )
         if not places or is_year:
             continue
         if type_of(effect.tool.properties[keys[0]]) in ("integer", "number"):
