@@ -196,5 +196,7 @@ def _with_the_rest(mood: Mood, clauses: Sequence[_Clause], lang: str, selects: C
             end, mark = mood.tokens[-1].end, last.mark.strip()[:1] or ","
             mood = replace(mood, tokens=(*mood.tokens, Token(mark, mark, end, end + 1), *clause.tokens))
         elif rest and (not states or has(rest, lang, "limits") or has(rest, lang, "narrowing")):
-            mood = replace(mood, aside=True)
+            # A last word of its own, such as "Brilliant.", may turn all that went before.
+            turns = opens and not states and len(rest) < _SHORT and mood.kind == "order"
+            mood = replace(mood, aside=True, kind="doubt" if turns else mood.kind)
     return mood
