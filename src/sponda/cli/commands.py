@@ -128,7 +128,7 @@ def explore(
     exclude: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Not these operations. Takes *. Can be repeated.")
     ] = None,
-    budget: Annotated[int, typer.Option(min=1, metavar="N", help="The most requests to make.")] = 290,
+    budget: Annotated[int, typer.Option(min=1, metavar="N", help="The most requests to make.")] = 700,
     rate: Annotated[float, typer.Option(min=0.01, metavar="N", help="The most requests in a second.")] = 5,
     now: Now = None,
 ) -> None:

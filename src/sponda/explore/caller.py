@@ -33,6 +33,7 @@ class Reply:
     data: Any = None
     error: str = ""
     partial: bool = False
+    total: int | None = None
 
     @property
     def ok(self) -> bool:
@@ -134,7 +135,7 @@ class Caller:
                 return Reply(0, error=str(error))
             else:
                 self.answered, self._silences = True, 0
-                return Reply(200, data.data, partial=True) if isinstance(data, Partial) else _judged(data)
+                return Reply(200, data.data, "", True, data.total) if isinstance(data, Partial) else _judged(data)
         self.stopped = f"{tool.name} keeps answering 429, too many requests. Lower --rate, or try later"
         return Reply(httpx.codes.TOO_MANY_REQUESTS)
 

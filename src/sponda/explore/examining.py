@@ -1,7 +1,8 @@
 """The order in which an API is examined."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
+from sponda.explore.addressing import blank
 from sponda.explore.catalogues import describe
 from sponda.explore.codes import examine_codes
 from sponda.explore.dates import period_of
@@ -13,13 +14,16 @@ from sponda.explore.listings import complete, find_listings
 from sponda.explore.pages import find_paging
 from sponda.explore.periods import examine_period
 from sponda.explore.sampling import sample
-from sponda.explore.shapes import declared_links, examine_shape, paging_of
+from sponda.explore.settling import settle
+from sponda.explore.shapes import declared_links, examine_shape, paging_of, why_unseen
 from sponda.explore.survey import Probe, Survey
+from sponda.explore.tree import Tree, grow
 from sponda.explore.watching import Watch
+from sponda.explore.words import akin
 from sponda.tools.effects import Effect, effect_of
 from sponda.tools.openapi.operation import SAFE_METHODS
 
-_ROUNDS = 2
+_ROUNDS, _SHALLOW = 2, 3
 
 
 def examine(survey: Survey, source: str, writes: Mapping[str, bool]) -> Iterator[Finding]:
@@ -29,7 +33,12 @@ def examine(survey: Survey, source: str, writes: Mapping[str, bool]) -> Iterator
         _settle_writes(probe, writes.get(probe.name))
         probe.period = period_of(probe)
     survey.caller.on_reply = Watch(survey, trusted=writes.keys()).after
-    done: list[Probe] = []
+    tree = grow(survey)
+    settle(survey, tree)
+    if tree.large:
+        _set_aside(survey, tree)
+    probes = [each for each in survey.probes.values() if not each.settled and (each.reads or not tree.large)]
+    done = [each for each in survey.reads if each.settled]
     # The codes that an operation takes may be on a later page of a listing, or under another parent.
     for _ in range(_ROUNDS):
         sample(survey)
@@ -41,28 +50,66 @@ def examine(survey: Survey, source: str, writes: Mapping[str, bool]) -> Iterator
         done += new
         if before == [len(each.rows) for each in new]:
             break
-    for probe in survey.sampled:
+    if tree.large:
+        _keep(survey, lambda each: _why_unused(survey, each))
+        probes = [each for each in probes if each.name in survey.probes]
+        yield Finding(("sources", source, "include"), list(survey.probes), "the operations that were understood")
+    sampled = [each for each in survey.sampled if not each.settled]
+    for probe in sampled:
         confirm_required(survey, probe)
     for probe in probes:
         probe.period = period_of(probe) if len(probe.period) == 1 else probe.period
         examine_period(survey, probe)
-    for probe in survey.sampled:
+    for probe in sampled:
         sample_more(survey, probe)
     for probe in probes:
         link_others(survey, probe)
-    for probe in survey.sampled:
+    for probe in sampled:
         examine_kinds(survey, probe)
-    listings = find_listings(survey)
+    listings = [each for each in find_listings(survey) if each.takers or not tree.large]
     for probe in probes:
         examine_shape(survey, probe)
         declared_links(survey, probe)
         examine_codes(survey, probe, listings)
+    for probe in survey.probes.values():
         yield from paging_of(probe, source)
     for listing in listings:
         yield from describe(survey, listing, listings)
-    for probe in probes:
+    for probe in survey.probes.values():
         yield from probe.findings
     yield from describe_fields(survey, listings)
+
+
+def _keep(survey: Survey, reason: Callable[[Probe], str]) -> None:
+    survey.left |= {name: why for name, each in survey.probes.items() if (why := reason(each))}
+    survey.probes = {name: each for name, each in survey.probes.items() if name not in survey.left}
+
+
+def _set_aside(survey: Survey, tree: Tree) -> None:
+    """Of a large API, what is neither a table nor a write to one is tried further only if it takes a period or a text."""
+    homes = {blank(each.probe.operation.path) for each in tree.branches}
+    words = [each.words[-1:] for each in tree.branches if each.items]
+
+    def reason(probe: Probe) -> str:
+        path = probe.operation.path
+        if probe.settled or probe.name in tree.left:
+            return tree.left.get(probe.name, "")
+        if not probe.reads:
+            at = tree.address(probe)
+            return "" if at or ("{" not in path and blank(path) in homes) else "a write to what no table lists"
+        if probe.failure:
+            return why_unseen(survey, probe)
+        if len(probe.period) == 2 or (not probe.tool.required and path.strip("/").count("/") < _SHALLOW):
+            return "" if not any(akin(probe.nouns[:1], each) for each in words) else "a table holds what it gives"
+        if tree.address(probe) and path.rstrip("/").endswith("}"):
+            return "a table holds what it gives"
+        return "" if "{" not in path and probe.tool.required else "gives no list of records"
+
+    _keep(survey, reason)
+
+
+def _why_unused(survey: Survey, probe: Probe) -> str:
+    return "" if probe.settled or probe.rows or not probe.reads else why_unseen(survey, probe)
 
 
 def _settle_writes(probe: Probe, declared: bool | None) -> None:

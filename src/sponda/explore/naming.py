@@ -6,8 +6,9 @@ from itertools import dropwhile, takewhile
 
 from sponda.explore.summaries import is_foreign
 from sponda.explore.survey import Probe, Survey
-from sponda.explore.words import has, leaf, parts, singulars_in, subjects
+from sponda.explore.words import has, leaf, only, parts, singulars_in, subjects
 from sponda.lang import FOLDER, LANGUAGES, fold
+from sponda.lang.lexicon import plural_of
 from sponda.lang.words import language_of, word_class
 
 
@@ -39,6 +40,27 @@ def noun_of(survey: Survey, probe: Probe, *, described: bool = True) -> dict[str
                 words = _phrase(lang, name, word) if name in resources else (word,)
                 found[lang] = [" ".join(singular if each == word else each for each in words), " ".join(words)]
     return found or (_from_summary(survey, probe.tool.summary) if described and is_foreign(probe) else {})
+
+
+def collection_noun(survey: Survey, probe: Probe) -> tuple[dict[str, list[str]], list[str]]:
+    """What a listing's path calls its rows, spelt out where the summary does so, and their other names."""
+    own = probe.operation.path.rpartition("}")[2].split("/")
+    segments = [each for each in own if subjects(each) and not only(each, "verbs", "searches")]
+    if not segments:
+        return _from_summary(survey, probe.tool.summary), []
+    words = subjects(segments[-1])
+    lang, singular = next(((lang, one) for lang in LANGUAGES if (one := _singular(survey, lang, words[-1]))), ("", ""))
+    if not singular:
+        # A last word that is no plural picks some of the things before it, or else names one thing.
+        picks = "}" in probe.operation.path or segments[1:] or len(words) > 1
+        return ({} if picks else {LANGUAGES[0]: [words[0], plural_of(words[0], LANGUAGES[0])]}), []
+    short, said = [" ".join((*words[:-1], singular)), " ".join(words)], parts(probe.tool.summary)
+    for word, following in zip(said, (*said[1:], ""), strict=False) if len(words) == 1 else ():
+        if word.startswith(singular) and len(word) > len(words[0]) + 1 and (one := _singular(survey, lang, word)):
+            return {lang: [one, word]}, short[:1]
+        if word == singular and following not in word_class("function") and (one := _singular(survey, lang, following)):
+            return {lang: [f"{word} {one}", f"{word} {following}"]}, [singular, f"{word[0]}{one[0]}".upper()]
+    return {lang: short}, []
 
 
 def _from_summary(survey: Survey, summary: str) -> dict[str, list[str]]:

@@ -55,6 +55,9 @@ class Exploration:
         text = read_text(self.out) if self.out.exists() else ""
         existing, earlier = read_toml(self.out) if text.strip() else {}, read_record(self.out)
         name, keys = self._source(existing)
+        # What an earlier run chose does not narrow this one.
+        if earlier and (("sources", name, "include"), keys.get("include")) in earlier.settings:
+            del keys["include"]
         source = validated(OpenApiSource, f"sources.{name}", keys)
         document, renamed = told_apart(load_document(source.openapi, folder=self.out.parent, follow=source.follow))
         copy = json.dumps(document, indent=1, ensure_ascii=False, default=str) + "\n"

@@ -31,16 +31,16 @@ class _Enough(Exception):
 
 def sample(survey: Survey) -> None:
     """Operations that need least go first. The rounds that follow settle for ever weaker identifiers."""
-    probes = sorted(survey.reads, key=lambda each: len(_needs(each)))
+    probes = sorted((each for each in survey.reads if not each.settled), key=lambda each: len(_needs(each)))
     undated = [each for each in probes if not set(each.period) & set(each.tool.required)]
     tried: dict[tuple[str, float], object] = {}
     for least, group in ((LIKELY, undated), (LIKELY, probes), (0, probes)):
         while sum(_attempted(survey, probe, least, tried) for probe in group):
             pass
-    _check_access(survey, finished=True)
+    check_access(survey, finished=True)
 
 
-def _check_access(survey: Survey, *, finished: bool) -> None:
+def check_access(survey: Survey, *, finished: bool) -> None:
     """With no answer at all there is nothing to write, and the cause is what the user needs."""
     if survey.caller.answered:
         return
@@ -69,7 +69,7 @@ def _attempted(survey: Survey, probe: Probe, least: float, tried: dict[tuple[str
     tried[probe.name, least] = sources
     with suppress(_Enough):
         _Attempt(survey, probe).run(list(islice(product(*options), _CALLS)))
-    _check_access(survey, finished=False)
+    check_access(survey, finished=False)
     return True
 
 

@@ -31,7 +31,7 @@ def examine_shape(survey: Survey, probe: Probe) -> None:
         return
     if not probe.rows:
         if probe.reads:
-            probe.note((), None, _why_unseen(survey, probe), doubt=True)
+            probe.note((), None, why_unseen(survey, probe), doubt=True)
         return
     sent = probe.sent
     news = [
@@ -87,7 +87,7 @@ def paging_of(probe: Probe, source: str) -> Iterator[Finding]:
         probe.note((), None, "results come in pages, which the document does not describe", doubt=True)
 
 
-def _why_unseen(survey: Survey, probe: Probe) -> str:
+def why_unseen(survey: Survey, probe: Probe) -> str:
     if probe.samples:
         return "answered, but never with a row"
     if probe.failure and probe.failure.status:

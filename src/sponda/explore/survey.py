@@ -44,6 +44,7 @@ class Probe:
     outer: "Probe | None" = None
     within: str = ""
     every: dict[str, list[Any]] = field(default_factory=dict)
+    settled: bool = False  # as a table of the tree, so that it needs no more calls
 
     @property
     def needs(self) -> list[str]:
@@ -245,6 +246,7 @@ class Survey:
     paged: Callable[[str, Paging], tuple[Tool, Tool]]
     about: str = ""
     meanings: dict[str, list[dict[str, str]]] = field(default_factory=dict)
+    left: dict[str, str] = field(default_factory=dict)  # the operations that are not offered, and why
 
     @property
     def reads(self) -> list[Probe]:

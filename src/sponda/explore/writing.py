@@ -60,6 +60,8 @@ def _table(document: MutableMapping[str, Any], path: Sequence[str]) -> Any:
 def _put(document: MutableMapping[str, Any], finding: Finding) -> None:
     *path, key = finding.path
     table, item = _table(document, path), _item(finding.value)
+    if isinstance(finding.value, Mapping) and len(item.as_string()) > _WIDTH and not isinstance(table, InlineTable):
+        item = tomlkit.item(dict(finding.value))
     if isinstance(finding.value, list) and len(item.as_string()) > _WIDTH:
         item.multiline(True)
     if not isinstance(table, InlineTable) and finding.evidence:

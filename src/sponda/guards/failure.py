@@ -86,6 +86,11 @@ def explain(error: Exception, name: str, voice: Voice, *, writes: bool = False) 
     return voice.say("write_failed" if writes and not is_undone(error) else "failed", tool=name, cause=cause)
 
 
+def is_absent(error: Exception) -> bool:
+    """Whether the API says that there is no such thing, or that it is not for this user."""
+    return _status(error) in (403, 404, 409, 410)
+
+
 def is_undone(error: Exception) -> bool:
     """Whether a write that raised this surely had no effect."""
     return isinstance(error, SpondaError) or (_status(error) or 500) < 500

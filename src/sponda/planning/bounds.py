@@ -184,7 +184,7 @@ def _implied(bound: Piece, before: Pieces, after: Pieces, attempt: Attempt) -> P
         if (
             isinstance(first, Amount)
             and not (first.unit or first.seconds)
-            and (keys := [*filter(None, [table.key]), *numbers])
+            and (keys := [name for name in (table.key, *numbers) if name and table.columns[name].names])
         ):
             key = attempt.choose(
                 keys,

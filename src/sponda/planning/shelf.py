@@ -17,10 +17,13 @@ _NAMED, _HINTED = 0.6, 1.1
 
 
 def is_open(tool: Tool, toolkit: Toolkit) -> bool:
-    """Whether a call with no argument gives all the tool's rows."""
+    """Whether a call with no argument, or one for each of its parents, gives all the tool's rows."""
     settings = tool.settings
     one = settings.shapes and "records" not in settings.shapes
-    return not (settings.writes or tool.required or one or settings.rows == "" or tool.name in toolkit.enrichers)
+    if tool.parent and not all(is_open(toolkit.tools[name], toolkit) for name in toolkit.lineage(tool.name)[-2:-1]):
+        return False
+    needs = set(tool.required) - settings.takes.keys()
+    return not (settings.writes or needs or one or settings.rows == "" or tool.name in toolkit.enrichers)
 
 
 class Shelf:
@@ -29,11 +32,12 @@ class Shelf:
     def __init__(self, toolkit: Toolkit) -> None:
         self._toolkit = toolkit
         sources = [source for source, _ in toolkit.catalogues.values()]
+        parents = {each.parent for each in toolkit.tools.values()}
         self.listings = {
             name: tool
             for name, tool in toolkit.tools.items()
             if is_open(tool, toolkit)
-            and (tool.settings.shapes or tool.settings.noun or name in sources or _lists(name))
+            and (tool.settings.shapes or tool.settings.noun or name in (*sources, *parents) or _lists(name))
         }
         self._names = {name: names_of(tool, toolkit) for name, tool in toolkit.tools.items()}
 
@@ -78,6 +82,9 @@ class Shelf:
         namer = Namer(tokens_of(text), lang)
         costs = self._costs(namer, self.listings)
         for name, tool in self.listings.items():
+            if self._is_remote(name):
+                costs[name] = costs[name] if costs[name] <= _NAMED else 9
+                continue
             fields = (each for field in tool.settings.returns for each in column_names(field, self._toolkit))
             costs[name] = min([costs[name], *(cost + 0.4 for each in fields for _, _, cost in namer.matches(each))])
         return [name for name in sorted(costs, key=costs.__getitem__) if costs[name] <= _HINTED]
@@ -87,11 +94,13 @@ class Shelf:
         named = list(dict.fromkeys([*self.named(text, lang), *start]))
         between = Counter(other for name in named for other in self._linked(name) if other != name)
         named += [name for name, links in between.items() if links > 1 and name not in named]
+        named += [other for name in named for other in self._named_in(name) if other not in named]
         hinted = list(dict.fromkeys([*named, *self.hinted(text, lang)]))
         linked = [other for name in hinted for other in self._linked(name)]
         routed = [own for name in ranking if (own := self.holding(self._toolkit.tools[name]))]
         every = self.listings if len(self.listings) <= MOST_TABLES else ()
-        for names in (named, hinted, [*hinted, *linked, *routed[:3], *every]):
+        further = [name for name in (*linked, *routed[:3], *every) if not self._is_remote(name)]
+        for names in (named, hinted, [*hinted, *further]):
             yield list(dict.fromkeys(names))[:MOST_TABLES]
 
     def beside(self, tool: Tool, text: str, lang: str) -> list[str]:
@@ -99,6 +108,17 @@ class Shelf:
         hinted = self.hinted(text, lang)
         between = [name for name in self._linked(tool.name) if any(name in self._linked(each) for each in hinted)]
         return list(dict.fromkeys([*hinted, *between]))[:MOST_TABLES]
+
+    def _is_remote(self, name: str) -> bool:
+        """Whether a table under parents is too dear, or too little known, to fetch unless it is named."""
+        tool = self.listings[name]
+        return bool(tool.parent) and (not tool.settings.returns or len(self._toolkit.lineage(name)) > 2)
+
+    def _named_in(self, name: str) -> list[str]:
+        """The listings that a table's `columns` hold only the name of a row of."""
+        settings = self._toolkit.tools[name].settings
+        targets = (each.partition(".")[0] for each in settings.links.values() if settings.columns)
+        return [each for each in targets if each in self.listings and not self.listings[each].parent]
 
     def _linked(self, name: str) -> Iterator[str]:
         """The listings that are declared to link with this one, or that share an identifier with it."""
@@ -111,7 +131,7 @@ class Shelf:
         for other, tool in self.listings.items():
             pairs = ((own.links, other), (tool.settings.links, name))
             declared = any(each.startswith(f"{end}.") for links, end in pairs for each in links.values())
-            if declared or keys & set(tool.settings.returns):
+            if declared or tool.parent == name or keys & set(tool.settings.returns):
                 yield other
 
 

@@ -42,7 +42,10 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`key` is the column that identifies a row, and `title` those that name it. A `partial` table lacks rows."""
+    """`key` is the column that identifies a row, and `title` those that name it. A `partial` table lacks rows.
+
+    One that is listed under each row of another has the link to that as its `holder`.
+    """
 
     name: str
     rows: Sequence[Mapping[str, Any]]
@@ -51,6 +54,7 @@ class Table:
     key: str = ""
     title: tuple[str, ...] = ()
     partial: bool = False
+    holder: "Link | None" = None
     _values: dict[str, tuple[Any, ...]] = field(default_factory=dict, repr=False)
     indexes: dict[str, Any] = field(default_factory=dict, repr=False)  # for whoever looks values up
 
@@ -62,6 +66,12 @@ class Table:
                 dict.fromkeys(each for each in cells if each is not None and not isinstance(each, tuple))
             )
         return self._values[column]
+
+    def row_with(self, column: str, value: Any) -> Mapping[str, Any]:
+        if (key := f"rows by {column}") not in self.indexes:
+            self.indexes[key] = {row.get(column): row for row in self.rows}
+        found: Mapping[str, Any] = self.indexes[key].get(value, {})
+        return found
 
     def is_unique(self, column: str) -> bool:
         return self.columns[column].kind != "list" and len(self.values(column)) == len(self.rows)

@@ -111,7 +111,7 @@ class Relay:
         content = await asyncio.to_thread(digest_result, turn, already_made(turn, call), outcome)
         fetched = [turn.thread.tables[call.name].digest] if call.name in turn.thread.tables else []
         made = (each.artifact for each in (*turn.lookups, *turn.digests, *fetched) if id(each) not in before)
-        return content, next(made, turn.meter.overrun)
+        return content, turn.parts.get(str(call)) or next(made, turn.meter.overrun)
 
     async def _passed_on(self, model: Model, transcript: Transcript, terms: Terms, on_text: OnText | None) -> Move:
         await capabilities_of(model)  # loads it, before the clock starts

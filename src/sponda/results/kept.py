@@ -20,6 +20,8 @@ def is_kept(toolkit: Toolkit, table: str, name: str) -> bool:
     owner = table
     while owner and owner not in toolkit.tools:
         owner = owner.rpartition(".")[0]
+    if owner and toolkit.tools[owner].is_internal(name):
+        return False
     if not (owner and (settings := toolkit.tools[owner].settings).keep):
         return True
     path, timed = f"{table}.{name}.".removeprefix(f"{owner}."), name == DURATION and bool(settings.duration)

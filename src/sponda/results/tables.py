@@ -49,7 +49,10 @@ def names_of(tool: Tool, toolkit: Toolkit) -> tuple[str, ...]:
         if word not in (*listed("verbs", "api_words"), *listed("articles", "api_words"))
     ]
     short = [" ".join(summary)] if 0 < len(summary) <= 4 else []
-    return tuple(dict.fromkeys([subject_of(tool), *nouns, *labels, *wordings(tool.settings.label or {}), *short]))
+    given = [*nouns, *labels, *wordings(tool.settings.label or {}), *tool.settings.aliases]
+    # In a tree of listings, an operation's name and summary also speak of its parents.
+    alone = tool.settings.noun and (tool.parent or tool.settings.columns or tool.settings.aliases)
+    return tuple(dict.fromkeys([*given[1:2], *given] if alone else [subject_of(tool), *given, *short]))
 
 
 def column_names(name: str, toolkit: Toolkit) -> tuple[str, ...]:
@@ -67,10 +70,13 @@ def table_of(digest: Digest, rows: Sequence[Row]) -> Table:
     return _table(digest, digest.tool.name, rows, (*names_of(digest.tool, digest.toolkit), *holders[:1]), "")
 
 
-def tables_of(digest: Digest) -> list[Table]:
+def tables_of(digest: Digest, holder: Link | None = None) -> list[Table]:
     """The result's table, and one for each field that holds lists."""
     tool, rows = digest.tool, digest.artifact.rows
     made = [table_of(digest, rows)]
+    if holder:
+        columns = {holder.column: Column(holder.column, "text", (spaced(holder.column),)), **made[0].columns}
+        made = [replace(made[0], holder=holder, columns=columns)]
     for name in (each.name for each in made[0].columns.values() if each.kind == "list"):
         items = [
             (at, item)
@@ -211,7 +217,8 @@ def _column(digest: Digest, table: Table, name: str, is_key: bool) -> Column:
     )
     # What other tables call a key is the name of their link to it.
     roles = set(map(spaced, about.aliases if is_key else ()))
-    names = tuple(each for each in column_names(name, digest.toolkit) if each not in roles) if name != PARENT else ()
+    names = tuple(each for each in column_names(name, digest.toolkit) if each not in roles)
+    names = () if name == PARENT or tool.is_internal(name) else names
     return Column(
         name,
         kind,
@@ -263,10 +270,15 @@ def _links(table: Table, name: str, tables: Sequence[Table], toolkit: Toolkit) -
             ROW,
         )
         return
+    if table.holder and table.holder.column == name:
+        yield from (table.holder for each in tables if each.name == table.holder.target)
+        return
     column = table.columns[name]
     if column.kind not in ("number", "text") or column.unit or column.additive:
         return
-    links = toolkit.tools[table.name].settings.links if table.name in toolkit.tools else {}
+    # A list of bare values is a table whose one column has the list's name.
+    owner = toolkit.tools.get(table.name.removesuffix(f".{name}"))
+    links = owner.settings.links if owner else {}
     declared = [links[each] for each in (name, *toolkit.about(name).aliases) if each in links]
     catalogue = toolkit.catalogues.get(toolkit.catalogue_of(name) or "")
     ranked = []

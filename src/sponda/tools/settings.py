@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from sponda.errors import SpondaError
 
 Text = str | Annotated[dict[str, str], Field(min_length=1)]
+Place = Annotated[str, Field(pattern=r"^[^.]+\..+$")]  # a tool, and one of its fields
 Length = Annotated[timedelta, Field(gt=timedelta())]
 
 
@@ -20,6 +21,7 @@ class ToolSettings(Settings):
     label: Text | None = None
     topic: Text | None = None
     noun: dict[str, tuple[str, str]] = {}
+    aliases: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()
 
     writes: bool = False  # where it is not given, `Tool` judges it
@@ -30,6 +32,10 @@ class ToolSettings(Settings):
     shots: tuple[tuple[str, dict[str, Any]], ...] = ()
     repeatable: bool = False
     timeout: float = Field(default=30, gt=0)
+
+    fixed: dict[str, Any] = {}
+    hide: tuple[str, ...] = ()
+    takes: dict[str, Place] = {}
 
     period: tuple[str] | tuple[str, str] | tuple[()] | None = None
     prefer: Literal["past", "future", "nearest"] = "past"
@@ -42,6 +48,7 @@ class ToolSettings(Settings):
     codes: dict[str, dict[str, Text]] = {}
 
     rows: str | None = None
+    columns: dict[str, str] = {}
     returns: tuple[str, ...] = ()
     shapes: tuple[Literal["on_off", "measurements", "records", "record"], ...] = ()
     order: tuple[str, ...] = ()
@@ -50,7 +57,7 @@ class ToolSettings(Settings):
     over: tuple[Length, ...] = ()
     note: Text | None = None
     budget: int = Field(default=2000, ge=50)
-    links: dict[str, Annotated[str, Field(pattern=r"^[^.]+\..+$")]] = {}
+    links: dict[str, Place] = {}
 
 
 class FieldSettings(Settings):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, field, replace
 from datetime import datetime, time, timedelta
 from functools import cached_property
@@ -18,6 +18,7 @@ from sponda.tools.functions import adapt
 from sponda.tools.moments import on_clock, read_moment, write_moment
 from sponda.tools.origin import Origin
 from sponda.tools.settings import ToolSettings, no_such, updated
+from sponda.tools.shaping import choices_of, fixing, projecting, without
 
 
 @dataclass(frozen=True)
@@ -119,12 +120,39 @@ class Tool:
             changes = {"writes": False} | changes
         presumed = self.presumed and not changes.keys() & {"writes", "replaces"}
         changed = replace(self, settings=updated(self.settings, self.name, changes), presumed=presumed)
-        for name in (*changed.period, *changed.settings.drafts, *changed.settings.suppliers):
-            if name not in self.properties:
-                raise no_such(self.name, "parameter", name, self.properties)
+        changed = changed._shaped(changes.keys())
+        settings = changed.settings
+        for name in (*changed.period, *settings.drafts, *settings.suppliers, *settings.takes):
+            if name not in changed.properties:
+                raise no_such(self.name, "parameter", name, changed.properties)
         if changed.settings.window and len(changed.period) != 2:
             raise SpondaError(f"{self.name}: a window needs two date parameters. Name them: period=(start, end).")
         return changed
+
+    def _shaped(self, new: Collection[str]) -> "Tool":
+        settings, run = self.settings, self.run
+        fixed, hidden = settings.fixed if "fixed" in new else {}, settings.hide if "hide" in new else ()
+        parameters = without(self.name, self.parameters, fixed, hidden) if fixed or hidden else self.parameters
+        if fixed:
+            choices = choices_of(self.parameters, fixed)
+            if choices[1:] and settings.writes:
+                raise SpondaError(
+                    f"{self.name}: a write is sent once, so each of its fixed parameters takes one value."
+                )
+            run = fixing(run, choices, settings.rows)
+        if "columns" in new and settings.columns:
+            run = projecting(run, settings.columns, settings.rows)
+            settings = settings if "returns" in new else settings.model_copy(update={"returns": (*settings.columns,)})
+        return replace(self, parameters=parameters, run=run, settings=settings)
+
+    @property
+    def parent(self) -> str:
+        """The listing of whose rows a call is about one."""
+        return next(reversed(self.settings.takes.values()), "").partition(".")[0]
+
+    def is_internal(self, field: str) -> bool:
+        """Whether a column is there only for links and calls."""
+        return field.startswith("_") and bool(self.settings.columns or self.settings.takes)
 
     def openai_format(self) -> Json:
         function = {"name": self.name, "description": self.description, "parameters": self.parameters}

@@ -143,6 +143,20 @@ class Toolkit:
                 return name
         raise SpondaError(f"{tool} is in no group. Add it to one with `toolkit.group(name, [{tool}])`.")
 
+    def lineage(self, name: str) -> list[str]:
+        """A tool after the listings that it `takes` its arguments from, outermost first."""
+        names = [name]
+        while parent := self._tool(f"{name}: takes", names[0]).parent:
+            if parent in names:
+                raise SpondaError(f"{name}: takes leads back to {parent}. A listing cannot be under itself.")
+            names.insert(0, parent)
+        for place in self.tools[name].settings.takes.values():
+            if place.partition(".")[0] not in names[:-1]:
+                raise SpondaError(
+                    f"{name}: takes {place}, but {names[-2]} is not listed under that. Put the parent last."
+                )
+        return names
+
     def catalogue_of(self, parameter: str) -> str | None:
         """The catalogue whose codes this parameter takes."""
         return next((name for name, (_, each) in self.catalogues.items() if parameter in each.parameters), None)

@@ -8,7 +8,7 @@ from sponda.answers.answer import Event
 from sponda.answers.direct import section
 from sponda.errors import SpondaError
 from sponda.guards import Ask, Block, Context, Heal
-from sponda.guards.failure import explain, is_undone
+from sponda.guards.failure import explain, is_absent, is_undone
 from sponda.guards.result import result, through
 from sponda.lang.lexicon import words_of
 from sponda.results.artifact import Artifact, Digest, Fact, Question, frozen
@@ -182,6 +182,9 @@ def _digest(turn: Turn, checked: Checked, outcome: Any) -> str:
         )
     if isinstance(outcome, Overrun):
         raise outcome
+    is_part = bool(tool.parent) and turn.fetches_table(call)
+    if is_part and isinstance(outcome, Exception) and is_absent(outcome):
+        outcome = Partial([])  # the other parents still give a part of the table
     if isinstance(outcome, Exception):
         return _failure(turn, checked, outcome)
     passage = outcome if isinstance(outcome, Passage) else None
@@ -189,6 +192,9 @@ def _digest(turn: Turn, checked: Checked, outcome: Any) -> str:
     header, rows = tabulate(None if passage else artifact.data)
     turn.meter.count(0 if stored or tool.settings.writes else len(rows))
     artifact = replace(artifact, header=header, rows=tuple(rows), shape="records", facts=())
+    if is_part:
+        turn.parts[str(call)] = artifact
+        return f"{len(rows)} {turn.voice.messages['rows'][len(rows) != 1]}"
     question = (
         checked.draft.question
         if checked.draft

@@ -18,32 +18,15 @@ from sponda.planning.result import plan_result
 from sponda.planning.sense import beyond_reach, by_unit, tables_in, with_names
 from sponda.planning.setting import may_use, reading_of
 from sponda.query.query import Field, Query, Test, parts, paths
-from sponda.query.table import Schema, Table, detour
+from sponda.query.table import Schema, detour
 from sponda.results.artifact import Digest, Planned
-from sponda.results.tables import is_identifier, schema_of, tables_of
-from sponda.tools.tool import Call
+from sponda.results.tables import is_identifier, tables_of
 from sponda.turn.calls import focused
 from sponda.turn.deciding import Matter, by_model, checked, decide
+from sponda.turn.fetching import ask_for_a_parent, schema_for, too_narrow, wanting
 from sponda.turn.speaker import Speaker
 from sponda.turn.state import Turn
 from sponda.turn.thread import MOST_QUESTIONS, Asked, Thread
-from sponda.understand.binding import Draft
-
-
-def wanting(turn: Turn, names: Sequence[str]) -> bool:
-    """Whether any of these listings is still to be fetched. If so its call is now pending."""
-    missing = [name for name in names if name not in turn.thread.tables]
-    question = replace(turn.question, filters=(), entities=(), spared=(), period=None)
-    turn.pending += [Draft(Call(name), question, lookup=True, table=True) for name in missing]
-    turn.route = replace(turn.route, tools=tuple(dict.fromkeys((*turn.route.tools, *missing))))
-    turn.certain = turn.certain or bool(missing)
-    return bool(missing)
-
-
-def schema_for(turn: Turn, names: Sequence[str], own: Sequence[Table] = ()) -> Schema:
-    return schema_of(
-        [*own, *(table for name in names for table in turn.thread.tables[name].tables)], turn.setup.toolkit
-    )
 
 
 async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
@@ -83,7 +66,14 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
         matter, found = await _after_replanning(turn, speaker, matter)
     if tabular.narrows and any(each.partial for each in matter.reading.schema.tables.values()):
         return turn.resume()
+    schema = matter.reading.schema
+    narrow = [name for each in [each.query for each in found] or [None] for name in too_narrow(turn, schema, each)]
+    if wanting(turn, narrow, whole=True):
+        return None
     plan = await decide(turn, speaker, matter, found)
+    if plan and (name := next(too_narrow(turn, schema, plan.query), None)):
+        plan = None
+        ask_for_a_parent(turn, name)
     kept = turn.thread.questions if not plan or plan.follows else ()
     turn.thread = Thread(
         (*kept, asked)[-MOST_QUESTIONS:], plan.query if plan else None, not plan, matter.before, turn.thread.tables

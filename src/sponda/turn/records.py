@@ -14,13 +14,14 @@ from sponda.planning.orders.effects import Effect
 from sponda.planning.orders.targets import rest_of, selected
 from sponda.planning.orders.words import Words
 from sponda.planning.setting import reading_of
-from sponda.query.query import Query
+from sponda.query.query import Field, Query, Test
 from sponda.query.run import run
 from sponda.query.table import Schema, Table
 from sponda.results.artifact import thawed
 from sponda.schema import coerce
 from sponda.tools.tool import Call, Tool
-from sponda.turn.querying import last_query, schema_for, wanting
+from sponda.turn.fetching import arguments_for, schema_for, too_narrow, wanting
+from sponda.turn.querying import last_query
 from sponda.turn.state import Turn
 from sponda.understand.binding import Draft, Unclear
 
@@ -44,6 +45,8 @@ class Records:
         shelf, toolkit = self.turn.setup.shelf, effect.toolkit
         if not shelf or not effect.targets:
             return None
+        if effect.tool.parent in shelf.listings:
+            return effect.tool.parent
         source = toolkit.catalogues.get(toolkit.catalogue_of(effect.targets[-1]) or "", ("",))[0]
         if isinstance(source, str) and source in shelf.listings:
             return source
@@ -87,6 +90,17 @@ class Records:
         table, toolkit, voice = schema.tables[query.table], effect.toolkit, self.turn.voice
         if table.partial:
             raise Unclear(voice.tell("incomplete", noun=table.names[0]))
+        if narrow := list(too_narrow(self.turn, schema, query)):
+            if wanting(self.turn, narrow, whole=True):
+                raise Waiting
+            raise Unclear(voice.tell("incomplete", noun=table.names[0]))
+        words = Readback(schema, toolkit, voice)
+        if not (rows := [table.rows[row[0]] for row in run(query, schema).rows]):
+            raise Unclear(voice.say("no_targets", what=words.whole(query)))
+        if table.holder and len({row[table.holder.column] for row in rows}) > 1 and _names_one(query, table):
+            raise Unclear(voice.say("ask_value", label=words.noun(table.holder.target, False)))
+        if effect.tool.parent == table.name:
+            return [arguments_for(self.turn, effect.tool, row) for row in rows]
         *above, last = effect.targets
         catalogue = toolkit.catalogues.get(toolkit.catalogue_of(last) or "")
         key = next(
@@ -94,8 +108,6 @@ class Records:
         )
         if lacking := [name for name in above if name not in table.columns] or ([] if key else [last]):
             raise Unclear(voice.say("ask_value", label=spaced(lacking[0])))
-        if not (rows := [table.rows[row[0]] for row in run(query, schema).rows]):
-            raise Unclear(voice.say("no_targets", what=Readback(schema, toolkit, voice).whole(query)))
         return [{**{name: row[name] for name in above}, last: row[str(key)]} for row in rows]
 
     def pointed_at(self, effect: Effect) -> list[Target]:
@@ -123,6 +135,9 @@ class Records:
         if not (loaded and effect.targets):
             return [{} for _ in targets]
         table, last = loaded.tables[0], effect.targets[-1]
+        if effect.tool.parent == table.name:
+            taken = {repr(arguments_for(self.turn, effect.tool, row)): row for row in table.rows}
+            return [taken.get(repr(each), {}) for each in targets]
         rows = {str(row.get(last if last in table.columns else table.key)): row for row in table.rows}
         return [rows.get(str(each[last]), {}) for each in targets]
 
@@ -136,6 +151,14 @@ class Records:
             turn.route = replace(turn.route, tools=(*turn.route.tools, tool.name))
             raise Waiting
         return [data if isinstance(data := read[str(each)], Mapping) else {} for each in calls]
+
+
+def _names_one(query: Query, table: Table) -> bool:
+    """Whether it selects by a name or a number, which each parent may have a row with."""
+    tested = (each.operand for each in query.where if isinstance(each, Test) and each.operator == "in")
+    own = (each.column for each in tested if isinstance(each, Field) and each.column and not each.path)
+    holding = table.holder.column if table.holder else ""
+    return any(name in table.title or (table.columns[name].nominal and name != holding) for name in own)
 
 
 def _spelt(table: Table, column: str, titles: Sequence[str], text: str) -> set[str]:

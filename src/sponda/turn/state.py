@@ -102,6 +102,7 @@ class Turn:
     started: float = field(default_factory=time.perf_counter)
     on_progress: OnProgress | None = None
     tabular: Tabular | None = None
+    parts: dict[str, Artifact] = field(default_factory=dict)  # of the tables that are listed under others, by call
     chosen: str = ""  # the reading of the question that the user picked
     unsettled: list[tuple[Digest, Digest]] = field(default_factory=list)  # with no query yet: before `focus`, and after
     settled: dict[str, Plan] = field(default_factory=dict)  # by tool, for its other results
@@ -186,7 +187,8 @@ class Turn:
 
     def fetches_table(self, call: Call) -> bool:
         shelf = self.setup.shelf
-        return bool(shelf and (self.tabular or self.unsettled) and call.name in shelf.listings and not call.arguments)
+        tool = shelf.listings.get(call.name) if shelf and (self.tabular or self.unsettled) else None
+        return tool is not None and call.arguments.keys() == tool.settings.takes.keys()
 
     @property
     def plans_an_order(self) -> bool:

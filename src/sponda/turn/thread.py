@@ -9,7 +9,7 @@ from sponda.lang.words import split, word_class
 from sponda.models.protocol import Message
 from sponda.query.query import Query
 from sponda.query.table import Table
-from sponda.results.artifact import Digest
+from sponda.results.artifact import Artifact, Digest
 from sponda.understand.mentions import place_of
 
 FRESH_SECONDS = 60
@@ -20,11 +20,17 @@ _ASKS = ("ask_readings", "ask_confirm", "ask_without")
 
 @dataclass(frozen=True)
 class Loaded:
-    """A listing as far as the `focus` step, and its tables."""
+    """A listing as far as the `focus` step, and its tables.
+
+    One that is listed `under` another is made of `parts`, by their call, and is `lacking` those of some parents.
+    """
 
     digest: Digest
     tables: tuple[Table, ...]
     at: float = field(default_factory=time.monotonic)
+    under: Table | None = None
+    parts: Mapping[str, Artifact] = field(default_factory=dict)
+    lacking: frozenset[object] = frozenset()
 
     def is_fresh(self, lang: str) -> bool:
         return time.monotonic() - self.at < FRESH_SECONDS and self.digest.question.voice.lang == lang

@@ -97,6 +97,8 @@ class Effect:
     def targets(self) -> tuple[str, ...]:
         """The parameters that say what is changed."""
         tool, read = self.tool, self.toolkit.tools.get(self.tool.settings.replaces or "")
+        if tool.parent:
+            return tuple(tool.settings.takes)
         plain = (name for name in tool.required if name not in (*tool.enums, *tool.period))
         keys = {*(read.required if read else ()), *(name for each in self.readers for name in each.required)}
         return tuple(name for name in plain if self.toolkit.catalogue_of(name) or is_identifier(name) or name in keys)

@@ -89,7 +89,8 @@ def _declare_tool(kit: Toolkit, name: str, place: str, keys: Json) -> None:
     if not isinstance(description := keys.pop("description", tool.description), str):
         raise SpondaError(f"{place}.description: write a text in quotes.")
     keys = _with_lengths(place, keys)
-    _check_links(kit, f"{place}.links", keys.get("links", {}))
+    for key in ("links", "takes"):
+        _check_links(kit, f"{place}.{key}", keys.get(key, {}))
     settings = validated(ToolSettings, place, keys, also=("description", "parameters"))
     for parameter, suppliers in settings.suppliers.items():
         for supplier in suppliers:
