@@ -1,0 +1,1 @@
+"""Real server products with seeded data, and questions about them."""
