@@ -14,7 +14,8 @@ import tempfile
 from pathlib import Path
 
 # Python puts this folder on the path, where a product's module would hide the library of the same name.
-sys.path[0] = str(Path(__file__).resolve().parents[1])
+sys.path.pop(0)
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from real import scoring
 from real.server import NOW, Server

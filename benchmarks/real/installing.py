@@ -1,4 +1,4 @@
-"""Installs a product under a folder, unless it is there already. Each function returns the root of what it installed."""
+"""Installs a product under a folder, unless it is there already, and returns the root of what was installed."""
 
 import subprocess
 import sys
