@@ -2,6 +2,7 @@
 
 import json
 import signal
+import time
 from datetime import date, datetime, timedelta
 from types import SimpleNamespace
 from typing import Literal
@@ -183,3 +184,15 @@ def shop(ran):
         return "Goods may be returned within 30 days. " * 3
 
     return Toolkit([find_customer, list_orders, returns_policy])
+
+
+@pytest.fixture
+def in_rome(monkeypatch):
+    """The machine's clock is in a zone that has daylight saving."""
+    if not hasattr(time, "tzset"):
+        pytest.skip("the zone cannot be set")
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
+        time.tzset()
+        yield
+    time.tzset()

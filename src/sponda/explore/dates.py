@@ -19,11 +19,12 @@ from sponda.explore.values import (
 from sponda.explore.words import has, only, parts, sentences
 from sponda.lang import LANGUAGES, fold, load
 from sponda.lang.voice import DAY
-from sponda.tools.moments import write_moment
+from sponda.tools.moments import RFC_3339, write_moment
 
 _LENGTHS = {"hour": timedelta(hours=1), "day": DAY, "week": 7 * DAY, "month": 31 * DAY, "year": 366 * DAY}
 _DATE = r"(?:[\dA-Z]{4}-[\dA-Z]{2}-[\dA-Z]{2}|[\dA-Z]{2}[/.][\dA-Z]{2}[/.][\dA-Z]{4})"
 _RANGE = re.compile(rf"{_DATE}(?:\.\.|[/,_:|~-]){_DATE}")
+_SCHEMA_FORMATS = {"date": (ISO_DAY,), "date-time": (RFC_3339, ISO_MOMENT)}
 _SOME_MOMENT = datetime(2024, 11, 23, 10, 30)
 
 
@@ -33,7 +34,7 @@ def stated_formats(probe: Probe, parameter: str) -> list[str]:
     if has(f"{about} {parameter} {schema.get('format', '')}", "epochs"):
         return [MILLISECONDS if has(f"{about} {parameter}", "milliseconds") else SECONDS]
     found = [format_named(f"{about} {schema.get('format', '')}")]
-    found.append({"date": ISO_DAY, "date-time": ISO_MOMENT}.get(str(schema.get("format"))))
+    found += _SCHEMA_FORMATS.get(str(schema.get("format")), ())
     if not has(parameter, "identifiers"):
         shown = [*examples(probe, parameter), *re.findall(r"\d[\d/.-]{5,}\d(?:[T ]\d\d:[\d:]+Z?)?", about)]
         found += [form for each in shown for form in FORMATS if read_moment(each, form)]

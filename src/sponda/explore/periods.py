@@ -14,11 +14,11 @@ from sponda.explore.dates import (
     written,
 )
 from sponda.explore.survey import Probe, Survey
-from sponda.explore.values import ISO, ISO_DAY, ISO_MOMENT, MILLISECONDS, SECONDS, read_moment
+from sponda.explore.values import ISO, ISO_DAY, read_moment
 from sponda.explore.words import has, parts
 from sponda.lang.voice import DAY
 from sponda.lang.words import word_class
-from sponda.tools.moments import write_moment
+from sponda.tools.moments import RFC_3339, names_instant, read_iso, write_moment
 
 _HOUR, _YEAR = timedelta(hours=1), 366
 _BUCKET = 35 * DAY  # a long period may be answered by the month
@@ -40,11 +40,10 @@ def examine_period(survey: Survey, probe: Probe) -> None:
     lone_edge = len(probe.period) == 1 and has(probe.period[0], "starts", "ends") and probe.reads
     evidence = "only one end of a period" if lone_edge else "accepted in a call" if accepted else "from the document"
     probe.note(("period",), list(probe.period), evidence, doubt=lone_edge)
-    if form != {"date": ISO_DAY, "date-time": ISO_MOMENT}.get(str(probe.schema(probe.period[0]).get("format"))):
+    if form != {"date": ISO_DAY, "date-time": RFC_3339}.get(str(probe.schema(probe.period[0]).get("format"))):
         guessed = form not in stated and not probe.rows
-        zoned = "; local times will be sent as UTC" if form.endswith("Z") else ""
         evidence = "accepted in a call" if accepted else "from the document"
-        probe.note(("date_format",), form, evidence + zoned, doubt=guessed or bool(zoned))
+        probe.note(("date_format",), form, evidence, doubt=guessed)
     if len(probe.period) == 2:
         _window(survey, probe, included=_end(survey, probe))
     else:
@@ -67,9 +66,9 @@ def _moments(probe: Probe, reply: Reply) -> list[datetime]:
     start, end = probe.days
     column = max(columns, key=lambda each: sum(start <= at <= end + DAY for at in each.moments))
     values = [row.get(column.name) for row in reply.rows]
-    if probe.date_format in (SECONDS, MILLISECONDS) and column.formats[0] == ISO:
-        # Unix time names an instant, so a row's offset counts.
-        stamps = (datetime.fromisoformat(str(value).strip()) for value in values if read_moment(value, ISO))
+    if names_instant(probe.date_format) and column.formats[0] == ISO:
+        # The period is sent as instants, so a row's offset counts.
+        stamps = (read_iso(str(value).strip()) for value in values if read_moment(value, ISO))
         return [each.astimezone().replace(tzinfo=None) for each in stamps]
     return [at for value in values if (at := read_moment(value, column.formats[0]))]
 

@@ -192,7 +192,7 @@ class _Attempt:
             errors.append(re.sub(r"[\W\d]", "", reply.error))
             if (named := format_named(reply.error)) and named != form and errors.count(errors[-1]) == 1:
                 forms.insert(0, named)
-            elif stated_formats(probe, probe.period[0]) and len(errors) > 1:
+            elif stated_formats(probe, probe.period[0]) and len(errors) > 2:
                 break
         return reply
 

@@ -10,6 +10,7 @@ from typing import Any
 from sponda.explore.words import has
 from sponda.lang import LANGUAGES, load
 from sponda.results.clean import MISSING
+from sponda.tools import moments
 
 ISO_DAY, ISO_MOMENT, SECONDS, MILLISECONDS = "%Y-%m-%d", "%Y-%m-%dT%H:%M:%S", "%s", "%s000"
 DAYS = (
@@ -32,12 +33,15 @@ _NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)*")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:.*)?")
 _RUN = re.compile(r"[A-Za-z]+|\d+|.")
 _EPOCHS = range(946_684_800, 4_102_444_800)  # the years 2000 to 2099
+_YEARS = range(100, 9900)  # those that leave room for counting days on either side
 _ENOUGH = 200  # values that settle a format
 
 
 def present(values: Iterable[Any]) -> list[Any]:
     scalars = (value for value in values if isinstance(value, str | int | float) and not isinstance(value, bool))
-    return [value for value in scalars if str(value).strip().lower() not in MISSING]
+    return [
+        value for value in scalars if str(value).strip().lower() not in MISSING and not moments.is_placeholder(value)
+    ]
 
 
 def is_number(value: Any) -> bool:
@@ -51,30 +55,36 @@ def is_opaque(value: Any) -> bool:
 
 
 def read_moment(value: Any, form: str) -> datetime | None:
-    """The local time that a value gives, with any zone dropped."""
+    """The local time that a value gives, if it is no placeholder. `ISO` keeps the hour as written, with no zone."""
     text = str(value).strip()
     try:
         if form == ISO:
-            return datetime.fromisoformat(text).replace(tzinfo=None) if _ISO.fullmatch(text) else None
+            written = _ISO.fullmatch(text) and not moments.is_placeholder(text) and moments.read_iso(text)
+            return written.replace(tzinfo=None) if written and written.year in _YEARS else None
         if form in (SECONDS, MILLISECONDS):
             seconds = int(text) // (1 if form == SECONDS else 1000)
             return datetime.fromtimestamp(seconds) if seconds in _EPOCHS else None
-        moment = datetime.strptime(text, form)
-    except ValueError:
+        moment = moments.on_clock(moments.read_moment(text, form), datetime.min)
+    except (ValueError, OverflowError):
         return None
     # With no separators, `strptime` reads dates into almost any digits.
     plausible = 1900 < moment.year < 2100 and (not text.isdigit() or moment.strftime(form) == text)
-    return moment if plausible else None
+    return moment if plausible and not moments.is_placeholder(text, form) else None
 
 
 def formats_of(name: str, values: Sequence[Any]) -> list[str]:
     """The date formats that fit every value, likeliest first."""
-    some = list(dict.fromkeys(values))
+    some = [value for value in dict.fromkeys(values) if not moments.is_placeholder(value, SECONDS)]
     some = some[:: len(some) // _ENOUGH + 1]
     if not some or not re.search(r"\d{4}|\d/\d", str(some[0])) or (is_number(some[0]) and has(name, "identifiers")):
         return []
     epochs = () if has(name, "not_quantities", "amounts") else (SECONDS, MILLISECONDS)
-    return [form for form in (ISO, *FORMATS, *epochs) if all(read_moment(value, form) for value in some)]
+    return [form for form in (ISO, *FORMATS, *epochs) if _fit(some, form)]
+
+
+def _fit(values: Sequence[Any], form: str) -> bool:
+    each_fits = all(read_moment(value, form) or moments.is_placeholder(value, form) for value in values)
+    return each_fits and any(read_moment(value, form) for value in values)
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import Any
 from sponda.results.artifact import Digest, Row
 from sponda.results.rows import fields_of
 from sponda.results.states import switched
-from sponda.tools.moments import on_clock, read_moment
+from sponda.tools.moments import is_placeholder, on_clock, read_iso, read_moment
 from sponda.tools.settings import FieldSettings
 
 MISSING = frozenset({"", "-", "nd", "n.d.", "n/d", "n/a", "null", "nan"})
@@ -48,7 +48,7 @@ def _readers(texts: Sequence[str], about: FieldSettings, now: datetime) -> list[
         marks = str.maketrans(",", ".", ".") if comma else str.maketrans("", "", ",")
         return [lambda text: _number(text.translate(marks))]
     if all(map(_ISO.fullmatch, texts)):
-        return [lambda text: on_clock(datetime.fromisoformat(text), now)]
+        return [lambda text: on_clock(read_iso(text), now)]
     return [lambda text: on_clock(_numeric_date(text), now), lambda text: on_clock(_numeric_date(text, True), now)]
 
 
@@ -59,6 +59,8 @@ def _column(values: Sequence[Any], about: FieldSettings, now: datetime) -> list[
         None if isinstance(value, str | float | int) and str(value).strip().lower() in missing else value
         for value in values
     ]
+    if not about.text:
+        present = [None if is_placeholder(value, about.date_format) else value for value in present]
     if about.date_format:
         present = [str(value) if isinstance(value, int | float) else value for value in present]
     for read in _readers([value.strip() for value in present if isinstance(value, str)], about, now):

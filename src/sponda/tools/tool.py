@@ -15,7 +15,7 @@ from sponda.period import Period
 from sponda.schema import Json
 from sponda.tools.effects import Effect, effect_of
 from sponda.tools.functions import adapt
-from sponda.tools.moments import on_clock, read_moment, write_moment
+from sponda.tools.moments import RFC_3339, on_clock, read_iso, read_moment, write_moment
 from sponda.tools.origin import Origin
 from sponda.tools.settings import ToolSettings, no_such, updated
 
@@ -46,6 +46,8 @@ class Tool:
     origin: Origin | None = field(default=None, compare=False, repr=False, kw_only=True)
     # A write only because nothing says what it does.
     presumed: bool = field(default=False, compare=False, repr=False, kw_only=True)
+    # Runs in another program, which cannot know the zone of this one's clock. So does any tool with an `origin`.
+    remote: bool = field(default=False, compare=False, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if "writes" not in self.settings.model_fields_set:
@@ -168,7 +170,11 @@ class Tool:
     def _write(self, moment: datetime) -> str:
         if self.settings.date_format:
             return write_moment(moment, self.settings.date_format)
-        return moment.date().isoformat() if self.takes_days() else moment.isoformat(timespec="seconds")
+        if self.takes_days():
+            return moment.date().isoformat()
+        # A function gets moments like its clock's, so that it can compare them with its own.
+        zoned = (self.remote or self.origin) and self.properties[self.period[0]].get("format") == "date-time"
+        return write_moment(moment, RFC_3339) if zoned else moment.isoformat(timespec="seconds")
 
     def read_period(self, arguments: Json, now: datetime) -> Period | None:
         """The period that `arguments` ask for, if they hold one."""
@@ -186,7 +192,7 @@ class Tool:
         try:
             moment = read_moment(text, self.settings.date_format or "")
         except ValueError:
-            moment = datetime.fromisoformat(text)
+            moment = read_iso(text)
         return on_clock(moment, now)
 
 

@@ -95,7 +95,8 @@ def _tool(connection: "Connection", listed: "types.Tool", declared: Json) -> Too
         return plain(_data(result))
 
     settings = ToolSettings(**declared, returns=_field_names(listed.output_schema or {}))
-    made = Tool(listed.name, _description(listed), object_schema(listed.input_schema, listed.name), run, settings)
+    parameters = object_schema(listed.input_schema, listed.name)
+    made = Tool(listed.name, _description(listed), parameters, run, settings, remote=True)
     return made
 
 
