@@ -5,6 +5,7 @@ from datetime import datetime
 
 from sponda.answers.readback import Readback
 from sponda.answers.showing import Showing
+from sponda.answers.two_ways import two_ways
 from sponda.language.reading import Reading
 from sponda.planning.given import given
 from sponda.planning.result import plan_result
@@ -39,8 +40,10 @@ def focus(digest: Digest) -> Digest:
         return _one_record(digest, reading_for(digest, schema))
     outcome = plan_result(digest, schema)
     queries = [with_given(each.query, digest) for each in outcome.plans]
+    doubts = [two_ways(each, schema, digest.toolkit, digest.question.voice) for each in queries if each]
     if (
         len(queries) == 1
+        and not any(doubts)
         and not outcome.plans[0].guesses
         and queries[0]
         and (query := by_unit(queries[0], schema))
@@ -54,6 +57,7 @@ def focus(digest: Digest) -> Digest:
     return replace(
         digest,
         facts=facts if not outcome.reading.unknown and outcome.plans else (),
+        notes=(*digest.notes, *filter(None, doubts[:1])),
         exact=False,
         unexplained=tuple(outcome.reading.unknown),
     )

@@ -10,7 +10,9 @@ from itertools import islice
 from os import PathLike
 from pathlib import Path
 
+from sponda.catalogues.totals import is_total
 from sponda.errors import SpondaError
+from sponda.tools.file.text import read_text
 
 MAX_MEGABYTES = 50
 MAX_HEADER_LINE = 50
@@ -19,7 +21,8 @@ _SEPARATORS = ",;\t|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^"\r\n])', re.IGNORECASE)
 _SAMPLE_LINES = 500
 _FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+]?\d[\d.,]*")  # A year can name a column.
-_SAVE_AS = 'Save it as "CSV UTF-8".'
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")  # how a spreadsheet saves a long number
+_Rows = dict[int, dict[str, str]]  # by line
 
 
 @dataclass(frozen=True)
@@ -30,14 +33,17 @@ class _Header:
 
 
 def read_csv(path: str | PathLike[str], columns: Sequence[str]) -> list[dict[str, str]]:
-    """The rows of a UTF-8 file of at most `MAX_MEGABYTES`, each with just `columns`, spelled as given.
+    """The rows of a file of at most `MAX_MEGABYTES`, each with just `columns`, spelled as given. The first is the code.
 
     Cells stay text, on one line with single spaces. The header is the first line that names all the columns.
     """
-    lines = _lines(Path(path))
+    lines = io.StringIO(read_text(Path(path), MAX_MEGABYTES)).readlines()
     header = _header(path, lines, columns)
     places = {column: header.names.index(_folded(column)) for column in columns}
-    return _rows(path, lines, header, places)
+    rows = _rows(path, lines, header, places)
+    _refuse_total(path, lines, header)
+    _refuse_unsound_codes(path, rows, columns[0])
+    return list(rows.values())
 
 
 def read_table(path: str, text: str) -> list[dict[str, str]]:
@@ -51,7 +57,8 @@ def read_table(path: str, text: str) -> list[dict[str, str]]:
     places: dict[str, int] = {}
     for place, name in enumerate(header.names):
         places[name if name and name not in places else f"{name} #{place + 1}".strip()] = place
-    return _rows(path, lines, _Header(header.line, header.separator, list(map(_folded, header.names))), places)
+    header = _Header(header.line, header.separator, list(map(_folded, header.names)))
+    return list(_rows(path, lines, header, places).values())
 
 
 def _table_header(lines: list[str], separator: str, declared: bool) -> tuple[tuple[bool, int, int], _Header]:
@@ -73,8 +80,8 @@ def _table_header(lines: list[str], separator: str, declared: bool) -> tuple[tup
     return (len(names) > 1, fitting, len(names)), _Header(line, separator, names)
 
 
-def _rows(path: str | PathLike[str], lines: list[str], header: _Header, places: dict[str, int]) -> list[dict[str, str]]:
-    rows: dict[int, dict[str, str]] = {}
+def _rows(path: str | PathLike[str], lines: list[str], header: _Header, places: dict[str, int]) -> _Rows:
+    rows: _Rows = {}
     for line, cells in _records(path, lines, header):
         if any(cells[len(header.names) :]) or len(cells) <= max(places.values(), default=0):
             raise SpondaError(
@@ -86,10 +93,10 @@ def _rows(path: str | PathLike[str], lines: list[str], header: _Header, places: 
         if any(row.values()) and not repeats_header:
             rows[line] = row
     _refuse_footer(path, rows)
-    return list(rows.values())
+    return rows
 
 
-def _refuse_footer(path: str | PathLike[str], rows: dict[int, dict[str, str]]) -> None:
+def _refuse_footer(path: str | PathLike[str], rows: _Rows) -> None:
     """A lone cell under rows that are all complete is more often a total or a note than an entry."""
     incomplete = [line for line, row in rows.items() if not all(row.values())]
     if len(rows) > 2 and incomplete == [last := max(rows)]:
@@ -100,18 +107,22 @@ def _refuse_footer(path: str | PathLike[str], rows: dict[int, dict[str, str]]) -
             )
 
 
-def _lines(path: Path) -> list[str]:
-    try:
-        if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
-            raise SpondaError(f"{path}: larger than {MAX_MEGABYTES} MB. Remove the columns and rows not needed.")
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise SpondaError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
-    except UnicodeDecodeError:
-        raise SpondaError(f"{path}: not UTF-8 text. {_SAVE_AS}") from None
-    if "\0" in text:
-        raise SpondaError(f"{path}: contains NUL bytes, so it is not plain UTF-8 text. {_SAVE_AS}")
-    return io.StringIO(text).readlines()
+def _refuse_total(path: str | PathLike[str], lines: list[str], header: _Header) -> None:
+    for line, cells in list(_records(path, lines, header))[1:][-1:]:
+        if is_total(cells):
+            raise SpondaError(f"{path}: line {line} looks like a total. Remove it or, if it is an entry, move it up.")
+
+
+def _refuse_unsound_codes(path: str | PathLike[str], rows: _Rows, column: str) -> None:
+    """A row that is repeated whole does no harm."""
+    firsts: dict[str, int] = {}
+    for line, row in rows.items():
+        if _ROUNDED.fullmatch(code := row[column]):
+            raise SpondaError(f"{path}: line {line}: the code {code} has lost digits. Format its column as text.")
+        if code and rows[first := firsts.setdefault(code, line)] != row:
+            raise SpondaError(
+                f"{path}: lines {first} and {line} both have the code {code}. Give each its own, or remove one."
+            )
 
 
 def _header(path: str | PathLike[str], lines: list[str], columns: Sequence[str]) -> _Header:

@@ -1,7 +1,6 @@
 """The user's config file. It is never looked for in the current folder, whose files may be a stranger's."""
 
 import os
-import tomllib
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,9 +10,10 @@ from typer import BadParameter
 
 from sponda.cli.options import ToolkitFlags, http_address
 from sponda.errors import SpondaError
+from sponda.tools.file.text import read_toml
 from sponda.tools.settings import no_such
 
-MOST_BYTES = 100_000
+MOST_MEGABYTES = 0.1
 _KINDS = {
     "model": str,
     "model_url": str,
@@ -58,22 +58,7 @@ def load_config() -> Config:
     path = config_path()
     if not path.exists() and not os.environ.get("SPONDA_CONFIG"):
         return Config()
-    return Config(**{key: _setting(path, key, value) for key, value in _read(path).items()})
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
-        if len(content) > MOST_BYTES:
-            raise SpondaError(f"{path}: over {MOST_BYTES:,} bytes, too large for a config file.")
-        return tomllib.loads(content.decode("utf-8-sig"))
-    except OSError as error:
-        raise SpondaError(f"{path}: cannot read the config file: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise SpondaError(f"{path}: not UTF-8 text. Save it as UTF-8.") from error
-    except (ValueError, RecursionError) as error:
-        raise SpondaError(f"{path}: not valid TOML: {error}.") from error
+    return Config(**{key: _setting(path, key, value) for key, value in read_toml(path, MOST_MEGABYTES).items()})
 
 
 def _setting(path: Path, key: str, value: Any) -> Any:

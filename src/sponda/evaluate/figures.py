@@ -12,6 +12,7 @@ IsName = Callable[[str], bool]
 
 NUMBERED = re.compile(r"\b[^\W\d_]+ \d+(?:[.,]\d+)*")
 NUMBER = re.compile(r"(?:(?<!\w)-)?\d+(?:[.,]\d+)*")
+_MOST_DIGITS = 300
 YEAR = re.compile(r"\b20[23]\d\b(?![.,]\d)")
 
 
@@ -39,11 +40,12 @@ def _number_words() -> dict[str, int]:
 
 
 def readings(token: str) -> set[float]:
-    """A number in digits, read with a decimal point and with a decimal comma."""
+    """A number in digits, read with a decimal point and with a decimal comma. A whole one keeps every digit."""
     return {
-        float(token.replace(group, "").replace(point, "."))
+        (float if point in token else int)(token.replace(group, "").replace(point, "."))
         for group, point in (",.", ".,")
-        if re.fullmatch(rf"-?(?:\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+)(?:[{point}]\d+)?", token)
+        if len(token) <= _MOST_DIGITS
+        and re.fullmatch(rf"-?(?:\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+)(?:[{point}]\d+)?", token)
     }
 
 

@@ -1,4 +1,4 @@
-"""Reading and writing the text and the JSON lines of case files and run files."""
+"""Reading the JSON lines of case files and run files, and writing them."""
 
 import json
 import os
@@ -11,20 +11,6 @@ from sponda.errors import SpondaError
 from sponda.tools.file.text import replace_file
 
 MOST_MEGABYTES = 200
-
-
-def read_text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MOST_MEGABYTES * 1_000_000:
-            raise SpondaError(f"{path}: larger than {MOST_MEGABYTES} MB. Split it.")
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise SpondaError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise SpondaError(f'{path}: not UTF-8 text. Save it as UTF-8, or from a spreadsheet as "CSV UTF-8".')
-    return text
 
 
 @contextmanager

@@ -9,8 +9,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from sponda.errors import SpondaError
-from sponda.evaluate.files import append_text, json_rows, read_text, replace_text
+from sponda.evaluate.files import MOST_MEGABYTES, append_text, json_rows, replace_text
 from sponda.evaluate.outcome import Outcome
+from sponda.tools.file.text import read_text
 
 FORMAT, VERSION = "sponda-eval", 1
 
@@ -33,7 +34,7 @@ def is_run(path: Path) -> bool:
 
 
 def read_run(path: Path) -> Run:
-    text = read_text(path)
+    text = read_text(path, MOST_MEGABYTES)
     if not is_run(path):
         raise SpondaError(f"{path}: not a run. Name a file that `sponda eval --out` wrote.")
     (_, header), *rows = json_rows(path, _without_half_a_line(text))

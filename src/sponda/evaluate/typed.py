@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from datetime import datetime
+from decimal import Decimal
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
@@ -20,7 +21,8 @@ from sponda.tools.settings import no_such
 
 _ABOUT = ("id", "lang", "kind")
 _KEYS = (*_ABOUT, "version", "note", "now", "question", "expect", "tool", "arguments", "answer", *Expect.model_fields)
-_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)*")
+_NUMBER = re.compile(r"[-+−]?(?:\d+(?:[.,]\d+)*|[.,]\d+|\d+(?:[.,]\d+)?[eE][-+]?\d{1,2})")
+_ROUNDED_FROM = 10**11  # a spreadsheet saves a longer number with an exponent, and without its last digits
 _GROUPING_SPACE = re.compile(r"(?<=\d)[ '’\u00a0\u202f](?=\d{3}\b)")
 
 
@@ -140,13 +142,23 @@ def _numbers(value: Any, place: str) -> list[Any]:
 
 def _number(text: str, place: str) -> float:
     text = text.strip().removeprefix("+").replace("−", "-")
+    text = re.sub(r"^(-?)(?=[.,]\d)", r"\g<1>0", text)
+    if "e" in text.lower() and _NUMBER.fullmatch(text):
+        return _with_exponent(text, place)
     found = readings(text) if len(text) < 50 and _NUMBER.fullmatch(text) else set()
     if len(found) > 1:
         whole, part = re.split(r"[.,]", text)
         raise SpondaError(f"{place}: {text} reads two ways. Write {whole}{part} or {whole}.{part}0.")
     if not found:
         raise SpondaError(f"{place}: {text[:60]!r} is not a number. Write it with no unit, and separate numbers with ;")
-    return int(text) if text.lstrip("-").isdigit() else found.pop()
+    return found.pop()
+
+
+def _with_exponent(text: str, place: str) -> float:
+    value = Decimal(text.replace(",", "."))
+    if abs(value) >= _ROUNDED_FROM and int(value.as_tuple().exponent) > 0:
+        raise SpondaError(f"{place}: {text} may have lost digits. Write them all, in a cell formatted as text.")
+    return int(value) if value == int(value) else float(value)
 
 
 def _words(value: Any) -> list[Any]:

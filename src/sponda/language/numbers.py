@@ -51,7 +51,7 @@ def _figure(text: str, lang: str) -> float | None:
     group = re.escape(load(lang, "query")["thousands"])
     if re.fullmatch(rf"-?[1-9]\d{{0,2}}(?:{group}\d{{3}})+(?:[^\d{group}]\d+)?", text):
         text = re.sub(group, "", text)
-    if not re.fullmatch(r"-?\d{1,18}(?:[.,]\d+)?", text):
+    if not re.fullmatch(r"-?\d{1,38}(?:[.,]\d+)?", text):
         return None
     return int(text) if text.lstrip("-").isdigit() else float(text.replace(",", "."))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from sponda.query.cells import TwoWayDate
 from sponda.query.query import Condition, Field, Not, Test
 from sponda.results.artifact import Digest, Filter
 from sponda.results.humanise import catalogue_fields
@@ -98,6 +99,9 @@ def _are_all(entries: Sequence[Entry], digest: Digest) -> bool:
 def _period(digest: Digest) -> Iterator[Given]:
     period, rows = digest.question.period, digest.artifact.rows
     if period and rows:
-        when = time_field(rows)
+        # Dates that read two ways are still the ones that the period is about.
+        first = time_field(rows)
+        timed = (name for name in fields_of(rows) if name == first or TwoWayDate in map(type, known(rows, name)))
+        when = next(timed, None)
         test = Test(Field(digest.tool.name, when), "during", (period.start, period.end)) if when else None
         yield Given(digest.question.voice.period(period), test, lost=not when)

@@ -9,7 +9,14 @@ from typing import Any
 from sponda.query.table import Kind
 
 _EPOCH = datetime(1970, 1, 1)
-_LARGEST = 2**63
+
+
+class TwoWayNumber(str):
+    """`1,234`, where nothing shows which mark is the decimal one. It can be shown, but not computed on."""
+
+
+class TwoWayDate(str):
+    """`03/04/2026`, where nothing shows whether the day or the month comes first."""
 
 
 def stored(value: Any, kind: Kind | None = None) -> Any:
@@ -41,7 +48,7 @@ def as_number(value: Any) -> float | None:
         with suppress(ValueError):
             return as_number(int(value) if value.strip().lstrip("-").isdecimal() else float(value))
     if isinstance(value, int):
-        return int(value) if abs(value) < _LARGEST else float(value)
+        return int(value)
     return value if isinstance(value, float) and math.isfinite(value) else None
 
 

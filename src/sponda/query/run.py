@@ -79,7 +79,7 @@ class _Select:
 
     def _figure(self, operand: Operand, rows: str) -> str:
         if isinstance(operand, Difference):
-            return f"({self._figure(operand.left, rows)} - {self._figure(operand.right, rows)})"
+            return f"exact_minus({self._figure(operand.left, rows)}, {self._figure(operand.right, rows)})"
         assert isinstance(operand, Measure)
         return self._sql.measure(operand, rows, self._query.table)
 

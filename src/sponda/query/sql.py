@@ -1,25 +1,19 @@
 """From the parts of a query to SQL. No name or value from outside is ever written into it: values are bound."""
 
-import math
 import sqlite3
-import statistics
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
 from sponda.query.cells import cut_to, folded, stored
+from sponda.query.exact import packed, teach, unpacked
 from sponda.query.query import All, Condition, Difference, Either, Field, Has, Measure, Not, Operand, Query, Test
 from sponda.query.table import PARENT, ROW, Kind, Path, Schema, Step, to_one
 
 _AGGREGATES = {
     "count": "COUNT({})",
     "distinct": "COUNT(DISTINCT {})",
-    "total": "exact_total({})",
-    "mean": "AVG({})",
-    "median": "median({})",
-    "minimum": "MIN({})",
-    "maximum": "MAX({})",
+    **{name: f"exact_{name}({{}})" for name in ("total", "mean", "median", "minimum", "maximum")},
 }
 FUNCTIONS = (*_AGGREGATES, "share")
 _TEXT_TESTS = {
@@ -30,26 +24,6 @@ _TEXT_TESTS = {
 
 Scope = Callable[[Operand], str]
 """Gives the SQL for an operand, on one row or in one group."""
-
-
-@dataclass
-class _Gathered:
-    values: list[Any] = field(default_factory=list)
-
-    def step(self, value: Any) -> None:
-        if value is not None:
-            self.values.append(value)
-
-
-class _Total(_Gathered):
-    def finalize(self) -> Any:
-        whole = all(isinstance(each, int) for each in self.values)
-        return stored(sum(self.values) if whole else math.fsum(self.values)) if self.values else None
-
-
-class _Median(_Gathered):
-    def finalize(self) -> Any:
-        return statistics.median(self.values) if self.values else None
 
 
 class Statements:
@@ -66,15 +40,16 @@ class Statements:
         """The rows of the last statement. Only the columns that they read are loaded."""
         database = sqlite3.connect(":memory:")
         try:
-            database.create_aggregate("exact_total", 1, _Total)
-            database.create_aggregate("median", 1, _Median)
+            teach(database)
             database.set_progress_handler(lambda: not alive(), 100_000)
             for table in self._columns:
                 self._load(database, table)
             for name, values in self._sets.items():
                 database.execute(f"CREATE TABLE {name} (v)")
-                database.executemany(f"INSERT INTO {name} VALUES (?)", ([each] for each in values if each is not None))
-            return [database.execute(each, self._bound).fetchall() for each in statements][-1]
+                members = ([packed(each)] for each in values if each is not None)
+                database.executemany(f"INSERT INTO {name} VALUES (?)", members)
+            rows = [database.execute(each, self._bound).fetchall() for each in statements][-1]
+            return [tuple(map(unpacked, row)) for row in rows]
         except sqlite3.OperationalError:
             if alive():
                 raise
@@ -99,7 +74,7 @@ class Statements:
             # One listing may write as text the identifier that another writes as a number.
             return (None if each is None else folded(each) for each in cells)
         kind = self._schema.column(table, column).kind
-        return (stored(cut_to(each, form) if form else each, kind) for each in cells)
+        return (packed(stored(cut_to(each, form) if form else each, kind)) for each in cells)
 
     def table(self, table: str) -> str:
         self._columns.setdefault(table, {})
@@ -115,7 +90,7 @@ class Statements:
         return f"{alias}.{known.setdefault((column, form), f'c{len(known)}')}"
 
     def bind(self, value: Any) -> str:
-        self._bound[name := f"v{next(self._numbers)}"] = value
+        self._bound[name := f"v{next(self._numbers)}"] = packed(value)
         return f":{name}"
 
     def joined(self, step: Step, alias: str) -> tuple[str, str, str]:
@@ -138,7 +113,7 @@ class Statements:
     def operand(self, operand: Operand, alias: str) -> str:
         """An operand's value for the one row at `alias`."""
         if isinstance(operand, Difference):
-            return f"({self.operand(operand.left, alias)} - {self.operand(operand.right, alias)})"
+            return f"exact_minus({self.operand(operand.left, alias)}, {self.operand(operand.right, alias)})"
         if isinstance(operand, Measure):
             return self.measure(operand, f"SELECT {alias}.r", self.start_of(operand))
         if not operand.path:
@@ -165,10 +140,10 @@ class Statements:
         holds = self.condition(measure.where, alias) if measure.where else "1"
         if measure.function == "share":
             value = "1" if isinstance(of, Field) and of.column == ROW else value
-            figure, holds = f"100.0 * TOTAL(CASE WHEN {holds} THEN {value} END) / SUM({value})", "1"
+            figure, holds = f"100.0 * TOTAL(CASE WHEN {holds} THEN {value} END) / TOTAL({value})", "1"
         elif measure.weight:
             weight = self.column(alias, table, measure.weight)
-            figure = f"TOTAL({value} * {weight}) / SUM(CASE WHEN {value} IS NOT NULL THEN {weight} END)"
+            figure = f"TOTAL({value} * {weight}) / TOTAL(CASE WHEN {value} IS NOT NULL THEN {weight} END)"
         else:
             figure = _AGGREGATES[measure.function].format(value)
         return f"(SELECT {figure} FROM {self.table(table)} {alias} WHERE {alias}.r IN ({rows}) AND {holds})"
@@ -209,7 +184,7 @@ class Statements:
         if operator == "empty":
             return f"{left} IS NULL"
         if isinstance(value, Field):
-            return f"{left} {'=' if operator == 'in' else operator} {scope(value)}"
+            return f"{left} = {scope(value)}" if operator == "in" else _compared(left, operator, scope(value), kind)
         if isinstance(value, Query):
             found = self._inner(value)
             value = found if operator == "in" else _bound_of(found, operator)
@@ -218,8 +193,13 @@ class Statements:
             return f"{left} IN {name}"
         if operator in ("between", "during"):
             low, high = (self.bind(stored(each, kind)) for each in value)
-            return f"({left} >= {low} AND {left} {'<=' if operator == 'between' else '<'} {high})"
-        return f"{left} {operator} {self.bind(stored(value, kind))}"
+            upper = "<=" if operator == "between" else "<"
+            return f"({_compared(left, '>=', low, kind)} AND {_compared(left, upper, high, kind)})"
+        return _compared(left, operator, self.bind(stored(value, kind)), kind)
+
+
+def _compared(left: str, operator: str, right: str, kind: Kind) -> str:
+    return f"exact_sign({left}, {right}) {operator} 0" if kind == "number" else f"{left} {operator} {right}"
 
 
 def _bound_of(values: list[Any], operator: str) -> Any:

@@ -1,59 +1,31 @@
 """Step 1: missing values become None, numbers and dates get their types, and aliases get one name."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from types import MappingProxyType
 from typing import Any
 
+from sponda.lang.lexicon import listed, words_of
+from sponda.period import Period
+from sponda.query.exact import quotient
 from sponda.results.artifact import Digest, Row
 from sponda.results.rows import fields_of
 from sponda.results.states import switched
+from sponda.results.two_ways import dates_in, numbers_in
 from sponda.tools.moments import on_clock, read_moment
 from sponda.tools.settings import FieldSettings
 
 MISSING = frozenset({"", "-", "nd", "n.d.", "n/d", "n/a", "null", "nan"})
 
-# A leading zero or a long run of digits marks an identifier, which arithmetic would damage.
-_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+(?:[eE][-+]?\d{1,2})?)?")
-_WRITTEN = r"-?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:[%s]\d{3}){1,4})(?:[%s]\d+)?"
-_COMMA_NUMBER, _POINT_NUMBER = re.compile(_WRITTEN % (".", ",")), re.compile(_WRITTEN % (",", "."))
+# A leading zero marks an identifier, which arithmetic would damage. So do long runs of digits, all as long.
+_LONG = re.compile(r"\d{16,}")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:.*)?")
-_DAY_FIRST = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})(?:[ T](\d\d?):(\d\d)(?::(\d\d))?)?")
 
 
-def _number(text: str) -> float:
-    return float(text) if "." in text else int(text)
-
-
-def _numeric_date(text: str, month_first: bool = False) -> datetime:
-    if not (match := _DAY_FIRST.fullmatch(text)):
-        raise ValueError(text)
-    first, second, year, hour, minute, seconds = (int(part or 0) for part in match.groups())
-    return datetime(year, *((first, second) if month_first else (second, first)), hour, minute, seconds)
-
-
-def _readers(texts: Sequence[str], about: FieldSettings, now: datetime) -> list[Callable[[str], Any]]:
-    """The ways in which a whole column might be read, best first."""
-    if about.text:
-        return []
-    if form := about.date_format:
-        return [lambda text: on_clock(read_moment(text, form), now)]
-    if all(map(_NUMBER.fullmatch, texts)):
-        return [_number]
-    # A column that reads both ways, such as `1,250` alone, stays text.
-    comma, point = (all(map(form.fullmatch, texts)) for form in (_COMMA_NUMBER, _POINT_NUMBER))
-    if comma != point:
-        marks = str.maketrans(",", ".", ".") if comma else str.maketrans("", "", ",")
-        return [lambda text: _number(text.translate(marks))]
-    if all(map(_ISO.fullmatch, texts)):
-        return [lambda text: on_clock(datetime.fromisoformat(text), now)]
-    return [lambda text: on_clock(_numeric_date(text), now), lambda text: on_clock(_numeric_date(text, True), now)]
-
-
-def _column(values: Sequence[Any], about: FieldSettings, now: datetime) -> list[Any]:
-    """A column gets a type only if all its values have it."""
+def _present(values: Sequence[Any], about: FieldSettings) -> list[Any]:
     missing = MISSING.union(each.lower() for each in about.missing)
     present = [
         None if isinstance(value, str | float | int) and str(value).strip().lower() in missing else value
@@ -61,12 +33,53 @@ def _column(values: Sequence[Any], about: FieldSettings, now: datetime) -> list[
     ]
     if about.date_format:
         present = [str(value) if isinstance(value, int | float) else value for value in present]
-    for read in _readers([value.strip() for value in present if isinstance(value, str)], about, now):
-        try:
-            return [read(value.strip()) if isinstance(value, str) else value for value in present]
-        except (ValueError, OverflowError):
-            continue
     return present
+
+
+def _texts(values: Sequence[Any]) -> list[str]:
+    return [value.strip() for value in values if isinstance(value, str)]
+
+
+def _are_serials(name: str, texts: Sequence[str], about: FieldSettings) -> bool:
+    if about.unit or about.additive or about.divisor > 1 or not listed("amounts").isdisjoint(words_of(name)):
+        return False
+    return all(map(_LONG.fullmatch, texts)) and len(set(map(len, texts))) == 1
+
+
+def _reader(
+    name: str, texts: Sequence[str], about: FieldSettings, dates: Mapping[str, Any], now: datetime
+) -> Callable[[str], Any] | None:
+    """How a whole column is read."""
+    if about.text or _are_serials(name, texts, about):
+        return None
+    if form := about.date_format:
+        return lambda text: on_clock(read_moment(text, form), now)
+    if all(map(_ISO.fullmatch, texts)):
+        return lambda text: on_clock(datetime.fromisoformat(text), now)
+    if not (values := dates or numbers_in(texts, about.decimal)):
+        return None
+    return lambda text: on_clock(value, now) if isinstance(value := values.get(text, text), datetime) else value
+
+
+def _typed(columns: Mapping[str, list[Any]], digest: Digest) -> dict[str, list[Any]]:
+    toolkit, now = digest.toolkit, digest.question.now
+    texts = {name: _texts(values) for name, values in columns.items()}
+    undeclared = {name: each for name, each in texts.items() if not toolkit.about(name).text}
+    orders = {name: toolkit.about(name).date_order for name in undeclared}
+    dates = dates_in(undeclared, orders, _period_of(texts, digest))
+    typed = dict(columns)
+    for name, values in columns.items():
+        if read := _reader(name, texts[name], toolkit.about(name), dates.get(name, {}), now):
+            with suppress(ValueError, OverflowError):
+                typed[name] = [read(each.strip()) if isinstance(each, str) else each for each in values]
+    return typed
+
+
+def _period_of(texts: Mapping[str, Sequence[str]], digest: Digest) -> Period | None:
+    """The period that was asked of the tool, unless a column of ISO dates may be the one that it selected by."""
+    if any(each and _ISO.fullmatch(each[0]) for each in texts.values()):
+        return None
+    return digest.tool.read_period(digest.artifact.call.arguments, digest.question.now)
 
 
 def cleaned(rows: Sequence[Row], digest: Digest) -> tuple[Row, ...]:
@@ -82,9 +95,11 @@ def cleaned(rows: Sequence[Row], digest: Digest) -> tuple[Row, ...]:
     columns = {}
     for target, group in sources.items():
         values = [next((row[name] for name in group if name in row), None) for row in rows]
-        columns[target] = _column(values, toolkit.about(target), digest.question.now)
+        columns[target] = _present(values, toolkit.about(target))
+    columns = _typed(columns, digest)
+    for target, values in columns.items():
         if (divisor := toolkit.about(target).divisor) > 1:
-            columns[target] = [each / divisor if isinstance(each, int | float) else each for each in columns[target]]
+            columns[target] = [quotient(each, divisor) if isinstance(each, int | float) else each for each in values]
         if "on_off" in digest.tool.settings.shapes:
             columns[target] = switched(columns[target])
     return tuple(MappingProxyType({name: cells[at] for name, cells in columns.items()}) for at in range(len(rows)))

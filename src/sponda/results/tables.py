@@ -10,7 +10,7 @@ from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import forms, listed, words_of
 from sponda.lang.voice import wordings
 from sponda.lang.words import spaced
-from sponda.query.cells import as_number, folded
+from sponda.query.cells import TwoWayDate, TwoWayNumber, as_number, folded
 from sponda.query.table import PARENT, ROW, Column, Kind, Link, Schema, Table, is_empty
 from sponda.results.artifact import Digest, Row
 from sponda.results.clean import cleaned
@@ -174,6 +174,8 @@ def _kind(values: Sequence[Any], is_text: bool) -> Kind:
     kinds = Counter(map(type, values))
     if tuple in kinds:
         return "list"
+    if TwoWayDate in kinds or TwoWayNumber in kinds:
+        return "time" if TwoWayDate in kinds else "number"
     for kind, name in ((datetime, "time"), (timedelta, "length"), (bool, "flag")):
         if values and kinds[kind] >= _MOSTLY * len(values):
             return name  # type: ignore[return-value]
@@ -202,6 +204,8 @@ def _column(digest: Digest, table: Table, name: str, is_key: bool) -> Column:
             and (coded or is_identifier(name) or bool(set(words_of(name)[-1:]) & listed("years")))
         )
     )
+    if nominal and TwoWayNumber in map(type, values):
+        kind = "text"
     unit_column = about.unit_field or (_unit_column(name, table) if kind == "number" and not nominal else "")
     meanings: dict[str, tuple[str, ...]] = {code: (said,) for code, said in digest.names.get(name, {}).items()}
     meanings |= (

@@ -63,6 +63,8 @@ class FieldSettings(Settings):
     additive: bool | None = None
     text: bool = False
     missing: tuple[str, ...] = ()
+    decimal: Literal[".", ","] | None = None
+    date_order: Literal["day", "month"] | None = None
     date_format: str | None = None
 
 

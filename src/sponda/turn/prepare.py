@@ -104,7 +104,7 @@ async def _plan_by_tool(setup: Setup, text: str, memory: Memory, now: datetime, 
 
 
 def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequence[str]) -> tuple[Turn, bool]:
-    """The turn, and whether it stopped at a name that no catalogue holds."""
+    """The turn, and whether it met a name that no catalogue holds, or that may be newer than its catalogue."""
     interpreter = setup.interpreter()
     read = interpreter.interpret(text, now, memory.earlier, among)
     order = order_in(text, read, memory, setup) if setup.effects else None
@@ -132,7 +132,8 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
         # Code has the first try, with the rows that "it" may be.
         turn.put_to_tables(sure=False)
         turn.thread = before
-    return turn, not_found and not (turn.tabular and turn.tabular.sure)
+    loose = not setup.store.failures and any(each.loose for one in requests for each in one.message.mentions)
+    return turn, (not_found or loose) and not (turn.tabular and turn.tabular.sure)
 
 
 def _is_for_the_tables(turn: Turn, read: Interpretation, shelf: Shelf) -> bool:

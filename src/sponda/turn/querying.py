@@ -8,6 +8,7 @@ from functools import partial
 from sponda.answers.direct import subjects
 from sponda.answers.focus import with_given
 from sponda.answers.readback import Readback
+from sponda.answers.two_ways import two_ways
 from sponda.lang import LANGUAGES
 from sponda.language.reading import Reading, Setting
 from sponda.period import Period
@@ -187,7 +188,9 @@ async def _answered(turn: Turn, matter: Matter, plan: Plan, digest: Digest, *, a
 
     def answered() -> list[Digest]:
         query = plan.query if alone else with_given(plan.query, digest)
-        if query and (lacking := beyond_reach(query, schema)):
+        if query and (doubt := two_ways(query, schema, turn.setup.toolkit, voice)):
+            turn.decline(doubt)
+        elif query and (lacking := beyond_reach(query, schema)):
             turn.decline(voice.tell("incomplete", noun=words.noun(lacking)))
         elif not query:
             turn.decline(voice.tell("unselectable", what=", ".join(each.said for each in given(digest))))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sponda.answers.readback import Readback
+from sponda.answers.two_ways import two_ways
 from sponda.lang.acts import Verb, fields_set_by
 from sponda.lang.lexicon import words_of
 from sponda.lang.words import spaced
@@ -87,6 +88,8 @@ class Records:
         table, toolkit, voice = schema.tables[query.table], effect.toolkit, self.turn.voice
         if table.partial:
             raise Unclear(voice.tell("incomplete", noun=table.names[0]))
+        if doubt := two_ways(query, schema, toolkit, voice):
+            raise Unclear(doubt)
         *above, last = effect.targets
         catalogue = toolkit.catalogues.get(toolkit.catalogue_of(last) or "")
         key = next(

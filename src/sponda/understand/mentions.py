@@ -39,6 +39,7 @@ class Mention:
     match: Match
     outside: Entry | None = None  # the parent that was named, where it holds no such entry
     spared: bool = False  # named only to be left out: "all but the freezer"
+    loose: bool = False  # it may be of a name that is newer than the catalogue
 
     @property
     def catalogue(self) -> str:
@@ -224,17 +225,4 @@ class Scan:
         if match in (Match.HEAD, Match.PLURAL) and (kind := self._names.by_label.get(min(said))):
             # "The hotel" is any of them, though only one has the word in its name.
             entries = list(kind.entries.values())
-        if match is Match.HEAD and (stranger := self._stranger(group.places)) is not None:
-            return self._mention([*group.places, stranger], entries, Match.UNKNOWN)
         return self._mention(group.places, entries, match)
-
-    def _stranger(self, places: Sequence[int]) -> int | None:
-        """A rare word beside a name's first word, which makes it the name of something else: "Valley tank"."""
-        for at in (places[-1] + 1, places[0] - 1):
-            if 0 <= at < len(self._words) and at not in self._taken:
-                word, (left, right) = self._words[at].text, sorted((at, at - 1 if at > places[0] else at + 1))
-                beside = self._text[self._words[left].end : self._words[right].start] == " "
-                familiar = process.extractOne(word, list(self._known), scorer=fuzz.ratio, score_cutoff=88)
-                if beside and len(word) > 2 and not is_common(word) and not familiar:
-                    return at
-        return None

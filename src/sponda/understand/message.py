@@ -16,6 +16,7 @@ from sponda.understand.mentions import Match, Mention, Scan
 from sponda.understand.names import Names
 from sponda.understand.periods import read_time
 from sponda.understand.periods.reading import Span
+from sponda.understand.strangers import Strangers
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,8 @@ def read_message(
     spans = sorted([*(span for each in time.mentions for span in (each.span, each.day_span) if span), *unread])
     timely = {at for start, end in (*spans, *time.present) for at in range(start, end)}
     words = tuple(word for word in split(text) if word.start not in timely)
-    mentions = without_echoes(Scan(text, words, names, known).mentions(), words, text)
+    mentions = Strangers(text, words, names, known).among(Scan(text, words, names, known).mentions())
+    mentions = without_echoes(mentions, words, text)
     mentions, words = _with_exceptions(mentions, words, text)
     within_a_month = any(each.period.start.day > 1 for each in time.mentions)
     spans_days = any(each.period.end - each.period.start > 2 * DAY for each in time.mentions)

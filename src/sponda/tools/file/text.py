@@ -1,6 +1,5 @@
-"""Reading TOML and JSON as editors save them, and replacing a file whole."""
+"""Reading text, TOML and JSON as editors save them, and replacing a file whole."""
 
-import codecs
 import json
 import re
 import shutil
@@ -30,19 +29,27 @@ def beside(folder: Path, name: str) -> Path:
     return folder / (Path(name).expanduser() if name.startswith(("~/", "~\\")) else name)
 
 
-def read_text(path: Path) -> str:
-    """UTF-8, or UTF-16 with its mark, with any kind of line end."""
+def read_text(path: Path, most_megabytes: float = MOST_MEGABYTES) -> str:
+    """Every file that a user writes for Sponda becomes text here: UTF-8 or UTF-16, with any kind of line end."""
+    most_bytes = round(most_megabytes * 1_000_000)
     try:
         with path.open("rb") as file:
-            content = file.read(MOST_MEGABYTES * 1_000_000 + 1)
-        if len(content) > MOST_MEGABYTES * 1_000_000:
-            raise SpondaError(f"{path}: larger than {MOST_MEGABYTES} MB. Remove what is not needed.")
-        text = content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
+            content = file.read(most_bytes + 1)
+        if len(content) > most_bytes:
+            raise SpondaError(f"{path}: too large: over {most_megabytes} MB. Remove what is not needed.")
+        text = content.decode(json.detect_encoding(content))
     except OSError as error:
         raise SpondaError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
     except ValueError:
-        raise SpondaError(f"{path}: not UTF-8 text. Save it as UTF-8.") from None
+        raise _not_text(path) from None
+    if "\0" in text:
+        raise _not_text(path)
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _not_text(path: Path) -> SpondaError:
+    form = '"CSV UTF-8"' if path.suffix.lower() in (".csv", ".tsv") else "UTF-8"
+    return SpondaError(f"{path}: not UTF-8 text. Save it as {form}.")
 
 
 def replace_file(path: Path, text: str, *, newline: str | None = None) -> None:
@@ -57,8 +64,8 @@ def replace_file(path: Path, text: str, *, newline: str | None = None) -> None:
         draft.unlink(missing_ok=True)
 
 
-def read_toml(path: Path) -> Json:
-    text = read_text(path)
+def read_toml(path: Path, most_megabytes: float = MOST_MEGABYTES) -> Json:
+    text = read_text(path, most_megabytes)
     try:
         content: Json = shallow(tomllib.loads(text), str(path))
     except RecursionError:
