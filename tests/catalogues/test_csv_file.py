@@ -34,6 +34,7 @@ def read(tmp_path):
         'The "rooms, by code\nname\n;;\ncode;name\n007;Café\nB2;Hall\n',
         "code,name,,\n007,Café,,\nB2,Hall\n",
         ",name,floor,code\n,Café,1,007\n,Hall,2,B2\n",
+        "code\tname\r\n007\tCafé\r\nB2\tHall\r\n".encode("utf-16"),
         "code,name\n007,Café\ncode,name\nB2,Hall\n",
     ],
 )
@@ -52,7 +53,10 @@ def test_files_as_people_save_them_read_like_a_clean_one(read, text):
         ("code,name\n1,a\nTotal\n", "line 3 has 1 cell"),
         ('code,name\n1,"a\n2,b\n', "line 2 is not valid CSV"),
         ("code,name\n1,Café\n".encode("cp1252"), "CSV UTF-8"),
-        ("code,name\n".encode("utf-16-le"), "CSV UTF-8"),
+        ("code,name\n1,a\0", "CSV UTF-8"),
+        ("code,name\nA,Hall\nB,Gym\nA,Pool\n", "lines 2 and 4 both have the code A"),
+        ("code;name;seats\nA;Hall;3\nB;Gym;4\nTotale complessivo;2;7\n", "line 4 looks like a total"),
+        ("code,name\n4.00638E+12,Soap\n", "line 2: the code 4.00638E.12 has lost digits"),
     ],
 )
 def test_a_file_that_would_be_misread_is_refused_with_its_cause(read, content, cause):
@@ -63,6 +67,10 @@ def test_a_file_that_would_be_misread_is_refused_with_its_cause(read, content, c
 def test_spaces_of_any_kind_become_one_and_an_empty_cell_stays_empty(read):
     rows = read('code,name\n1,\n2,"East\u00a0wing\n hall"\n')
     assert [row["Name"] for row in rows] == ["", "East wing hall"]
+
+
+def test_a_row_that_is_repeated_whole_or_only_named_like_a_total_is_an_entry(read):
+    assert len(read("code,name\nA,Hall\nA,Hall\nTOT,Total\n")) == 3
 
 
 def test_a_missing_file_is_named(tmp_path):
@@ -76,7 +84,7 @@ def test_a_long_file_is_read_whole(read):
 
 def test_the_size_limit_is_stated(read, monkeypatch):
     monkeypatch.setattr(csv_file, "MAX_MEGABYTES", 0)
-    with pytest.raises(SpondaError, match="larger than 0 MB"):
+    with pytest.raises(SpondaError, match="over 0 MB"):
         read("code,name\n")
 
 
@@ -85,7 +93,11 @@ quick = settings(max_examples=100, derandomize=True, database=None, deadline=Non
 
 
 @quick
-@given(st.lists(st.tuples(cells, cells), max_size=5), st.sampled_from(",;\t|"), st.sampled_from(["\n", "\r\n"]))
+@given(
+    st.lists(st.tuples(cells, cells), max_size=5, unique_by=lambda row: row[0]),
+    st.sampled_from(",;\t|"),
+    st.sampled_from(["\n", "\r\n"]),
+)
 def test_any_table_comes_back_as_written(tmp_path_factory, rows, separator, ending):
     path = tmp_path_factory.getbasetemp() / "written.csv"
     with path.open("w", encoding="utf-8", newline="") as file:

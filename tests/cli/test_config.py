@@ -76,9 +76,9 @@ def test_the_file_is_read_from_the_user_s_folder_alone():
         (b"examples = [1]", "examples: write a list"),
         (b'close = ["edti"]', "close: no such group: edti"),
         (b'searxng = "search.test"', "searxng: 'search.test' is not an HTTP address"),
-        ("offline = true".encode("utf-16"), "UTF-8"),
+        ("# città".encode("cp1252"), "UTF-8"),
         pytest.param(b"#" * 200_000, "too large", id="huge"),
-        pytest.param(b"close = " + b"[" * 50_000, "not valid TOML", id="nested"),
+        pytest.param(b"close = " + b"[" * 50_000, "levels deep", id="nested"),
     ],
 )
 def test_an_error_names_the_file_and_the_place(workspace, config, content, cause):

@@ -55,6 +55,12 @@ def test_an_italian_spreadsheet_with_a_title_is_read(read):
         (0, Expect(numbers=(0,))),
         ("0,125", Expect(numbers=(0.125,))),
         ("1.234,5", Expect(numbers=(1234.5,))),
+        ("7E+00", Expect(numbers=(7,))),
+        ("2,5075e+02", Expect(numbers=(250.75,))),
+        ("1.250E-02", Expect(numbers=(0.0125,))),
+        ("(8.5)", Expect(numbers=(-8.5,))),
+        ("8,5-", Expect(numbers=(-8.5,))),
+        ("9,007,199,254,740,993", Expect(numbers=(9007199254740993,))),
         ("12 345", Expect(numbers=(12345,))),
         ("Ada|A. Rossi; north", Expect(words=(("Ada", "A. Rossi"), ("north",)))),
     ],
@@ -71,6 +77,8 @@ def test_an_answer_is_a_number_or_words(answer, expect):
         ({"question": "q", "tool": "t", "anwser": 4}, "Did you mean answer?"),
         ({"question": "q", "expect": {"nums": [4]}}, "no such key: nums"),
         ({"question": "q", "answer": "1,234"}, "1,234 reads two ways"),
+        ({"question": "q", "answer": "9.0072E+15"}, "may have lost digits"),
+        ({"question": "q", "answer": "#DIV/0!"}, "not a number"),
         ({"question": "q", "numbers": "4 kWh"}, "not a number"),
         ({"question": "q", "answer": float("nan")}, "nan is not a number"),
         ({"question": "q", "asks": "maybe"}, "neither yes nor no"),
@@ -93,7 +101,7 @@ def test_a_wrong_case_names_its_line_and_cause(read, row, cause):
         ("{'question': 1}", "a.jsonl", "line 1 is not valid JSON"),
         ('{"a":' * 100_000, "a.jsonl", "line 1 is not valid JSON"),
         ('[{"question": "q"}]', "a.json", "a JSON list"),
-        ("question,answer\nq,4".encode("utf-16"), "a.csv", "not UTF-8"),
+        ("question,answer\nperò,4".encode("cp1252"), "a.csv", "not UTF-8"),
         ("ask,answer\nq,4", "a.csv", "no column named question"),
     ],
     ids=range(6),
@@ -101,6 +109,21 @@ def test_a_wrong_case_names_its_line_and_cause(read, row, cause):
 def test_a_wrong_file_names_its_cause(read, content, name, cause):
     with pytest.raises(SpondaError, match=cause):
         read(content, name)
+
+
+@pytest.mark.parametrize("last", ["Grand total:;;9", "TOTALE (2 casi);;9,5", "In tutto;;9,5", ";;9,5", "Media;;4,75"])
+def test_a_total_row_is_ignored_with_a_notice(read, last):
+    notices = []
+    cases = read(f"question;tool;answer\nTotal fuel;get_fuel;4\nTotal?;;5,5\n{last}\n", "a.csv", notices.append)
+    assert [case.expect.numbers for case in cases] == [(4,), (5.5,)]
+    assert "is a total" in notices[0]
+
+
+def test_clocks_in_a_countrys_order_are_read_only_if_one_shows_it(read):
+    text = "question,answer,now\na,1,04/03/2026 09:00\n"
+    assert [case.now.month for case in read(f"{text}b,2,25/02/2026 14:00\n", "a.csv")] == [3, 2]
+    with pytest.raises(SpondaError, match="not an ISO time"):
+        read(text, "a.csv")
 
 
 def test_the_users_own_columns_are_ignored_with_a_notice(read):

@@ -19,7 +19,12 @@ def column(digest):
         (["-1.5", 2, "3"], [-1.5, 2, 3]),
         (["1,5", "2"], [1.5, 2]),
         (["2025-03-04T05:06"], [datetime(2025, 3, 4, 5, 6)]),
-        (["04/03/2025"], [datetime(2025, 3, 4)]),
+        (["04/03/2025", "13/03/2025"], [datetime(2025, 3, 4), datetime(2025, 3, 13)]),
+        (["3/13/2025 12:05 AM", "3/4/2025 1:00 PM"], [datetime(2025, 3, 13, 0, 5), datetime(2025, 3, 4, 13)]),
+        (["1.234", "12,5"], [1234, 12.5]),
+        (["1.234", "0.125"], [1.234, 0.125]),
+        (["1,234", "1,000,000", "7", "pending"], [1234, 1000000, 7, "pending"]),
+        (["9007199254740993", "1"], [9007199254740993, 1]),
         (["03/04/2025", "03/25/2025"], [datetime(2025, 3, 4), datetime(2025, 3, 25)]),
     ],
 )
@@ -27,7 +32,10 @@ def test_a_column_gets_its_type_and_its_gaps(column, cells, cleaned):
     assert column(*cells) == cleaned
 
 
-@pytest.mark.parametrize("cells", [["007", "12"], ["1234567890123456"], ["1,234"], ["12", "twelve"], ["2025-13-45"]])
+@pytest.mark.parametrize(
+    "cells",
+    [["007", "12"], ["1234567890123456"], ["1,234"], ["1.234", "7"], ["04/03/2025"], ["12", "twelve"], ["2025-13-45"]],
+)
 def test_identifiers_and_doubtful_columns_stay_text(column, cells):
     assert column(*cells) == cells
 

@@ -13,6 +13,7 @@ from sponda.understand.periods import find_periods
 
 _NUMBER = re.compile(r"(?<![\w-])-(?=\d)\d+(?:[.,]\d+)?|\d+(?:[.,]\d+)?")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d\d0")  # reads as thousands, yet equals a shorter decimal
+_FLOAT_DIGITS = 15
 _SENTENCE_END = re.compile(r"(?<=[.!?\n])(?=\s)")
 _RIVALS = (("mean", "minimum", "maximum"), ("starts", "stops"))
 
@@ -39,7 +40,9 @@ def invented(text: str, sources: str) -> str | None:
     written, known = set(_figures(sources)), set(numbers(sources))
     for figure in _figures(re.sub(r"(?m)^\s*\d+[.)] ", "", text)):
         unlike_thousands = _GROUPED.fullmatch(figure) and float(figure.replace(".", "")) not in known
-        if float(figure) not in known or (unlike_thousands and figure not in written):
+        # As floats, long integers that differ in their last digits are equal.
+        as_written = unlike_thousands or len(figure.partition(".")[0]) > _FLOAT_DIGITS
+        if float(figure) not in known or (as_written and figure not in written):
             return f"{figure} is in no result"
     return None
 

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from sponda.evaluate.case import Case
 from sponda.evaluate.figures import readings
 from sponda.evaluate.files import MOST_MEGABYTES, append_text, json_rows
 from sponda.evaluate.typed import key_for, to_case
+from sponda.results.two_ways import dates_in
 from sponda.tools.file.text import read_text
 
 VERSION = 1
@@ -67,12 +69,22 @@ def _rows(path: Path, text: str, notify: Callable[[str], None]) -> Iterator[tupl
             f"{path}: no column named question; the header has: {', '.join(rows[0])[:200]}. "
             "Put a header such as question, tool, answer above the rows."
         )
+    for name in (name for row in rows[:1] for name in row if key_for(name) == "now"):
+        _settle_clocks(rows, name)
     for number, row in enumerate(rows, 1):
         place = f"case {number} ({row[column or ''][:40]!r})"
         if is_total(row.values()) or (number == len(rows) and _sums_up(rows, column or "")):
             notify(f"{path}: the row {' '.join(filter(None, row.values()))[:60]!r} is a total, not a case, so ignored.")
         else:
             yield place, f"case {number}", row
+
+
+def _settle_clocks(rows: list[dict[str, str]], name: str) -> None:
+    """A spreadsheet rewrites times in its country's order. They are read if one of them shows which that is."""
+    times = dates_in({name: [row[name] for row in rows if row[name]]}, {name: None}, None).get(name, {})
+    for row in rows:
+        if isinstance(time := times.get(row[name]), datetime):
+            row[name] = time.isoformat()
 
 
 def _sums_up(rows: list[dict[str, str]], question: str) -> bool:

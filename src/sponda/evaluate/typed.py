@@ -21,7 +21,9 @@ from sponda.tools.settings import no_such
 
 _ABOUT = ("id", "lang", "kind")
 _KEYS = (*_ABOUT, "version", "note", "now", "question", "expect", "tool", "arguments", "answer", *Expect.model_fields)
-_NUMBER = re.compile(r"[-+−]?(?:\d+(?:[.,]\d+)*|[.,]\d+|\d+(?:[.,]\d+)?[eE][-+]?\d{1,2})")
+_NUMBER = re.compile(r"-?\d+(?:(?:[.,]\d+)*|(?:[.,]\d+)?[eE][-+]?\d{1,2})")
+_DEBIT = re.compile(r"\((\d[\d.,]*)\)|(\d[\d.,]*)-")  # a negative number, as accounts write it
+_CELL_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/[AD]")
 _ROUNDED_FROM = 10**11  # a spreadsheet saves a longer number with an exponent, and without its last digits
 _GROUPING_SPACE = re.compile(r"(?<=\d)[ '’\u00a0\u202f](?=\d{3}\b)")
 
@@ -94,12 +96,10 @@ def _expect(given: dict[str, Any], place: str) -> dict[str, Any]:
     numbers = _numbers(given.get("numbers", []), f"{place}: numbers")
     words = _words(given.get("words", []))
     for answer in _as_list(given.get("answer", [])):
-        if isinstance(answer, str) and not _NUMBER.fullmatch(_GROUPING_SPACE.sub("", answer.strip())):
+        if isinstance(answer, str) and not (_NUMBER.fullmatch(_plain(answer)) or _CELL_ERROR.fullmatch(answer)):
             words += _words(answer)
         else:
-            numbers += _numbers(
-                _GROUPING_SPACE.sub("", answer) if isinstance(answer, str) else answer, f"{place}: answer"
-            )
+            numbers += _numbers(answer, f"{place}: answer")
     intent, calls, tool = given.get("intent"), _as_list(_json(given.get("calls", []), place)), given.get("tool")
     if tool == CHAT or (tool and (expect["asks"] or expect["declines"])):
         intent = tool
@@ -137,12 +137,18 @@ def _numbers(value: Any, place: str) -> list[Any]:
         return [number for each in value for number in (_numbers(each, place) if isinstance(each, str) else [each])]
     if not isinstance(value, str):
         return [value]
-    return [_number(each, place) for each in re.split(r";|, ", _GROUPING_SPACE.sub("", value)) if each.strip()]
+    return [_number(each, place) for each in re.split(r";|, ", value) if each.strip()]
+
+
+def _plain(text: str) -> str:
+    """A number with no spaces or plus, any minus in front, and a digit before its decimal mark."""
+    text = _GROUPING_SPACE.sub("", text.strip()).removeprefix("+").replace("−", "-")
+    text = f"-{debit[1] or debit[2]}" if (debit := _DEBIT.fullmatch(text)) else text
+    return re.sub(r"^(-?)(?=[.,]\d)", r"\g<1>0", text)
 
 
 def _number(text: str, place: str) -> float:
-    text = text.strip().removeprefix("+").replace("−", "-")
-    text = re.sub(r"^(-?)(?=[.,]\d)", r"\g<1>0", text)
+    text = _plain(text)
     if "e" in text.lower() and _NUMBER.fullmatch(text):
         return _with_exponent(text, place)
     found = readings(text) if len(text) < 50 and _NUMBER.fullmatch(text) else set()

@@ -9,7 +9,7 @@ from typing import Any
 from sponda.period import Period
 from sponda.query.cells import TwoWayDate, TwoWayNumber
 
-MOSTLY = 0.7  # of a column's values, for the rest to count as errors among numbers or dates
+_MOSTLY = 0.7  # of a column's values, for the rest to count as errors among numbers or dates
 
 _WRITTEN = r"[-+]?(?:0|[1-9]\d{0,37}|[1-9]\d{0,2}(?:[%s]\d{3}){1,12})(?:[%s]\d+(?:[eE][-+]?\d{1,2})?)?"
 _NUMBERS = {".": re.compile(_WRITTEN % (",", ".")), ",": re.compile(_WRITTEN % (".", ","))}
@@ -42,7 +42,7 @@ def _ways(texts: Sequence[str], read: Callable[[str, str], Any], choices: Iterab
     different = set(texts)
     ways = {way: {text: value for text in different if (value := read(text, way)) is not None} for way in choices}
     readable = set[str]().union(*ways.values())
-    return ways if texts and sum(text in readable for text in texts) >= MOSTLY * len(texts) else {}
+    return ways if texts and sum(text in readable for text in texts) >= _MOSTLY * len(texts) else {}
 
 
 def _fitting(ways: Ways) -> list[str]:

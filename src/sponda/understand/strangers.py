@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 
 from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import entries, is_verb_form
-from sponda.lang.words import Word, is_common, stems, units, word_class
+from sponda.lang.words import Word, is_common, numbered, stems, units, word_class
 from sponda.terms import likeness
 from sponda.understand.mentions import Match, Mention, nearest
 from sponda.understand.names import Names, Parts, code_parts
@@ -52,7 +52,7 @@ class Strangers:
         near = [word for word in mention.words if word.text not in said and any(likeness(word.text, s) for s in said)]
         if mention.match is Match.WHOLE and any(self._is_namesake(word, said) for word in near):
             return self._unknown(mention, ())
-        loose = (near and mention.match > Match.HEAD) or any(self._is_rare(word) for word, _ in beside)
+        loose = (near and mention.match > Match.HEAD) or any(self._may_be_a_name(word) for word, _ in beside)
         return replace(mention, loose=bool(loose))
 
     def _unknown(self, mention: Mention, more: Sequence[Word]) -> Mention:
@@ -153,10 +153,14 @@ class Strangers:
         return bool(process.extractOne(word.text, list(self.known), scorer=fuzz.ratio, score_cutoff=_FAMILIAR))
 
     def _shapes_a_question(self, word: Word) -> bool:
-        return word.text not in word_class("qualifiers") and any((word.text,) in entries(lang) for lang in LANGUAGES)
+        naming = word.text in word_class("qualifiers") or word.text in numbered("cardinals")
+        return not naming and any((word.text,) in entries(lang) for lang in LANGUAGES)
 
     def _is_verb(self, word: Word) -> bool:
         return any(is_verb_form(word.text, lang) for lang in LANGUAGES) or self._shapes_a_question(word)
+
+    def _may_be_a_name(self, word: Word) -> bool:
+        return self._is_rare(word) or (self._is_capital(word) and word.text not in word_class("capital_words"))
 
     def _is_rare(self, word: Word) -> bool:
         return len(word.text) > 2 and not (word.text.isdigit() or is_common(word.text) or self._is_familiar(word))
