@@ -3,7 +3,7 @@
 import asyncio
 import json
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,10 +12,11 @@ import httpx
 
 from sponda.blocking import wait_for
 from sponda.errors import SpondaError
-from sponda.explore.words import has
 from sponda.results.artifact import Row
-from sponda.results.rows import as_row, main_list, outer_fields, tabulate
+from sponda.results.rows import main_list, outer_fields, tabulate
 from sponda.schema import Json
+from sponda.tools.error_body import ErrorBody
+from sponda.tools.network import retry_after
 from sponda.tools.partial import Partial
 from sponda.tools.tool import Tool
 
@@ -54,15 +55,6 @@ class Reply:
     @cached_property
     def rows(self) -> list[Row]:
         return tabulate(self.data)[1][:MOST_ROWS]
-
-
-def _judged(data: Any) -> Reply:
-    """Some APIs answer a mistake with 200, and a body that holds nothing but the error."""
-    fields = {name: value for name, value in as_row(data).items() if value} if isinstance(data, Mapping) else {}
-    told = any(has(name, "errors") and isinstance(value, str) for name, value in fields.items())
-    if told and all(has(name, "errors", "outcomes") and not isinstance(value, list) for name, value in fields.items()):
-        return Reply(httpx.codes.BAD_REQUEST, error=str(data)[:1000])
-    return Reply(200, data)
 
 
 class _Spent(Exception):
@@ -120,21 +112,23 @@ class Caller:
                 if response.status_code != httpx.codes.TOO_MANY_REQUESTS:
                     denied = response.status_code in DENIED
                     return Reply(response.status_code, error=str(error) if denied else response.text[:1000])
-                asked = response.headers.get("retry-after", "")
-                pause = int(asked) if asked.isdecimal() else 2**attempt
+                asked = retry_after(response.headers.get("retry-after", ""))
+                pause = 2**attempt if asked is None else asked
                 if pause > _LONGEST_WAIT or attempt == _RETRIES:
                     break
                 self._gap *= 1.5
                 await asyncio.sleep(pause)
             except (httpx.TransportError, TimeoutError) as error:
                 return self._silence(tool, error)
+            except ErrorBody as error:
+                return Reply(httpx.codes.BAD_REQUEST, error=str(error.body)[:1000])
             except _Spent:
                 return Reply(0, error=self.stopped)
             except (SpondaError, ValueError, httpx.HTTPError) as error:
                 return Reply(0, error=str(error))
             else:
                 self.answered, self._silences = True, 0
-                return Reply(200, data.data, partial=True) if isinstance(data, Partial) else _judged(data)
+                return Reply(200, data.data, partial=True) if isinstance(data, Partial) else Reply(200, data)
         self.stopped = f"{tool.name} keeps answering 429, too many requests. Lower --rate, or try later"
         return Reply(httpx.codes.TOO_MANY_REQUESTS)
 

@@ -69,6 +69,8 @@ def _settle_writes(probe: Probe, declared: bool | None) -> None:
     operation = probe.operation
     if operation.writes and operation.method in SAFE_METHODS:
         probe.note(("writes",), True, "a GET, but its name or description says that it changes something", doubt=True)
+    elif operation.searches:
+        probe.note(("writes",), False, "a POST, but its name and description say that it only searches", doubt=True)
     elif operation.method == "POST" and effect_of(probe.name, operation.description) is Effect.READS:
         probe.note((), None, "a POST, so taken for a write. If it only reads, add writes = false", doubt=True)
     if declared is not None:

@@ -10,6 +10,8 @@ from typing import Any
 
 from sponda.errors import SpondaError, ToolError
 from sponda.lang.voice import Voice
+from sponda.tools.error_body import ErrorBody, refuse_error
+from sponda.tools.network import LONGEST_WAIT, retry_after, tls_fault
 from sponda.tools.plain import Unreadable
 from sponda.tools.redaction import redacted
 from sponda.tools.tool import Call, Tool
@@ -30,10 +32,20 @@ async def run(tool: Tool, call: Call) -> Any:
     try:
         return await _attempt(tool, call)
     except Exception as error:
-        if tool.settings.writes or not (_is(error, "unreachable") or _status(error) in _PASSING_STATUSES):
+        if tool.settings.writes or (pause := _pause(error)) is None:
             raise
-    await asyncio.sleep(_PAUSE_SECONDS)
+    await asyncio.sleep(pause)
     return await _attempt(tool, call)
+
+
+def _pause(error: Exception) -> float | None:
+    """How long to wait before another try, if one may help."""
+    headers = getattr(getattr(error, "response", error), "headers", None) or {}
+    asked = retry_after(str(headers.get("Retry-After", "")))
+    if asked is not None and _status(error) in (429, *_PASSING_STATUSES):
+        return asked if asked <= LONGEST_WAIT else None
+    passing = (_is(error, "unreachable") and not tls_fault(error)) or _status(error) in _PASSING_STATUSES
+    return _PAUSE_SECONDS if passing else None
 
 
 async def _attempt(tool: Tool, call: Call) -> Any:
@@ -41,7 +53,7 @@ async def _attempt(tool: Tool, call: Call) -> Any:
         data = await tool.run(call.arguments)
     if len(data if isinstance(data, str) else json.dumps(data, default=str)) > MOST_CHARACTERS:
         raise TooLarge
-    return data
+    return refuse_error(data, tool.name, writes=tool.settings.writes)
 
 
 def _status(error: Exception) -> int | None:
@@ -76,14 +88,23 @@ def _causes(error: object) -> Iterator[object]:
 
 
 def explain(error: Exception, name: str, voice: Voice, *, writes: bool = False) -> str:
-    """What to tell the user. It never repeats a response's body, which might read as an answer."""
+    """What to tell the user. It never repeats a figure from a response, which might read as an answer."""
     if isinstance(error, ToolError):
         return redacted(voice.pick(error.text))
-    fault = next((each for each in ("timeout", "unreachable", "unreadable", "too_large") if _is(error, each)), None)
-    status = _status(error)
-    detail = " ".join(redacted(str(error)[:_LONGEST_ERROR] or type(error).__name__).split())[:300].rstrip(".")
-    cause = voice.say("status", status=status) if status else voice.say(fault or "error", detail=detail)
+    cause = _cause(error, voice)
     return voice.say("write_failed" if writes and not is_undone(error) else "failed", tool=name, cause=cause)
+
+
+def _cause(error: Exception, voice: Voice) -> str:
+    if status := _status(error):
+        return voice.say("status", status=status)
+    if reason := tls_fault(error):
+        return voice.say("tls", detail=reason)
+    detail = " ".join(redacted(str(error)[:_LONGEST_ERROR] or type(error).__name__).split())[:300].rstrip(".")
+    if isinstance(error, ErrorBody) and (not str(error) or any(map(str.isdigit, detail))):
+        return voice.say("error_body")
+    fault = next((each for each in ("timeout", "unreachable", "unreadable", "too_large") if _is(error, each)), None)
+    return voice.say(fault or "error", detail=detail)
 
 
 def is_undone(error: Exception) -> bool:

@@ -3,17 +3,16 @@
 import asyncio
 import json
 import threading
-import time
 import weakref
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
-from email.utils import parsedate_to_datetime
 from functools import cache
 from itertools import count
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
 
 from sponda.errors import SpondaError
+from sponda.tools.network import retry_after
 
 if TYPE_CHECKING:
     import httpx
@@ -175,7 +174,7 @@ class Transport:
             raise Refused(self.url, status, cause, f"Set {KEY_VARIABLE} to the server's key.")
         if status not in _BUSY:
             raise Refused(self.url, status, said)
-        asked = _retry_after(response.headers.get("retry-after", ""))
+        asked = retry_after(response.headers.get("retry-after", "")) or 0
         if attempt >= len(PAUSES) or asked > LONGEST_PAUSE:
             raise Refused(self.url, status, said, f"Try again in {asked:.0f} s." if asked else "Try again later.")
         return max(asked, PAUSES[attempt])
@@ -213,11 +212,3 @@ class Transport:
         for secret in filter(None, (self._key, self._login and self._login[1])):
             body = body.replace(secret, "***")
         return "".join(filter(str.isprintable, " ".join(body.split())))[:300]
-
-
-def _retry_after(header: str) -> float:
-    with suppress(ValueError):
-        return max(0.0, float(header))
-    with suppress(ValueError, OverflowError):
-        return max(0.0, parsedate_to_datetime(header).timestamp() - time.time())
-    return 0

@@ -50,6 +50,23 @@ def effect_of(name: str, description: str) -> Effect:
     return Effect.READS if plain else Effect.UNSAID
 
 
+def only_searches(name: str, description: str, inputs: Words, *, lists: bool) -> bool:
+    """Whether both plainly say so, which it takes to trust a method that is made for writing.
+
+    "Get" and "list" also obtain a token or put a thing on sale, so they count only where rows come back: `lists`.
+    """
+    named, said, taken = ({word.text for word in split(spaced(text))} for text in (name, description, " ".join(inputs)))
+    verbs = _verbs("lookups") | (_verbs("listings") if lists else frozenset())
+    # A statement in a query language can do anything.
+    if not named & verbs or named & _listed("changes") or (named | said | taken) & _listed("statements"):
+        return False
+    if effect_of(name, description) in (Effect.CHANGES, Effect.MAY_CHANGE):
+        return False
+    opening = _without_lead_in(_TOKEN.findall(fold(description[:200])))
+    gives = _starts(opening, _verbs("listings") | _verbs("gives"))
+    return not _mentions_change(opening) and (gives or bool(verbs.intersection(opening[:4])))
+
+
 @cache
 def _listed(kind: str) -> frozenset[str]:
     return frozenset(fold(word) for lang in LANGUAGES for word in load(lang, "api_words")[kind].split())

@@ -14,7 +14,7 @@ import pytest
 
 from sponda import SpondaError, Toolkit
 from sponda.tools.mcp import McpSource
-from sponda.tools.mcp.tools import _declared
+from sponda.tools.mcp.tools import _data, _declared
 
 connection = pytest.importorskip("sponda.tools.mcp.connection", reason="needs the mcp extra")
 
@@ -227,3 +227,12 @@ def test_the_real_git_server_reads_freely_and_writes_only_when_approved(load, ag
         script = [("git_create_branch", {"branch_name": "hull"}), ("answer", {}), "Done."]
         agent(kit, *script, approve=lambda _, yes=approved: yes).ask("Create a new branch called hull")
         assert ("hull" in git("branch")) == approved
+
+
+@pytest.mark.parametrize("wrapped", [json.dumps(BOOKS), [{"type": "text", "text": json.dumps(BOOKS)}]])
+def test_structured_content_that_only_wraps_the_text_is_unwrapped(wrapped):
+    from mcp import types
+
+    content = [types.TextContent(type="text", text=json.dumps(BOOKS))]
+    assert _data(types.CallToolResult(content=content, structured_content={"content": wrapped})) == BOOKS
+    assert _data(types.CallToolResult(content=content, structured_content={"note": "a"})) == {"note": "a"}

@@ -48,9 +48,12 @@ def serve():
     """A server whose `reply(request)` gives a body, or a status, a body and headers."""
     servers = []
 
-    def start(reply=lambda request: {"ok": True}):
+    def start(reply=lambda request: {"ok": True}, tls=None):
         server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         server.reply, server.seen, server.url = reply, [], f"http://127.0.0.1:{server.server_port}"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+            server.url = server.url.replace("http", "https")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         servers.append(server)
         return server

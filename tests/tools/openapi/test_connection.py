@@ -1,14 +1,25 @@
 import asyncio
 import gzip
+import re
+import shutil
+import ssl
+import subprocess
+from contextlib import suppress
 from dataclasses import replace
+from types import SimpleNamespace
 
 import httpx
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from sponda import Toolkit
 from sponda.errors import SpondaError
-from sponda.tools.openapi import OpenApiSource, connection
+from sponda.guards.failure import explain
+from sponda.lang.voice import Voice
+from sponda.tools.openapi import OpenApiSource, connection, load_document
+from sponda.tools.openapi.schemes import stated_prefix
 from sponda.tools.plain import Unreadable
 
 BEARER = {"type": "http", "scheme": "Bearer"}
@@ -151,3 +162,104 @@ def test_apis_that_meet_in_python_share_no_default_either(serve, caller, secrets
     Toolkit([one.tool, replace(other.tool, name="other")])
     with pytest.raises(SpondaError, match="bearer_env"):
         one()
+
+
+def key(location, name, description=""):
+    return {"type": "apiKey", "in": location, "name": name, "description": description}
+
+
+MANY = {
+    "session": key("cookie", "session"),
+    "other_user": key("header", "Sudo"),
+    "old": key("query", "token", "Deprecated."),
+    "header": key("header", "Authorization", 'Must be prefixed with "Token" and a space.'),
+}
+
+
+@pytest.mark.parametrize(
+    ("variable", "schemes", "settings", "expected"),
+    [
+        ("TOKEN", MANY, {}, "Authorization: Token s3cret"),
+        ("KEY", MANY, {}, "Authorization: Token s3cret"),
+        ("TOKEN", MANY, {"bearer_env": "SPONDA_API_TOKEN"}, "Authorization: Token s3cret"),
+        ("KEY", MANY, {"prefix": "Key"}, "Authorization: Key s3cret"),
+        ("KEY", MANY, {"prefix": ""}, "Authorization: s3cret"),
+        ("KEY", MANY, {"scheme": "session"}, "Cookie: session=s3cret"),
+        ("KEY", {"a": KEYS[2], "b": BEARER}, {}, "Authorization: Bearer s3cret"),
+        ("KEY", {"a": BEARER, "b": KEYS[0]}, {}, "key: s3cret"),
+        ("TOKEN", {"a": KEYS[0], "b": BEARER}, {"prefix": "Token"}, "Authorization: Token s3cret"),
+        ("TOKEN", {"a": KEYS[2], "b": MANY["other_user"]}, {}, None),
+    ],
+)
+def test_a_credential_takes_the_scheme_that_fits_it(serve, caller, monkeypatch, variable, schemes, settings, expected):
+    monkeypatch.setenv(f"SPONDA_API_{variable}", "s3cret")
+    caller(server := serve(), top={"components": {"securitySchemes": schemes}}, **settings)()
+    assert [line for line in sent(server.seen[0]).splitlines() if "s3cret" in line] == [expected] * bool(expected)
+
+
+def test_an_unknown_scheme_is_refused_on_loading(serve, caller):
+    with pytest.raises(SpondaError, match="Did you mean header"):
+        caller(serve(), top={"components": {"securitySchemes": MANY}}, scheme="heder")
+
+
+@pytest.mark.parametrize(
+    ("description", "prefix"),
+    [
+        ('Token-based authentication with required prefix "Token"', "Token"),
+        ("Send `Authorization: SSWS {api_token}`.", "SSWS"),
+        ("Enter 'Bearer' [space] and then your token.", "Bearer"),
+        ("Format: `ApiKey <key>`", "ApiKey"),
+        ("Keys have the prefix `sk_`.", ""),
+        ("Authorization: your key, from the settings page.", ""),
+    ],
+)
+def test_a_prefix_is_read_from_the_description(description, prefix):
+    assert stated_prefix(description) == prefix
+
+
+@given(st.lists(st.sampled_from(["prefix", "Token", '"', "`", " ", "<", "Authorization:", "é", "\n"]), max_size=12))
+@settings(derandomize=True, max_examples=100, deadline=None)
+def test_a_prefix_is_always_one_plain_word_of_the_description(parts):
+    prefix = stated_prefix(text := "".join(parts))
+    assert prefix in text
+    assert re.fullmatch(r"[A-Za-z_-]*", prefix)
+
+
+@pytest.mark.parametrize(("method", "asked", "waits"), [("get", "3", [3]), ("get", "3600", []), ("put", "3", [])])
+def test_a_read_waits_as_long_as_a_busy_server_asks(serve, caller, monkeypatch, method, asked, waits):
+    slept = []
+
+    async def sleep(seconds):
+        slept.append(seconds)
+
+    monkeypatch.setattr(connection, "asyncio", SimpleNamespace(sleep=sleep))
+    server = serve(lambda request: [1] if server.seen[1:] else (429, {}, {"Retry-After": asked}))
+    with suppress(httpx.HTTPStatusError):
+        caller(server, method=method)()
+    assert (slept, len(server.seen)) == (waits, 1 + len(waits))
+
+
+def test_loopback_is_reached_without_the_proxy(serve, caller, monkeypatch):
+    proxy, server = serve(), serve(lambda request: {"openapi": "3.0.3"})
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("http_proxy", proxy.url)
+    assert caller(server)() == load_document(server.url)
+    assert not proxy.seen
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def test_an_unknown_certificate_is_named_until_it_is_trusted(serve, caller, monkeypatch, tmp_path):
+    made = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key -out cert -subj /CN=test"
+    command = ["openssl", *made.split(), "-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+    call = caller(server := serve(tls=context))
+    with pytest.raises(httpx.ConnectError, match=r"TLS failed \(self.signed") as caught:
+        call()
+    assert "secure connection (TLS) failed" in explain(caught.value, "op", Voice("en"))
+    with pytest.raises(SpondaError, match="TLS failed"):
+        load_document(server.url)
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert"))
+    assert call() == {"ok": True}

@@ -1,8 +1,12 @@
+import asyncio
+import json
+
 import httpx
 import pytest
 
 from sponda.errors import SpondaError
-from sponda.tools.openapi import pager
+from sponda.tools.error_body import ErrorBody
+from sponda.tools.paging import pager
 from sponda.tools.partial import Partial
 
 ROWS = [{"n": n} for n in range(25)]
@@ -159,7 +163,7 @@ def test_rows_that_cannot_be_reached_make_the_result_partial(serve, caller, oper
     assert (result.data if isinstance(body, list) else result.data["data"], result.total) == (ten(0), total)
 
 
-@pytest.mark.parametrize("beside", [{"total": 900}, {"next": "2025-04-01"}, {"next": "/chapters/2"}])
+@pytest.mark.parametrize("beside", [{"total": 45}, {"next": "2025-04-01"}, {"next": "/chapters/2"}])
 def test_a_record_that_only_looks_paged_is_left_alone(serve, caller, beside):
     server = serve(lambda request: {"lines": ten(0)} | beside)
     assert caller(server)() == {"lines": ten(0)} | beside
@@ -169,3 +173,132 @@ def test_a_record_that_only_looks_paged_is_left_alone(serve, caller, beside):
 def test_a_start_time_and_a_zone_offset_are_not_paging(serve, caller):
     operation = taking("limit", start={"type": "integer"}, after={"format": "date"}, offset={"minimum": -12})
     assert list(caller(serve(), operation).tool.properties) == ["limit", "start", "after", "offset"]
+
+
+def cut(request, size=10, position="offset"):
+    start = int(request.query.get(position, 0))
+    return ROWS[start : start + min(size, int(request.query.get("limit", size)))]
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        lambda page: {"X-Total-Count": 25},
+        lambda page: {"Content-Range": "things 0-9/25"},
+        lambda page: {"X-Next-Page": page + 1 if page < 3 else ""},
+        lambda page: {"Link": f'</things?page={page + 1}>; rel="next"' if page < 3 else '</things?page=2>; rel="prev"'},
+    ],
+)
+def test_a_header_that_proves_the_end_saves_a_request_and_no_page_comes_twice(serve, caller, headers):
+    server = serve(lambda request: (200, numbered(request), headers(int(request.query.get("page", 1)))))
+    assert caller(server, taking("page", "limit"))() == ROWS
+    assert len(server.seen) == 3
+
+
+def test_a_total_shows_that_pages_count_from_0(serve, caller):
+    server = serve(lambda request: {"data": numbered(request, first=0), "total": 25})
+    assert caller(server, taking("page"))() == {"data": ROWS, "total": 25}
+
+
+def test_a_cap_that_is_not_used_to_count_pages_loses_no_row(serve, caller):
+    def reply(request):
+        return ten((int(request.query["page"]) - 1) * int(request.query["limit"]))
+
+    assert caller(serve(reply), taking("limit", page={"description": "Page number (1-based)"}))() == ROWS
+
+
+@pytest.mark.parametrize("others", [{"total": 90, "notes_count": 25, "unread": 3}, {"total": 25, "notes_count": 10}])
+def test_of_several_totals_the_one_that_counts_the_rows_is_believed(serve, caller, others):
+    server = serve(lambda request: {"notes": cut(request, position="start"), "tags": ["a"] * 40, **others})
+    result = caller(server, taking("limit", start={"default": 0}))()
+    assert result["notes"] == ROWS
+    assert result.get("total", 25) == 25
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        lambda request: {"data": numbered(request), "page": int(request.query.get("page", 1)), "total_pages": 3},
+        lambda request: {"data": cut(request, position="start"), "start": request.query.get("start", 0), "total": 25},
+        by_cursor,
+    ],
+)
+def test_a_parameter_that_only_the_response_shows_is_followed(serve, caller, reply):
+    assert caller(serve(reply))()["data"] == ROWS
+
+
+def test_a_server_that_ignores_the_page_it_shows_gives_a_partial_result(serve, caller):
+    server = serve(lambda request: {"data": ten(0), "page": 1, "total": 25})
+    assert caller(server)() == Partial({"data": ten(0), "total": 25}, 25)
+
+
+def test_a_short_page_is_not_the_last(serve, caller):
+    pages = [ROWS[:10], ROWS[10:19], ROWS[19:], []]
+    assert caller(serve(lambda request: pages[int(request.query["page"]) - 1]), taking(page={"default": 1}))() == ROWS
+
+
+def test_an_error_in_place_of_a_later_page_makes_the_result_partial(serve, caller):
+    server = serve(lambda request: {"data": ten(0)} if request.query["page"] == "1" else {"error": "slow down"})
+    assert caller(server, taking(page={"default": 1}))() == Partial({"data": ten(0)})
+    with pytest.raises(ErrorBody):
+        caller(serve(lambda request: {"error": "slow down"}), taking("page"))()
+
+
+def test_a_lone_limit_is_raised_and_a_round_result_is_doubted(serve, caller):
+    def reply(rows):
+        return serve(lambda request: rows[: int(request.query.get("limit", 7))])
+
+    assert caller(reply(ROWS[:23]), taking("limit"))() == ROWS[:23]
+    assert caller(reply(ROWS[:20]), taking("limit"))() == Partial(ROWS[:20])
+
+
+def test_a_size_that_chooses_rows_is_not_raised(serve, caller):
+    server = serve(lambda request: [] if "size" in request.query else ten(0))
+    assert caller(server, taking("size"))() == ten(0)
+
+
+def test_pages_grow_after_a_full_one_unless_the_server_refuses(serve, caller):
+    rows = [{"id": n} for n in range(333)]
+
+    def reply(request, most):
+        start, size = int(request.query.get("offset", 0)), int(request.query["limit"])
+        return (400, {}, {}) if size > most else (200, rows[start : start + size], {"X-Total-Count": 333})
+
+    for most, requests in ((1000, 2), (100, 5)):
+        server = serve(lambda request, most=most: reply(request, most))
+        assert caller(server, taking("offset", "limit"))() == rows
+        assert len(server.seen) == requests
+
+
+def test_a_cursor_may_be_the_last_rows_identifier(serve, caller):
+    rows = [{"id": n} for n in range(25)]
+
+    def reply(request):
+        start = int(request.query.get("starting_after", -1)) + 1
+        return {"data": rows[start : start + 10], "has_more": start < 15}
+
+    assert caller(serve(reply), taking("starting_after"))() == {"data": rows}
+
+
+def posting(**about):
+    fields = {"text": {"type": "string"}, "startAt": {"type": "integer"}, "maxResults": {"type": "integer"}}
+    return about | {"requestBody": {"content": {"application/json": {"schema": {"properties": fields}}}}}
+
+
+def found(request):
+    start = json.loads(request.body).get("startAt", 0)
+    return {"parcels": ten(start), "startAt": start, "total": 25}
+
+
+def test_a_search_by_post_is_paged_in_its_body(serve, tools):
+    server = serve(found)
+    paths = {"/parcels": {"post": posting(operationId="find_parcels", summary="Find parcels.")}}
+    [tool] = tools(paths, base_url=server.url).values()
+    assert asyncio.run(tool.run({"text": "late"})) == {"parcels": ROWS, "total": 25}
+    assert {json.loads(each.body)["text"] for each in server.seen} == {"late"}
+
+
+def test_a_post_that_may_write_is_sent_once_and_its_page_is_partial(serve, caller):
+    server = serve(found)
+    assert caller(server, posting(), method="post")({"text": "late"}).total == 25
+    assert [json.loads(each.body) for each in server.seen] == [{"text": "late"}]

@@ -26,6 +26,8 @@ def taking(location, **rest):
         ({"schema": {}, "style": "spaceDelimited"}, LIST, "v=a%2Cb%20c"),
         ({"schema": {}, "style": "pipeDelimited"}, LIST, "v=a%2Cb%7Cc"),
         ({"schema": {}, "style": "deepObject"}, OBJECT, "v%5Bx%5D=1&v%5By%5D=%26"),
+        ({"schema": {}, "style": "deepObject"}, ["a", "b"], "v%5B%5D=a&v%5B%5D=b"),
+        ({"schema": {}, "style": "deepObject"}, [{"x": [1]}], "v%5B0%5D%5Bx%5D%5B%5D=1"),
         ({"content": {"application/json": {}}}, {"x": 1}, "v=%7B%22x%22%3A1%7D"),
         ({"type": "array"}, LIST, "v=a%2Cb,c"),
         ({"type": "array", "collectionFormat": "multi"}, LIST, "v=a%2Cb&v=c"),

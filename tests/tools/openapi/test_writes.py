@@ -83,3 +83,25 @@ def test_replaces_follows_a_renamed_tool_and_must_name_one(tools, tmp_path):
     path.write_text(text + "[tools.east_put_b]\nreplaces = 'get_b'")
     with pytest.raises(SpondaError, match=r"east_put_b\.replaces: no such tool"):
         Toolkit.load(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "summary", "fields", "writes"),
+    [
+        ("search_parcels", "Search for parcels.", "text", False),
+        ("postParcelSearch", "Returns the parcels that match.", "text", False),
+        ("cerca_pacchi", "Cerca i pacchi.", "testo", False),
+        ("list_parcels", "List the parcels.", "page", False),
+        ("list_item", "List an item for sale.", "price", True),
+        ("get_token", "Get a token.", "user", True),
+        ("search", "", "text", True),
+        ("save_search", "Save a search.", "text", True),
+        ("search_replace", "Search the files.", "text", True),
+        ("find_parcel", "Find a parcel and mark it as lost.", "text", True),
+        ("query", "Query the database.", "sql", True),
+        ("notifications_read", "Read the notifications.", "page", True),
+    ],
+)
+def test_a_post_reads_only_if_its_name_and_description_say_that_it_searches(tools, name, summary, fields, writes):
+    [tool] = tools({"/a": {"post": {"operationId": name, "summary": summary} | body({fields: {}})}}).values()
+    assert tool.settings.writes is writes

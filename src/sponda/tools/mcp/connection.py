@@ -23,6 +23,7 @@ from mcp.client.streamable_http import streamable_http_client
 from sponda.errors import SpondaError
 from sponda.schema import Json
 from sponda.tools.mcp.servers import Server
+from sponda.tools.network import certificates, is_loopback, tls_advice, tls_fault
 from sponda.tools.redaction import redacted
 
 T = TypeVar("T")
@@ -38,6 +39,10 @@ _starting = threading.Lock()
 
 class CallFailed(Exception):
     """Not a `SpondaError`, which would tell the user that a write did nothing: here that is not known."""
+
+
+class Refused(CallFailed):
+    """The tool ran, and reported an error."""
 
 
 @cache
@@ -165,7 +170,13 @@ class Connection:
         server = self._server
         if server.url:
             timeout = httpx2.Timeout(self._timeout, read=None)
-            http = httpx2.AsyncClient(headers=server.headers, timeout=timeout, event_hooks={"response": [self._note]})
+            http = httpx2.AsyncClient(
+                headers=server.headers,
+                timeout=timeout,
+                event_hooks={"response": [self._note]},
+                verify=certificates(),
+                trust_env=not is_loopback(httpx2.URL(server.url).host),
+            )
             await stack.enter_async_context(http)
             return streamable_http_client(server.url, http_client=http, max_sse_event_size=MOST_EVENT_BYTES)
         leash = [*_LEASH, str(os.getpid())] if os.name == "posix" else []
@@ -196,6 +207,8 @@ class Connection:
         if self._status:
             fix = "Check its token: bearer_env or headers" if self._status in (401, 403) else "Check the address"
             return f"it answered with HTTP status {self._status}. {fix}"
+        if fault := tls_fault(error):
+            return tls_advice(fault)
         if isinstance(error, httpx2.TransportError):
             return f"cannot be reached ({type(error).__name__}). Check the address, and that the server is running"
         if _has_ended(error):

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any
 from sponda.errors import SpondaError
 from sponda.schema import Json, inline
 from sponda.tools.effects import Effect, effect_of
+from sponda.tools.error_body import refuse_error
 from sponda.tools.listed import object_schema
+from sponda.tools.mcp.listing import McpListing
 from sponda.tools.mcp.servers import McpSource, checked_server, server_entries
 from sponda.tools.plain import plain
 from sponda.tools.settings import ToolSettings
@@ -85,14 +87,20 @@ def _hinted(listed: "types.Tool") -> bool:
 
 
 def _tool(connection: "Connection", listed: "types.Tool", declared: Json) -> Tool:
-    from sponda.tools.mcp.connection import CallFailed, submit
+    from sponda.tools.mcp.connection import Refused, submit
+
+    async def call(arguments: Json) -> tuple[Any, Json]:
+        sent = connection.call(listed.name, arguments, harmless=not made.settings.writes or _hinted(listed))
+        result = await asyncio.wrap_future(submit(sent))
+        if result.is_error:
+            raise Refused(" ".join(_texts(result)) or "the server gave no reason")
+        return refuse_error(plain(_data(result)), listed.name, writes=made.settings.writes), result.meta or {}
 
     async def run(arguments: Json) -> Any:
-        call = connection.call(listed.name, arguments, harmless=not made.settings.writes or _hinted(listed))
-        result = await asyncio.wrap_future(submit(call))
-        if result.is_error:
-            raise CallFailed(" ".join(_texts(result)) or "the server gave no reason")
-        return plain(_data(result))
+        if made.settings.writes and effect_of(made.name, made.description) is Effect.CHANGES:
+            return (await call(arguments))[0]
+        listing = McpListing(made.properties, made.settings.returns, call, Refused)
+        return await listing.read(arguments, repeatable=not made.settings.writes)
 
     settings = ToolSettings(**declared, returns=_field_names(listed.output_schema or {}))
     made = Tool(listed.name, _description(listed), object_schema(listed.input_schema, listed.name), run, settings)
@@ -117,6 +125,8 @@ def _data(result: "types.CallToolResult") -> Any:
             if not isinstance(value, str):
                 return value
             texts = [value]
+        case value if _wraps_text(value, result):
+            texts = _texts(result)
         case value:
             return value
     try:
@@ -126,6 +136,16 @@ def _data(result: "types.CallToolResult") -> Any:
     if values and all(isinstance(each, dict | list) for each in values):
         return values[0] if len(values) == 1 else values
     return "\n".join(texts) or None
+
+
+def _wraps_text(structured: Any, result: "types.CallToolResult") -> bool:
+    """Whether the structured content only holds the text again, or its blocks, under one name."""
+    if not isinstance(structured, dict) or len(structured) != 1 or not (texts := _texts(result)):
+        return False
+    [held] = structured.values()
+    if isinstance(held, list):
+        return [each.get("text") if isinstance(each, dict) and "type" in each else None for each in held] == texts
+    return bool(held == "\n".join(texts))
 
 
 def _texts(result: "types.CallToolResult") -> list[str]:

@@ -1,34 +1,34 @@
 """Sending a request: credentials for the API's own host alone, and a limit on what comes back."""
 
-import ssl
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from functools import cache
 from urllib.parse import unquote_plus
 
 import httpx
 
 from sponda.errors import SpondaError
+from sponda.tools.network import LONGEST_WAIT, certificates, is_loopback, retry_after, tls_advice, tls_fault
 from sponda.tools.openapi.addresses import is_own
 from sponda.tools.openapi.credentials import Credential
 from sponda.tools.openapi.styles import escaped
 
-MOST_BYTES = 32_000_000  # of one response, and of all the pages of one call
-_MOST_REDIRECTS = 5
+MOST_BYTES = 32_000_000  # of one response
+_MOST_REDIRECTS, _MOST_WAITS = 5, 2
+_BUSY = (429, 503)
 _READS = ("GET", "HEAD")
 # A tool's own time-out is what normally ends a slow call.
 _TIMEOUT = httpx.Timeout(300, connect=10)
 _ABOUT_THE_WIRE = ("content-encoding", "content-length", "transfer-encoding")
 
 
-@cache
-def _certificates() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
+class TlsFailure(httpx.ConnectError):
+    """No secure connection could be set up."""
 
 
-def new_client() -> httpx.AsyncClient:
-    """A client belongs to one event loop, so each call has its own. Only the certificates are slow to load."""
-    return httpx.AsyncClient(verify=_certificates(), timeout=_TIMEOUT)
+def new_client(base: httpx.URL) -> httpx.AsyncClient:
+    """A client belongs to one event loop, so each call has its own."""
+    return httpx.AsyncClient(verify=certificates(), timeout=_TIMEOUT, trust_env=not is_loopback(base.host))
 
 
 def redirected(request: httpx.Request, url: httpx.URL, *, same_body: bool = False) -> httpx.Request:
@@ -51,10 +51,11 @@ class Connection:
     credentials: list[Credential]
     advice: str
     before_request: Callable[[], Awaitable[None]] | None = None
+    reads: bool = False  # only then is a request sent twice
 
     async def send(self, request: httpx.Request) -> httpx.Response:
         for _ in range(_MOST_REDIRECTS + 1):
-            response = await self._exchange(request)
+            response = await self._patiently(request)
             if not response.has_redirect_location:
                 return self._checked(response)
             url = request.url.join(response.headers["location"])
@@ -65,6 +66,17 @@ class Connection:
                 break
             request = redirected(request, url, same_body=writes and response.status_code in (307, 308))
         return self._checked(response)
+
+    async def _patiently(self, request: httpx.Request) -> httpx.Response:
+        """Waiting here, and not around the call, keeps the pages that were already read."""
+        response, left = await self._exchange(request), float(LONGEST_WAIT)
+        for _ in range(_MOST_WAITS if self.reads else 0):
+            pause = retry_after(response.headers.get("retry-after", ""))
+            if response.status_code not in _BUSY or pause is None or (left := left - pause) < 0:
+                break
+            await asyncio.sleep(pause)
+            response = await self._exchange(request)
+        return response
 
     def _checked(self, response: httpx.Response) -> httpx.Response:
         if response.is_success:
@@ -78,7 +90,12 @@ class Connection:
         if self.before_request:
             await self.before_request()
         request.url = self._without_keys(request.url)
-        response = await self.client.send(self._signed(request), stream=True)
+        try:
+            response = await self.client.send(self._signed(request), stream=True)
+        except httpx.ConnectError as error:
+            if fault := tls_fault(error):
+                raise TlsFailure(f"{request.url.host}: {tls_advice(fault)}.", request=request) from error
+            raise
         content = bytearray()
         try:
             async for chunk in response.aiter_bytes():

@@ -1,4 +1,4 @@
-"""The credentials that an operation asks for, read from the environment at each call."""
+"""The credentials for an operation, each in the scheme that fits it, read from the environment at each call."""
 
 import os
 import re
@@ -6,20 +6,11 @@ from base64 import b64encode
 from dataclasses import dataclass, field
 
 from sponda.errors import SpondaError
-from sponda.schema import Json
-from sponda.tools.openapi.parameters import Parameter
-from sponda.tools.openapi.references import References, listed, mapping
+from sponda.tools.openapi.schemes import Scheme
 from sponda.tools.openapi.settings import OpenApiSource
 from sponda.tools.origin import Origin
 
 DEFAULT_VARIABLES = {"bearer": "SPONDA_API_TOKEN", "api_key": "SPONDA_API_KEY", "basic": "SPONDA_API_BASIC"}
-
-
-@dataclass(frozen=True)
-class Scheme:
-    kind: str
-    location: str = "header"
-    name: str = "Authorization"
 
 
 @dataclass(frozen=True)
@@ -28,35 +19,15 @@ class Credential:
     value: str = field(repr=False)
 
 
-_UNDECLARED = {"bearer": Scheme("bearer"), "api_key": Scheme("api_key", name="X-API-Key"), "basic": Scheme("basic")}
+_UNDECLARED = {
+    "bearer": Scheme("bearer", prefix="Bearer"),
+    "api_key": Scheme("api_key", name="X-API-Key"),
+    "basic": Scheme("basic"),
+}
+# What one API calls a token, another calls a key.
+_AKIN = {"bearer": "api_key", "api_key": "bearer"}
 
-
-def schemes_of(operation: Json, refs: References) -> list[list[Scheme]]:
-    """The alternatives. An empty one means that the operation is open to all; none, that the document is silent."""
-    document = refs.document
-    defined = mapping(document.get("securityDefinitions") or mapping(document.get("components")).get("securitySchemes"))
-    demands = operation.get("security", document.get("security") or None)
-    if demands is None:
-        demands = [{name: []} for name in defined]
-    elif not demands:
-        return [[]]
-    alternatives = ([_scheme(refs.resolve(defined.get(name))) for name in mapping(each)] for each in listed(demands))
-    return [[scheme for scheme in each if scheme] for each in alternatives if all(each)]
-
-
-def _scheme(defined: Json) -> Scheme | None:
-    kind = str(defined.get("scheme") if defined.get("type") == "http" else defined.get("type")).lower()
-    if kind == "apikey" and defined.get("in") in ("header", "query", "cookie") and defined.get("name"):
-        return Scheme("api_key", defined["in"], str(defined["name"]))
-    if kind in ("bearer", "oauth2", "openidconnect"):
-        return Scheme("bearer")
-    return Scheme("basic") if kind == "basic" else None
-
-
-def is_key(parameter: Parameter, security: list[list[Scheme]]) -> bool:
-    """Whether a parameter only repeats a credential, which a model must never be asked to write."""
-    places = {(scheme.location, scheme.name.lower()) for each in security for scheme in each}
-    return (parameter.location, parameter.name.lower()) in places
+Filled = list[tuple[Scheme, str]]  # each scheme, and the kind of credential that it gets
 
 
 def _named(source: OpenApiSource) -> dict[str, str]:
@@ -79,30 +50,56 @@ def _refuse_unaddressed(security: list[list[Scheme]], origin: Origin) -> None:
 
 
 def credentials(security: list[list[Scheme]], source: OpenApiSource, origin: Origin) -> list[Credential]:
-    """The first alternative that the environment can meet. A default variable goes only where it is asked for."""
+    """The best alternative that the environment can meet. A default variable goes only where one is asked for."""
     if security == [[]]:
         return []
     named = _named(source)
     # A source that names any variable uses no default: that may be another API's.
     variables = named or _defaults(origin)
     secrets = {kind: secret for kind, name in variables.items() if (secret := os.environ.get(name, "").strip())}
-    met = (each for each in security if each and all(scheme.kind in secrets for scheme in each))
-    schemes = next(met, None) or [_UNDECLARED[kind] for kind in named if kind in secrets]
+    schemes = _best(security, source, set(secrets)) or [(_UNDECLARED[kind], kind) for kind in named if kind in secrets]
     if named and not secrets and [] not in security:
         raise SpondaError(f"The environment has no {' or '.join(named.values())}. Set it to the API's credential.")
     if not (named or schemes or [] in security):
         _refuse_unaddressed(security, origin)
-    return [Credential(each, _written(each, secrets[each.kind], variables[each.kind])) for each in schemes]
+    return [Credential(each, _written(each, kind, secrets[kind], variables[kind], source)) for each, kind in schemes]
 
 
-def _written(scheme: Scheme, secret: str, variable: str) -> str:
+def _best(security: list[list[Scheme]], source: OpenApiSource, given: set[str]) -> Filled:
+    if source.scheme:
+        chosen = [each for each in security if any(scheme.title == source.scheme for scheme in each)]
+    else:
+        chosen = [each for each in security if not all(scheme.aside for scheme in each)]
+
+    def kind_for(scheme: Scheme, *, alone: bool) -> str:
+        # A variable that the source names says where it goes, unless the document has a way to fill that header.
+        fits = source.scheme or scheme.is_authorization or not (_named(source) or scheme.location == "cookie")
+        return _AKIN.get(scheme.kind, "") if scheme.kind not in given and alone and fits else scheme.kind
+
+    filled = ([(scheme, kind_for(scheme, alone=len(each) == 1)) for scheme in each] for each in chosen)
+    return min((each for each in filled if each and all(kind in given for _, kind in each)), key=_flaws, default=[])
+
+
+def _flaws(filled: Filled) -> tuple[bool, ...]:
+    """Worst first. A cookie holds a session, and an address ends up in logs."""
+    each = [
+        (one.location == "cookie", one.deprecated, one.kind != kind, one.location == "query") for one, kind in filled
+    ]
+    return tuple(map(any, zip(*each, strict=True)))
+
+
+def _written(scheme: Scheme, kind: str, secret: str, variable: str, source: OpenApiSource) -> str:
     if not secret.isprintable():
         raise SpondaError(f"{variable} holds a line break or a control character. Set it to the credential alone.")
     if scheme.kind == "basic":
         if ":" not in secret:
             raise SpondaError(f"{variable} must be user:password.")
         return f"Basic {b64encode(secret.encode()).decode()}"
-    return f"Bearer {secret.removeprefix('Bearer ')}" if scheme.kind == "bearer" else secret
+    prefix = scheme.prefix or ("Bearer" if kind == "bearer" and scheme.is_authorization else "")
+    if source.prefix is not None and scheme.location == "header":
+        prefix = source.prefix
+    # A credential with a space in it brings its own prefix.
+    return f"{prefix}{'' if prefix.endswith('=') else ' '}{secret}" if prefix and " " not in secret else secret
 
 
 def advice(security: list[list[Scheme]], source: OpenApiSource, origin: Origin) -> str:

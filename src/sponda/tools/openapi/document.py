@@ -11,6 +11,7 @@ import httpx
 
 from sponda.errors import SpondaError
 from sponda.schema import Json
+from sponda.tools.network import certificates, is_loopback, tls_advice, tls_fault
 from sponda.tools.openapi.addresses import is_url, origin, shown, web_address
 from sponda.tools.openapi.parsing import DEEPEST, parse, too_deep
 from sponda.tools.openapi.references import FILES, REFUSED, mapping
@@ -76,6 +77,8 @@ class _Bundle:
         except OSError as error:
             raise SpondaError(f"{place}: cannot be read: {error.strerror}. Check the path.") from None
         except httpx.HTTPError as error:
+            if fault := tls_fault(error):
+                raise SpondaError(f"{place}: {tls_advice(fault)}.") from None
             raise SpondaError(f"{place}: cannot be fetched: {error}. Check that the server is running.") from None
         if len(content) > self.bytes_left:
             raise SpondaError(f"{place}: the document is over {MOST_BYTES // 10**6} MB. Keep only the paths you need.")
@@ -84,8 +87,9 @@ class _Bundle:
 
     def _download(self, url: httpx.URL, place: str) -> bytes:
         content, deadline = bytearray(), time.monotonic() + 3 * _SECONDS
+        client = httpx.Client(verify=certificates(), timeout=_SECONDS, trust_env=not is_loopback(url.host))
         # A redirect could take a reference to a host that was not allowed.
-        with httpx.stream("GET", url, follow_redirects=url == self.start, timeout=_SECONDS) as response:
+        with client, client.stream("GET", url, follow_redirects=url == self.start) as response:
             if not response.is_success:
                 raise SpondaError(f"{place}: HTTP {response.status_code}. Check the address, or give a saved copy.")
             for chunk in response.iter_bytes():

@@ -10,14 +10,14 @@ from typing import Any
 
 from sponda.errors import SpondaError
 from sponda.schema import Json
-from sponda.tools.effects import Effect, effect_of
+from sponda.tools.effects import Effect, effect_of, only_searches
 from sponda.tools.openapi import responses
-from sponda.tools.openapi.credentials import Scheme, is_key, schemes_of
 from sponda.tools.openapi.document import check_version
-from sponda.tools.openapi.paging import guess_paging
-from sponda.tools.openapi.parameters import JSON, Parameter, read_parameters
+from sponda.tools.openapi.parameters import JSON, Parameter, paging_inputs, read_parameters
 from sponda.tools.openapi.references import References, mapping
-from sponda.tools.openapi.settings import Paging
+from sponda.tools.openapi.schemes import Scheme, is_key, schemes_of
+from sponda.tools.paging.guess import guess_paging
+from sponda.tools.paging.settings import Paging
 
 METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace")
 SAFE_METHODS = ("GET", "HEAD")
@@ -47,6 +47,7 @@ class Operation:
     security: list[list[Scheme]] = field(repr=False)
     _response: Json | None = field(repr=False)
     _refs: References = field(repr=False, compare=False)
+    searches: bool = False  # a POST that only reads
 
     @cached_property
     def parameters(self) -> Json:
@@ -55,6 +56,8 @@ class Operation:
     @cached_property
     def writes(self) -> bool:
         """A GET does where its name, its description or the end of its path says so."""
+        if self.searches:
+            return False
         if self.method not in SAFE_METHODS or effect_of(self.name, self.description) is Effect.CHANGES:
             return True
         segments = self.path.partition("?")[0].strip("/").split("/")
@@ -148,8 +151,19 @@ def _operation(name: str, method: str, path: str, item: Json, refs: References, 
         accept, response, fields = JSON, None, {}
     texts = (str(declared.get(key) or "").strip() for key in ("summary", "description"))
     description = "\n\n".join(dict.fromkeys(filter(None, texts))) or str(item.get("summary") or "")
-    paging = guess_paging(inputs, fields) if method == "get" else None
+    of_record = any(each.location == "path" for each in inputs.values())
+    paging = guess_paging(paging_inputs(inputs), fields, of_record=of_record)
+    lists = paging is not None or any("[]" in each for each in fields)
+    searches = method == "post" and _searches(name, path, description, declared, list(inputs), lists=lists)
+    paging = paging if method == "get" or searches else None
     returns = tuple(dict.fromkeys(each.rpartition(".")[2] for each in fields))
     servers = declared.get("servers") or item.get("servers")
     wire = (inputs, media_type, accept, servers, security)
-    return Operation(name, method.upper(), path, description, paging, returns, *wire, response, refs)
+    return Operation(name, method.upper(), path, description, paging, returns, *wire, response, refs, searches)
+
+
+def _searches(name: str, path: str, description: str, declared: Json, inputs: list[str], *, lists: bool) -> bool:
+    last = path.partition("?")[0].rstrip("/").rpartition("/")[2]
+    if "201" in mapping(declared.get("responses")) or effect_of(last, "") is Effect.CHANGES:
+        return False
+    return only_searches(re.sub(r"^[Pp]ost(?![a-z])|[_-]post$", "", name), description, [last, *inputs], lists=lists)

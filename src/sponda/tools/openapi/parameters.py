@@ -45,6 +45,11 @@ def is_json(media_type: str) -> bool:
     return media_type.partition(";")[0].strip().lower().endswith(("/json", "+json"))
 
 
+def paging_inputs(inputs: dict[str, Parameter]) -> dict[str, Json]:
+    """The schemas of the parameters that may choose a page."""
+    return {name: each.schema for name, each in inputs.items() if each.location in ("query", "body") and not each.whole}
+
+
 def read_parameters(
     path: str, item: Json, operation: Json, refs: References
 ) -> tuple[dict[str, Parameter], str | None]:

@@ -1,10 +1,12 @@
 """What a toolkit can declare about an API. Credentials are only ever named."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import AfterValidator, ConfigDict, Field
 
+from sponda.tools.paging.pager import MOST_PAGES
+from sponda.tools.paging.settings import Paging
 from sponda.tools.settings import Settings
 
 
@@ -15,19 +17,6 @@ def _variable(name: str) -> str:
 
 
 Variable = Annotated[str, AfterValidator(_variable)]
-
-
-class Paging(Settings):
-    """What is left out is guessed. `next`, `total` and `rows` are dotted paths in the response."""
-
-    style: Literal["page", "offset", "cursor", "link", "none"] | None = None
-    parameter: str | None = None
-    size_parameter: str | None = None
-    size: int | None = Field(default=None, ge=1)
-    first: int | None = Field(default=None, ge=0)
-    next: str | None = None
-    total: str | None = None
-    rows: str | None = None
 
 
 class OpenApiSource(Settings):
@@ -43,6 +32,8 @@ class OpenApiSource(Settings):
     bearer_env: Variable | None = None
     api_key_env: Variable | None = None
     basic_env: Variable | None = None
+    scheme: str | None = None
+    prefix: str | None = Field(default=None, pattern=r"^[A-Za-z][A-Za-z_-]{0,19}( [A-Za-z]{1,10}=)?=?$|^$")
     follow: tuple[str, ...] = ()
     paging: dict[str, Paging] = Field(default_factory=dict)
-    most_pages: int = Field(default=100, ge=1)
+    most_pages: int = Field(default=MOST_PAGES, ge=1)

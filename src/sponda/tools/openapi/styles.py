@@ -62,6 +62,6 @@ def _bracketed(name: str, value: Any) -> Iterator[str]:
             yield from _bracketed(f"{name}%5B{escaped(key)}%5D", each)
     elif isinstance(value, list):
         for index, each in enumerate(value):
-            yield from _bracketed(f"{name}%5B{index}%5D" if isinstance(each, dict) else name, each)
+            yield from _bracketed(f"{name}%5B{index}%5D" if isinstance(each, dict | list) else f"{name}%5B%5D", each)
     elif value is not None:
         yield f"{name}={escaped(value)}"

@@ -8,18 +8,22 @@ from typing import Any
 
 from sponda.errors import SpondaError
 from sponda.schema import Json
+from sponda.tools.effects import Effect, effect_of
+from sponda.tools.error_body import refuse_error
 from sponda.tools.openapi.addresses import base_url, server_variables, shown
 from sponda.tools.openapi.body import body_of
 from sponda.tools.openapi.connection import Connection, new_client
 from sponda.tools.openapi.credentials import advice, credentials
 from sponda.tools.openapi.document import load_document
+from sponda.tools.openapi.listing import HttpListing
 from sponda.tools.openapi.operation import Notify, Operation, read_operations, to_stderr
-from sponda.tools.openapi.pager import Pager
-from sponda.tools.openapi.paging import settle
 from sponda.tools.openapi.references import listed, mapping
 from sponda.tools.openapi.request import build_request
+from sponda.tools.openapi.schemes import defined_schemes
 from sponda.tools.openapi.settings import OpenApiSource
 from sponda.tools.origin import Origin
+from sponda.tools.paging.guess import settle
+from sponda.tools.paging.pager import Pager
 from sponda.tools.settings import ToolSettings, no_such
 from sponda.tools.tool import Tool
 
@@ -44,6 +48,8 @@ def openapi_tools(
     place = shown(location)
     document = load_document(location, folder=folder, follow=source.follow)
     _check_variables(document, source)
+    if source.scheme and source.scheme not in defined_schemes(document):
+        raise no_such("scheme", "security scheme", source.scheme, defined_schemes(document))
     if source.base_url:
         base_url(document, source)
     found = read_operations(document, lambda notice: notify(f"{place}: {notice}"), partial(_chosen, source))
@@ -91,8 +97,13 @@ def _tool(
     operation: Operation, document: Json, source: OpenApiSource, origin: Origin, before_request: Hook | None
 ) -> Tool:
     declared = source.paging.get(operation.name)
-    paging = settle(declared, operation.paging, operation.inputs, f"paging.{operation.name}")
-    is_paged = paging.style != "none" and (declared is not None or operation.method == "GET")
+    inputs = {name: each.schema for name, each in operation.inputs.items()}
+    paging = settle(declared, operation.paging, inputs, f"paging.{operation.name}")
+    is_paged = paging.style != "none" and (declared is not None or operation.method == "GET" or operation.searches)
+    # The toolkit may know this POST for a read. It is sent once, but its first page must not pass for all.
+    may_list = operation.method == "POST" and effect_of(operation.name, operation.description) is not Effect.CHANGES
+    if paging.style in ("page", "offset") and paging.first is None and operation.inputs[str(paging.parameter)].required:
+        paging = paging.model_copy(update={"first": int(paging.style == "page")})
 
     async def run(arguments: Json) -> Any:
         base = base_url(document, source, operation.servers)
@@ -101,11 +112,16 @@ def _tool(
         except SpondaError:
             home = base  # the document has servers only on its operations
         keys = credentials(operation.security, source, origin)
-        async with new_client() as client:
-            connection = Connection(client, home, keys, advice(operation.security, source, origin), before_request)
+        async with new_client(base) as client:
+            fix = advice(operation.security, source, origin)
+            connection = Connection(client, home, keys, fix, before_request, reads=not operation.writes)
+            listing = HttpListing(operation, base, connection)
             if is_paged:
-                return await Pager(operation, paging, base, connection, source.most_pages, arguments).read()
-            return body_of(await connection.send(build_request(operation, base, arguments)))
+                return await Pager(listing, paging, arguments, source.most_pages).read()
+            if may_list and declared is None:
+                return await Pager(listing, paging, arguments, most_pages=1, as_given=True).read()
+            data = body_of(await connection.send(build_request(operation, base, arguments)))
+            return refuse_error(data, operation.name, writes=operation.writes)
 
     parameters = operation.parameters_without((paging.parameter, paging.size_parameter))
     settings = ToolSettings(writes=operation.writes, returns=operation.returns)
