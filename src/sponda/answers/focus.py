@@ -9,7 +9,7 @@ from sponda.answers.two_ways import two_ways
 from sponda.language.reading import Reading
 from sponda.planning.given import given
 from sponda.planning.result import plan_result
-from sponda.planning.sense import beyond_reach, by_unit
+from sponda.planning.sense import beyond_reach, by_unit, without_nobody
 from sponda.planning.series import enrichments_named, likeliest
 from sponda.planning.setting import reading_for
 from sponda.query.query import Query
@@ -49,7 +49,7 @@ def focus(digest: Digest) -> Digest:
         and (query := by_unit(queries[0], schema))
         and not beyond_reach(query, schema)
     ):
-        made, voice = _shown(digest, Planned(query, schema)), digest.question.voice
+        made, voice = _shown(digest, Planned(without_nobody(query, schema), schema)), digest.question.voice
         aside = outcome.reading.set_aside
         notes = [voice.tell("not_understood", words=voice.quoted(aside))] if aside else []
         return replace(made, notes=(*made.notes, *notes), explained=outcome.reading.explained(outcome.plans[0].spans))

@@ -1,7 +1,7 @@
 """A query in plain words. It is written from the query, so it shows what ran."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sponda.lang import LANGUAGES
@@ -11,7 +11,7 @@ from sponda.lang.words import spaced
 from sponda.period import Period
 from sponda.query.query import All, Condition, Difference, Either, Field, Has, Not, Operand, Query, Test, field_of
 from sponda.query.sql import FUNCTIONS
-from sponda.query.table import PARENT, Path, Schema
+from sponda.query.table import PARENT, Path, Schema, to_one
 from sponda.tools.toolkit import Toolkit
 
 _SIGNS = {"in": "=", "<=": "≤", ">=": "≥"}
@@ -36,11 +36,7 @@ class Readback:
 
     def _reached(self, path: Path, plural: bool) -> str:
         """What the end of a path is called: by its link, where the link has a name of its own."""
-        twins = [
-            step
-            for step in path
-            if sum((each.table, each.target) == (step.link.table, step.link.target) for each in self.schema.links) > 1
-        ]
+        twins = [step for step in path if step.link.column != PARENT and len(self.schema.twins(step.link)) > 1]
         noun = self.noun(path[-1].end, plural)
         if not twins:
             return noun
@@ -106,6 +102,8 @@ class Readback:
         match condition:
             case Not():
                 return self.condition(condition.condition, not denied)
+            case Has() if isinstance(test := condition.where, Test) and self._is_a_member(condition.path, test):
+                return self._equality(replace(test, operand=replace(field_of(test.operand), path=condition.path)), denied)
             case Has():
                 text = tell("lacks" if denied else "has", noun=self._reached(condition.path, not condition.path[-1].up))
                 return f"{text} ({self.condition(condition.where)})" if condition.where else text
@@ -119,6 +117,12 @@ class Readback:
         if condition.operator in ("in", "empty") and not isinstance(condition.value, Query | Field):
             return self._equality(condition, denied)
         return tell("not", condition=self._comparison(condition)) if denied else self._comparison(condition)
+
+    def _is_a_member(self, path: Path, test: Test) -> bool:
+        """ "Tags red" says enough of a list that holds it."""
+        is_list = self.schema.owner(path[0].end) == path[0].start and to_one(path[1:])
+        plain = isinstance(test.operand, Field) and not test.operand.path and isinstance(test.value, tuple)
+        return is_list and plain and test.operator == "in"
 
     def _equality(self, test: Test, denied: bool) -> str:
         field = self.operand(test.operand)

@@ -74,6 +74,15 @@ class Branch:
     def lineage(self) -> list["Branch"]:
         return [*(self.address.branch.lineage if self.address else ()), self]
 
+    @property
+    def names(self) -> set[str]:
+        return {*(pair[0] for pair in self.noun.values()), *self.aliases}
+
+    @property
+    def size(self) -> int:
+        """How many different rows were seen. One may be listed under several parents."""
+        return len(set(map(identity, self.rows)))
+
     @cached_property
     def fields(self) -> frozenset[str]:
         return frozenset(name for row in self.rows for name in row)

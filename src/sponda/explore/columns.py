@@ -42,18 +42,20 @@ def _source(records: Sequence[Json], branches: Sequence[Branch]) -> Branch | Non
     """The listing that these records are rows of."""
     own = set(_fields(records))
     for branch in (each for each in branches if not each.view and len(own & each.fields) >= _MOSTLY * len(own)):
-        keys = [name for name in own & branch.fields if only(name, "identifiers", "names", "handles")]
-        known = {repr([row.get(name) for name in keys]) for row in branch.rows}
-        if keys and sum(repr([each.get(name) for name in keys]) in known for each in records) >= _MOSTLY * len(records):
+        keys = [name for name in _fields(records) if name in branch.fields and only(name, "identifiers", "names", "handles")]
+        rows = {repr(row.get(keys[0])): row for row in branch.rows} if keys else {}
+        # A copy may leave a field out, but a number alone fits any listing.
+        same = (sum(each.get(key) == rows.get(repr(each.get(keys[0])), {}).get(key, ...) for key in keys) for each in records)
+        if keys and sum(each >= min(2, len(keys)) for each in same) >= _MOSTLY * len(records):
             return branch
     return None
 
 
 class _Chooser:
-    def __init__(self, branch: Branch, branches: Sequence[Branch]) -> None:
+    def __init__(self, branch: Branch, branches: Sequence[Branch], large: bool) -> None:
         self._branch, self._branches = branch, branches
-        self._others = [each for each in branches if each is not branch and each.items and not each.view]
-        self._wide = _width(branch.rows) > _WIDE
+        self._others = [each for each in branches if each is not branch and not each.view]
+        self._wide = large or _width(branch.rows) > _WIDE
         self.telling = self._wide  # whether the rows as they are would confuse
 
     def columns(self, records: Sequence[Json], path: str = "", name: str = "") -> Iterator[tuple[str, str]]:
@@ -136,10 +138,10 @@ def _is_the_first_of(key: str, fields: Mapping[str, list[Any]]) -> bool:
     )
 
 
-def choose_columns(branches: Sequence[Branch], taken: Sequence[tuple[Branch, str]]) -> None:
+def choose_columns(branches: Sequence[Branch], taken: Sequence[tuple[Branch, str]], *, large: bool) -> None:
     """Sets the `columns` and `links` of each listing that needs them. `taken` are the fields that calls are made from."""
     for branch in (each for each in branches if each.items):
-        chooser = _Chooser(branch, branches)
+        chooser = _Chooser(branch, branches, large)
         found = sorted(chooser.columns(branch.rows), key=lambda each: each[0].count(".") < each[1].count(".") > 1)
         for name, path in found if chooser.telling else ():
             branch.columns[name if name not in branch.columns else path] = path

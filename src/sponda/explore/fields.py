@@ -8,7 +8,7 @@ from sponda.explore.findings import Finding, remark
 from sponda.explore.listings import Listing
 from sponda.explore.matching import takes_all
 from sponda.explore.naming import is_plural
-from sponda.explore.summaries import in_minutes, listed_labels, stated_missing
+from sponda.explore.summaries import in_minutes, is_foreign, listed_labels, stated_missing
 from sponda.explore.survey import Column, Survey
 from sponda.explore.units import (
     currency_in,
@@ -119,7 +119,9 @@ def _label(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
     """A short description, or else the name without its unit and its envelope."""
     said = {re.split(r"[,;:(]|\.(?:\s|$)", str(each.schema.get("description", "")))[0].strip() for each in columns}
     words = with_whole_units(parts(columns[0].name))
-    if len(said) == 1 and 0 < len((text := said.pop()).split()) <= _LONGEST_LABEL and "=" not in text:
+    # A large API's descriptions are often its programmers' comments, which say less than a name of plain words.
+    plain = columns[0].probe.settled and not is_foreign(columns[0].probe)
+    if not plain and len(said) == 1 and 0 < len((text := said.pop()).split()) <= _LONGEST_LABEL and "=" not in text:
         yield Finding(
             (*at, "label"), text[0].lower() + text[1:] if text[1:2].islower() else text, "from the description"
         )

@@ -48,7 +48,7 @@ def collection_noun(survey: Survey, probe: Probe) -> tuple[dict[str, list[str]],
     segments = [each for each in own if subjects(each) and not only(each, "verbs", "searches")]
     if not segments:
         return _from_summary(survey, probe.tool.summary), []
-    words = subjects(segments[-1])
+    words = tuple(each for each in parts(segments[-1]) if not has(each, "verbs"))
     lang, singular = next(((lang, one) for lang in LANGUAGES if (one := _singular(survey, lang, words[-1]))), ("", ""))
     if not singular:
         # A last word that is no plural picks some of the things before it, or else names one thing.
@@ -59,7 +59,7 @@ def collection_noun(survey: Survey, probe: Probe) -> tuple[dict[str, list[str]],
         if word.startswith(singular) and len(word) > len(words[0]) + 1 and (one := _singular(survey, lang, word)):
             return {lang: [one, word]}, short[:1]
         if word == singular and following not in word_class("function") and (one := _singular(survey, lang, following)):
-            return {lang: [f"{word} {one}", f"{word} {following}"]}, [singular, f"{word[0]}{one[0]}".upper()]
+            return {lang: [f"{word} {one}", f"{word} {following}"]}, [singular]
     return {lang: short}, []
 
 

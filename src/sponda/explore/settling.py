@@ -20,7 +20,7 @@ def settle(survey: Survey, tree: Tree) -> None:
     placed = [(each, at) for each in survey.probes.values() if not each.reads and (at := tree.address(each))]
     placed = [(each, at) for each, at in placed if each.name not in tree.left and (tree.large or len(at.places) > 1)]
     addresses = [*(at for _, at in placed), *(each.address for each in tree.branches if each.address)]
-    choose_columns(tree.branches, [place for each in addresses for place in each.places.values()])
+    choose_columns(tree.branches, [place for each in addresses for place in each.places.values()], large=tree.large)
     takes = {each.name: _takes(at) for each, at in placed}
     takes |= {each.probe.name: _takes(each.address) for each in tree.branches if each.address}
     links = {each: {name: _place(*to) for name, to in each.links.items() if each.columns} for each in tree.branches}

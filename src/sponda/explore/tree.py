@@ -12,6 +12,8 @@ from sponda.explore.pages import find_paging
 from sponda.explore.sampling import check_access
 from sponda.explore.survey import Probe, Survey
 from sponda.explore.words import akin, has, parts, subjects
+from sponda.lang import LANGUAGES
+from sponda.lang.lexicon import entries
 from sponda.schema import Json
 
 LARGE = 40  # reading operations. Past it, only those that were understood are offered
@@ -67,11 +69,11 @@ class _Level:
             elif self._sampled(branch):
                 self._place(branch)
 
-    def _rank(self, probe: Probe) -> tuple[bool, int, int]:
+    def _rank(self, probe: Probe) -> tuple[bool, bool, int, int]:
         """What has many operations beneath it is what the API is about."""
         path, last = blank(probe.operation.path), subjects(probe.operation.path.rpartition("}")[2])[-1:]
         beneath = sum(f"/{word}/{{}}" in each for each, _ in self._paths for word in last)
-        return not self._is_home(probe), -beneath, len(path)
+        return has(path.rpartition("/")[0], "oneself") and "{" not in path, not self._is_home(probe), -beneath, len(path)
 
     def _is_home(self, probe: Probe) -> bool:
         """Whether single records are found under the listing's own path."""
@@ -80,7 +82,7 @@ class _Level:
         return any(each.startswith(f"{path}/{{}}") for each, _ in self._paths)
 
     def _namesakes(self, branch: Branch) -> list[Branch]:
-        return [each for each in self._tree.branches if each.plural == branch.plural]
+        return [each for each in self._tree.branches if each.names & branch.names]
 
     def _not_worth_a_call(self, branch: Branch) -> str:
         if not branch.noun:
@@ -89,7 +91,7 @@ class _Level:
         if depth > 2 and parent and any(parts(each) == parts(branch.plural) for each in parent.fields):
             return f"the {parent.plural} hold these"
         for other in (each for each in self._namesakes(branch) if each.items and not each.view):
-            if depth > 2 or not self._is_home(branch.probe):
+            if depth > 1 and (depth > 2 or not self._is_home(branch.probe)) and other.size == len(other.items):
                 return f"{other.probe.name} lists the {other.plural}"
         return ""
 
@@ -122,10 +124,10 @@ class _Level:
         if not tree.large:
             tree.branches.append(branch)
             return
-        kinds = (each for each in tree.branches if not each.view and each.plural != branch.plural)
+        kinds = (each for each in tree.branches if not (each.view or each.names & branch.names))
         branch.view = any(_are_alike(branch, each) and _holds(each, branch) for each in kinds)
-        if branch.view and any(akin([branch.plural], [name]) for each in tree.branches for name in each.fields):
-            tree.left[branch.probe.name] = "other rows have a field of its name"
+        if reason := self._would_mislead(branch):
+            tree.left[branch.probe.name] = reason
             return
         for other in self._namesakes(branch):
             if branch.items and other.items and (branch.view or not _overlap(branch, other)):
@@ -140,13 +142,26 @@ class _Level:
                 return
         tree.branches.append(branch)
 
+    def _would_mislead(self, branch: Branch) -> str:
+        steps = [each for each in branch.probe.operation.path.rpartition("}")[2].split("/") if subjects(each)]
+        fields = (parts(name) for each in self._tree.branches if not each.view for name in each.fields)
+        if branch.view and parts(branch.plural) in fields:
+            return "other rows have a field of its name"
+        if (branch.view or not branch.items) and not branch.address and has("".join(steps[:-1]), "oneself"):
+            return "lists only the caller's own"
+        # With no rows to go by, a word that may mean something else would be answered with "none".
+        is_cue = any((branch.plural,) in entries(lang) for lang in LANGUAGES)
+        return "has no rows" if not branch.items and (steps[1:] or is_cue) else ""
+
     def _is_better(self, branch: Branch, other: Branch) -> bool:
         """One under few parents can be fetched for the parent that is asked about."""
         if not (branch.items and other.items):
             return bool(branch.items) or (not other.items and self._is_nearer(branch, other))
         sampled = branch.address and len(branch.address.branch.items) > _SAMPLED
-        if not sampled and other.whole and branch.whole and len(branch.items) != len(other.items):
-            return len(branch.items) > len(other.items) and (not other.address or not _holds(other, branch))
+        if not sampled and other.whole and branch.whole and branch.size != other.size:
+            return branch.size > other.size
+        if (repeats := other.size < len(other.items)) != (branch.size < len(branch.items)):
+            return repeats
         return self._is_nearer(branch, other)
 
     def _is_nearer(self, branch: Branch, other: Branch) -> bool:

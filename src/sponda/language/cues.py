@@ -50,6 +50,8 @@ _ELSEWHERE = (
     "aged",
     "undone",
     "birth",
+    "making",
+    "tending",
     "sums",
     "worth",
     "pieces",
@@ -238,13 +240,17 @@ def _cue(entry: Entry, tokens: Sequence[Token], start: int, end: int, lang: str)
     )
 
 
-def literal_spans(text: str, tokens: Sequence[Token]) -> Iterator[Span]:
+def literal_spans(text: str, tokens: Sequence[Token], cues: Sequence[Span] = ()) -> Iterator[Span]:
     """What is written as a value, whether or not a row holds it: in quotes, or with capitals within a sentence."""
     for quoted in QUOTED.finditer(text):
         inside = [at for at, token in enumerate(tokens) if quoted.start() < token.start < quoted.end()]
         if inside:
             value = next(filter(None, quoted.groups()))
             yield Span("literal", inside[0], inside[-1] + 1, 1, value=value.rstrip(".?"), tags=frozenset({"quoted"}))
+    # "Mention checkout": a text that is searched for needs no quotes.
+    for at in {each.end for each in cues if each.kind == "like"} - {each.start for each in cues}:
+        if at < len(tokens) and tokens[at].is_word and tokens[at].written.islower():
+            yield Span("literal", at, at + 1, 1.5, value=tokens[at].written)
     named = [
         at > 0 and token.written[0].isupper() and tokens[at - 1].text not in ".?!" for at, token in enumerate(tokens)
     ]

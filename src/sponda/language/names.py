@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from sponda.lang import LANGUAGES
 from sponda.lang.glossary import is_foreign, translations
-from sponda.lang.lexicon import entries, forms, listed, words_of
-from sponda.lang.likeness import SYNONYM, all_forms, distance, synonyms
+from sponda.lang.lexicon import entries, forms, is_verb_form, listed, words_of
+from sponda.lang.likeness import DERIVED, SYNONYM, all_forms, distance, is_word, synonyms
 from sponda.lang.words import word_class
 from sponda.language.cues import meanings_at
 from sponda.language.spans import Span, Token, stretches
+from sponda.query.query import Field, Test
 from sponda.query.table import PARENT, Column, Link, Schema, Table
 from sponda.results.traits import (
     echoes,
@@ -44,6 +45,8 @@ NOUNS = {
     "arrives",
     "explains",
     "birth",
+    "making",
+    "tending",
     "sums",
     "worth",
     "pieces",
@@ -146,6 +149,13 @@ class Namer:
                     break
         yield from self._glued("".join(words_of(name)), len(words))
 
+    def initials(self, name: str) -> Iterator[int]:
+        """Where a name of several words is said by its initials, which are no word: "POs"."""
+        letters = "".join(word[0] for word in telling(name))
+        for at, token in enumerate(self._tokens if len(letters) > 1 else ()):
+            is_plain = not self._kinds[at] and (token.written[:2].isupper() or not is_word(token.text))
+            yield from [at] if token.text in (letters, f"{letters}s") and is_plain else []
+
     def _shares(self, at: int, head: str) -> bool:
         """Whether the head comes after another word that is joined to this one: "first and last names"."""
         return (
@@ -211,11 +221,13 @@ class Namer:
                 )
                 yield from (Span("table", at, at + 1, _GUESS, table.name) for at in self._persons)
             for name in table.names:
-                yield from (
-                    Span("table", *each, table.name) for each in self.matches(name, listed("envelopes", "api_words"))
-                )
+                for start, end, cost in self.matches(name, listed("envelopes", "api_words")):
+                    # "None" is too ready an answer to rest on a likeness.
+                    yield Span("table", start, end, cost + _UNSAID * (cost > 0.15 and not table.rows), table.name)
+            yield from (Span("table", at, at + 1, 0.1, table.name) for name in table.names for at in self.initials(name))
             for column in (each for each in table.columns.values() if each.name != PARENT):
                 yield from self._column(schema, table, column, own)
+                yield from self._lacking(table, column)
         yield from self._implied(schema)
         yield from self._worth(schema)
 
@@ -275,6 +287,15 @@ class Namer:
             if link:
                 yield from self._link(schema, link, name)
 
+    def _lacking(self, table: Table, column: Column) -> Iterator[Span]:
+        """ "Unassigned" has no assignee."""
+        words = [word for name in column.names[:1] for word in telling(name) if word not in listed("identifiers", "api_words")]
+        for at, token in enumerate(self._tokens if len(words) == 1 and column.kind != "flag" else ()):
+            rests = (token.text.removeprefix(each) for each in listed("opposite_prefixes") if token.text.startswith(each))
+            costs = (distance(rest, words[0], self._lang) for rest in rests if is_verb_form(rest, self._lang))
+            if any(each is not None and each <= DERIVED for each in costs) and table.has_empty(column.name):
+                yield Span("term", at, at + 1, 0.4, table.name, value=Test(Field(table.name, column.name), "empty"))
+
     def _says_only(self, start: int, end: int, words: Sequence[str], most: float = 0.3) -> bool:
         return all(
             any(self._places(word).get(at, 99) <= most for word in words) or self._joins(at) for at in range(start, end)
@@ -283,8 +304,9 @@ class Namer:
     def _link(self, schema: Schema, link: Link, name: str) -> Iterator[Span]:
         """`owner_id` gives the linked table another name, and says which of several links to it is meant."""
         words = [word for word in telling(name) if word not in listed("identifiers", "api_words")]
-        target, holder = own_words(schema.tables[link.target]), own_words(schema.tables[link.table])
-        parallel = sum((each.table, each.target) == (link.table, link.target) for each in schema.links) > 1
+        target = own_words(schema.tables[link.target])
+        parallel, owner = len(schema.twins(link)) > 1, schema.owner(link.table)
+        holder = own_words(schema.tables[owner])
         for start, end, cost in self.matches(" ".join(words), target) if words else ():
             via = frozenset({(link.table, link.column)})
             if self._says_only(start, end, target):
@@ -294,7 +316,7 @@ class Namer:
                 if self._tokens[start].text in words and self._tokens[start].text not in holder:
                     yield Span("role", start, end, -0.2, link.table, value=via)
             elif parallel and not any(echoes(schema, each) for each in schema.links if each.table == link.table):
-                yield Span("role", start, end, cost - 0.1, link.table, value=via)
+                yield Span("role", start, end, cost - 0.1, owner, value=via)
                 yield Span("table", start, end, cost + 0.1, link.target, value=via)
             else:
                 yield Span("table", start, end, cost + 0.2, link.target)

@@ -120,13 +120,14 @@ def read(text: str, schema: Schema, setting: Setting) -> Reading:
     spans = [
         *cues,
         *number_spans(tokens, lang),
-        *literal_spans(text, tokens),
+        *literal_spans(text, tokens, cues),
         *namer.spans(schema),
         *Finder(text, tokens, namer, lang).spans(schema),
         *_terms(tokens, setting),
     ]
     if any(column.is_ordered for table in schema.tables.values() for column in table.columns.values()):
         spans += period_spans(text, tokens, cues, setting.now, setting.anchor, lang)
+    spans = _values_first(spans)
     spans = _fillers_last(tokens, [span for span in spans if not _is_a_column(span, spans, schema)])
     timed = setting.timed or any(span.kind == "period" for span in spans)
     spans = _cues_last(with_verbs(tokens, spans, schema, lang, timed))
@@ -150,6 +151,15 @@ def _is_a_column(cue: Span, spans: Sequence[Span], schema: Schema) -> bool:
     own = [span for span in spans if span.end == cue.start + 1]
     columns = (schema.column(span.table, span.column) for span in own if span.kind == "col" and span.cost <= 0.45)
     return all(span.kind != "count" for span in own) and any(each.is_quantity for each in columns)
+
+
+def _values_first(spans: Sequence[Span]) -> list[Span]:
+    """A word that is a stored value is no mere synonym of a table, which would drop it: "bugs", among tickets."""
+    stored = {(each.start, each.end) for each in spans if each.kind == "value" and each.cost <= 0.3 and "flag" not in each.tags}
+    likened = (each for each in spans if each.kind == "table" and each.cost > 0.3)
+    translated = (each for each in spans if "flag" in each.tags and each.cost > 0)
+    dropped = {id(each) for each in (*likened, *translated) if (each.start, each.end) in stored}
+    return [each for each in spans if id(each) not in dropped]
 
 
 def _fillers_last(tokens: Sequence[Token], spans: Sequence[Span]) -> list[Span]:

@@ -86,7 +86,7 @@ class Finder:
     def spans(self, schema: Schema) -> Iterator[Span]:
         found: list[Span] = []
         for table in schema.tables.values():
-            for column in table.columns.values():
+            for column in (each for each in table.columns.values() if each.names):
                 if flags := sides(table, column):
                     found += self._flags(table, column, *flags)
                 # A link's values are found where they are a key.

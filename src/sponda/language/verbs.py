@@ -9,10 +9,10 @@ from sponda.lang.likeness import DERIVED, SYNONYM, distance, states
 from sponda.language.cues import kinds_before, meanings_at
 from sponda.language.spans import Span, Token
 from sponda.query.table import Schema
-from sponda.results.traits import event_words, is_year, time_cost
+from sponda.results.traits import event_words, is_year, players, time_cost
 
 _NOUN_LEADS = {"of", "count", "each", "ask"}
-_AS_A_NOUN, _SPENT = 1.3, 0.5
+_AS_A_NOUN, _SPENT, _FORM = 1.3, 0.5, 0.15
 
 
 def with_verbs(tokens: Sequence[Token], spans: Sequence[Span], schema: Schema, lang: str, timed: bool) -> list[Span]:
@@ -26,7 +26,7 @@ def with_verbs(tokens: Sequence[Token], spans: Sequence[Span], schema: Schema, l
         if "undone" in kinds_before(tokens, at + 1, lang) and token.text in infinitives(token.text, lang)
     }
     born = {each.start for each in births}
-    kept = [*events, *births, *(Span("not", at, at + 1) for at in undone)]
+    kept = [*events, *births, *_parts_played(tokens, births, schema, lang), *(Span("not", at, at + 1) for at in undone)]
     for span in (each for each in spans if each.start not in undone or each.end > each.start + 1):
         single = span.end == span.start + 1
         if span.kind == "value" and single and "flag" not in span.tags:
@@ -87,8 +87,27 @@ def _births(tokens: Sequence[Token], spans: Sequence[Span], lang: str, timed: bo
             )
             stored = any(each.kind == "value" and each.start == at and "absent" not in each.tags for each in spans)
             dated = timed and "adverb" not in before and (not stored or not dates.isdisjoint((end, end + 1)))
-            if _acts(tokens, at, lang) or (is_verb and (dated or transitive)):
+            # "Opened" is not how "open" is said of a row.
+            other = any(each.kind == "value" and each.start == at and 0 < each.cost <= _FORM for each in spans)
+            if _acts(tokens, at, lang) or (is_verb and (dated or transitive or other)):
                 yield Span("filler", at, end, 0.4, tags=frozenset({"relation", "birth"}))
+
+
+def _parts_played(tokens: Sequence[Token], births: Sequence[Span], schema: Schema, lang: str) -> Iterator[Span]:
+    """Where rows name several people, a verb says which is meant: whoever made the row, or whoever has it in hand."""
+    said = [
+        (kind, at, end)
+        for at in range(len(tokens))
+        for end, found in meanings_at(tokens, at, lang)
+        for kind in {each.kind for each in found} & {"making", "tending"}
+    ]
+    said += [("making", each.start, each.end) for each in births]
+    for kind, start, end in said:
+        for table in (each for each in schema.tables.values() if schema.owner(each.name) == each.name):
+            makers, keepers = players(schema, table, "makers"), players(schema, table, "keepers")
+            if makers and keepers:
+                via = makers if kind == "making" else keepers
+                yield Span("role", start, end, 0, table.name, value=via, tags=frozenset({"relation"}))
 
 
 def _is_a_noun(tokens: Sequence[Token], at: int, spans: Sequence[Span], lang: str) -> bool:

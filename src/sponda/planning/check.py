@@ -178,19 +178,25 @@ class _Held:
             case "table":
                 return span.table in self.tables and (not value or bool(value & self.links))
             case "col":
+                members = self.schema.members(span.table, span.column)
                 whole = any(
                     not each.column and each.table == span.table for each in query.show if isinstance(each, Field)
                 )
                 return (
                     whole
                     or self.schema.origin(span.table, span.column) in self.places
-                    or (span.table, span.column) in self.links
+                    or not {(span.table, span.column), members}.isdisjoint({*self.links, *self.places})
                 )
             case "event":
                 return span.table in self.tables
             case "role":
                 return bool(value & (self.links | {(each.table, each.column) for each in self.fields}))
-            case "value" | "literal" | "period" | "term":
+            case "term":
+                return any(each.operator == own.operator for own in parts(value, Test) for each in self.tests) and (
+                    any(self.says(span, test, each) for test in self.tests for each in self.constants(test) or [None])
+                    or not any(map(self.constants, parts(value, Test)))
+                )
+            case "value" | "literal" | "period":
                 return any(self.says(span, test, each) for test in self.tests for each in self.constants(test))
             case "number":
                 some = value.number == 1 and (any(parts(query, Has)) or bool(self.steps))
@@ -440,7 +446,7 @@ class _Founded:
         for tag in ("from", "to"):
             named |= ends_of(schema, tag == "to") if any(tag in span.tags for span in self._spans) else frozenset()
         for link in (each for each in schema.links if (each.table, each.column) in used - named):
-            twins = [each for each in schema.links if (each.table, each.target) == (link.table, link.target)]
+            twins = schema.twins(link)
             if (
                 len(twins) > 1
                 and not any(echoes(schema, each) for each in twins)

@@ -134,6 +134,6 @@ def _fill_in(made: Outline, attempt: Attempt, root: str) -> None:
 
 def _count_groups(made: Outline) -> None:
     """ "Tickets per status" counts them."""
-    kinds = all(each.kind == "col" for each in made.groups)
+    kinds = all(each.kind == "col" or (made.subject and each.table != made.subject.table) for each in made.groups)
     if made.groups and made.subject and kinds and not (made.shown or made.figures or made.order or made.lists):
         made.figures.append(figure("count", made.subject))

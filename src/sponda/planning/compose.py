@@ -24,7 +24,7 @@ from sponda.query.query import (
     field_of,
     parts,
 )
-from sponda.query.table import ROW, Path, Step, detour, to_one
+from sponda.query.table import ROW, Path, Step, to_one
 from sponda.results.traits import echoes, is_named
 
 _STEP = 0.15
@@ -68,7 +68,7 @@ class Composer:
                 named = {each.table for each in self._outline.selecting}
                 paths = [path for path in paths if all(step.end in named for step in path[:-1])] or paths
         known = {step for path in self._taken.values() for step in path}
-        return self._attempt.choose(paths, lambda path: _STEP * (detour(path) - sum(step in known for step in path)))
+        return self._attempt.choose(paths, lambda path: _STEP * (schema.detour(path) - sum(step in known for step in path)))
 
     def field(self, piece: Piece) -> Field:
         return Field(

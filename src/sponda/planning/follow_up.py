@@ -26,6 +26,7 @@ from sponda.query.query import (
     is_figure,
     negated,
     parts,
+    tidied,
 )
 from sponda.query.table import ROW, Schema, to_one
 from sponda.results.traits import amounts, sums_of_money
@@ -78,6 +79,7 @@ def edited(pieces: Pieces, outline: Outline, attempt: Attempt) -> Query:
     own = Composer(outline, attempt, before.table).query(
         before.groups or (values if len(values) == len(before.show) else ())
     )
+    own = tidied(own)
     if own.groups and own.groups == before.groups and not outline.groups and not outline.shown:
         own = replace(own, show=(), groups=())
     # What made "the next" lie ahead does not hold for "the last".

@@ -23,7 +23,7 @@ _MISPLACED = 0.6
 def phrases(spans: Sequence[Span], attempt: Attempt, inner: Callable[[Pieces], Query]) -> Pieces:
     pieces = _qualified(_with_roles(_said_once(_pieces(spans, attempt), attempt), attempt), attempt)
     pieces = value_tests(directions(pieces, attempt), attempt)
-    pieces = events(bounds(_inclusions(pieces, attempt), attempt), attempt)
+    pieces = events(bounds(_inclusions(_kinds(pieces, attempt), attempt), attempt), attempt)
     pieces = counts(statistics(tops(grains(pieces, attempt), attempt), attempt), attempt)
     pieces = same_tests(bound_tests(pieces, attempt), attempt, inner)
     return nested_tests(pieces, attempt, inner)
@@ -76,7 +76,9 @@ def _pieces(spans: Sequence[Span], attempt: Attempt) -> Pieces:
                 for each in attempt.reading.starting[pieces[-1].at[0]]
             )
         )
-        if span.kind in ("number", "value") and "than" in lead and compares:
+        # Where one word is both "than" and "of", a thing of another kind can only be where the best one is.
+        where = span.kind == "value" and "of" in lead and bool(pieces) and pieces[-1].table not in ("", span.table)
+        if span.kind in ("number", "value") and "than" in lead and (pieces[-1].kind == "cmp" if where else compares):
             raise Unfit
         if span.kind == "others":
             pieces.append(piece.becomes("not"))
@@ -127,6 +129,33 @@ def _said_once(pieces: Pieces, attempt: Attempt) -> Pieces:
         at = pieces.index(extra)
         pieces = [*pieces[: at - (pieces[at - 1].kind == "comma")], *pieces[at + 1 :]]
     return pieces
+
+
+def _kinds(pieces: Pieces, attempt: Attempt) -> Pieces:
+    """ "How many bugs" are the rows that have such a tag, and "by tag" is by each of a row's tags."""
+    schema = attempt.schema
+
+    def rows(cue: Pieces, tests: Pieces) -> Pieces | None:
+        owners = {schema.owner(each.table) for each in tests if schema.owner(each.table) != each.table}
+        named = any(each.table in owners and not each.lead for each in of_kind(pieces, "table"))
+        return [*cue, *tests, Piece("table", owners.pop())] if len(owners) == 1 and not named else None
+
+    def run_of(cue: Pieces, tests: Pieces) -> Pieces | None:
+        own = next((at for at, each in enumerate(tests) if at and each.lead), len(tests))
+        return (made := rows(cue, tests[:own])) and [*made, *tests[own:]]
+
+    def member(piece: Piece, last: Piece) -> Piece:
+        spread = last.kind in ("each", "common") or "by" in piece.lead or ("ask" in piece.lead and ranks)
+        if piece.kind != "col" or not (spread or (last.kind in ("count", "distinct") and not of_kind(pieces, "table"))):
+            return piece
+        table, column = schema.members(piece.table, piece.column)
+        return replace(piece, table=table, column=column)
+
+    ranks = bool(of_kind(pieces, "most", "common"))
+    pieces = rewrite(pieces, "(count|share|most|best) (test+)", run_of)
+    if not of_kind(pieces, "count", "share", "most", "best") and not attempt.before:
+        pieces = rewrite(pieces, "^ () (test+)", run_of)
+    return [member(each, pieces[at - 1] if at else Piece("")) for at, each in enumerate(pieces)]
 
 
 def _inclusions(pieces: Pieces, attempt: Attempt) -> Pieces:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sponda.query.query import Field, Has, Measure, Not, Query, field_of, is_figure, parts, paths
+from sponda.query.query import Field, Has, Measure, Not, Query, Test, field_of, is_figure, parts, paths
 from sponda.query.run import run
 from sponda.query.table import Schema
 
@@ -45,6 +45,13 @@ def with_names(query: Query, schema: Schema) -> Query:
     return replace(
         query, show=(*(Field(table.name, name) for name in table.title or filter(None, [table.key])), *query.show)
     )
+
+
+def without_nobody(query: Query, schema: Schema) -> Query:
+    """The rows that have no value for what is ranked are no group: "nobody" does not have the most."""
+    lacking = [each for each in query.groups if each.column and schema.tables[each.table].has_empty(each.column)]
+    known = (Not(Test(each, "empty")) for each in (replace(one, grain="") for one in lacking))
+    return replace(query, where=(*query.where, *known)) if query.top and lacking else query
 
 
 def tables_in(query: Query) -> set[str]:

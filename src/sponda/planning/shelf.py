@@ -74,6 +74,7 @@ class Shelf:
     def _costs(self, namer: Namer, names: Collection[str]) -> dict[str, float]:
         return {
             name: min((cost for each in self._names[name] for _, _, cost in namer.matches(each)), default=9)
+            * (not any(True for each in self._names[name] for _ in namer.initials(each)))
             for name in names
         }
 

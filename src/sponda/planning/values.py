@@ -6,6 +6,7 @@ from sponda.language.values import ABSENT
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind, rewrite, tested
 from sponda.results.traits import (
     ends_of,
+    players,
 )
 
 
@@ -86,6 +87,7 @@ def value_tests(pieces: Pieces, attempt: Attempt) -> Pieces:
     pieces = rewrite(pieces, "(col) (not)? empty", emptied)
     pieces = rewrite(pieces, "empty (col)", lambda column: emptied(column, []))
     ends = ends_of(schema, True) | ends_of(schema, False)
+    ends = ends.union(*(players(schema, each, part) for each in schema.tables.values() for part in ("makers", "keepers")))
     for each in of_kind(pieces, "value"):
         place = each.table, each.column
         attempt.cost += 1.0 * bool(each.via and place in ends and place not in each.via)

@@ -138,6 +138,26 @@ class Schema:
         link = self.link_at(table, column)
         return (link.target, link.key) if link else (table, column)
 
+    def owner(self, table: str) -> str:
+        """The table whose rows hold these as a list of bare values; any other is its own."""
+        link = self.link_at(table, PARENT)
+        return link.target if link and len(self.tables[table].columns) == 2 else table
+
+    def members(self, table: str, column: str) -> Place:
+        """Where the values of a list of bare values are, one to a row; any other column is its own place."""
+        inner = f"{table}.{column}"
+        return (inner, column) if inner in self.tables and self.owner(inner) == table else (table, column)
+
+    def twins(self, link: Link) -> list[Link]:
+        """The links between the same two tables, this one included. A list of links counts as its owner's."""
+        ends = self.owner(link.table), link.target
+        return [each for each in self.links if each.column != PARENT and (self.owner(each.table), each.target) == ends]
+
+    def detour(self, path: Path) -> float:
+        """Two rows that merely share a parent are seldom what a question relates. A list's values are no step away."""
+        steps = [step for step in path if self.owner(step.link.table) != step.link.target]
+        return len(steps) + 1.5 * sum(one.up and not other.up for one, other in itertools.pairwise(steps))
+
     @cached_property
     def steps(self) -> Mapping[str, list[Step]]:
         found = defaultdict(list)
@@ -149,8 +169,8 @@ class Schema:
         """The likeliest ways from one table to another: the shortest, and those that do not go up and down again."""
         if (start, end) not in self._paths:
             found = list(self._walks((), start, end))
-            least = min(map(detour, found), default=0)
-            self._paths[start, end] = [path for path in found if detour(path) == least]
+            least = min(map(self.detour, found), default=0)
+            self._paths[start, end] = [path for path in found if self.detour(path) == least]
         return self._paths[start, end]
 
     def _walks(self, path: Path, here: str, end: str) -> Iterator[Path]:
@@ -159,9 +179,9 @@ class Schema:
         elif len(path) < _LONGEST_PATH:
             seen = {here, *(step.start for step in path)}
             for step in (step for step in self.steps.get(here, ()) if step.end not in seen):
-                yield from self._walks((*path, step), step.end, end)
+                if not (path and self._is_held(path[-1], up=True) and self._is_held(step, up=False)):
+                    yield from self._walks((*path, step), step.end, end)
 
-
-def detour(path: Path) -> float:
-    """Two rows that merely share a parent are seldom what a question relates."""
-    return len(path) + 1.5 * sum(one.up and not other.up for one, other in itertools.pairwise(path))
+    def _is_held(self, step: Step, *, up: bool) -> bool:
+        """Two listings under one parent, such as a shop's orders and its shelves, say nothing of each other."""
+        return step.up == up and step.link == self.tables[step.link.table].holder

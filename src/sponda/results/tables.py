@@ -141,7 +141,7 @@ def _title(columns: Mapping[str, Column], table: Table) -> tuple[str, ...]:
     texts = {
         name: [words_of(each) for each in column.names]
         for name, column in columns.items()
-        if column.kind == "text" and "." not in name
+        if column.kind == "text" and column.names and "." not in name
     }
     pieces = [
         name

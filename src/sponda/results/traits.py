@@ -109,6 +109,12 @@ def echoes(schema: Schema, link: Link) -> bool:
     return twin and any(forms(word, LANGUAGES[0]) & own for word in words_of(link.column))
 
 
+def players(schema: Schema, table: Table, part: str) -> frozenset[Place]:
+    """The columns that name whoever plays a part in a table's rows, such as their `makers`."""
+    named = (each for each in table.columns.values() if each.kind in ("text", "list") or each.nominal)
+    return frozenset(schema.members(table.name, each.name) for each in named if is_named(each, part))
+
+
 def columns_named(schema: Schema, kind: str) -> Iterator[Place]:
     for table in schema.tables.values():
         yield from ((table.name, each.name) for each in table.columns.values() if is_named(each, kind))

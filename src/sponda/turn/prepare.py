@@ -110,7 +110,9 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
     order = order_in(text, read, memory, setup) if setup.effects else None
     is_order = bool(order and is_an_order(order, read))
     reads = [name for name, each in setup.toolkit.tools.items() if not each.settings.writes]
-    if order and order.mood.kind == "question" and reads and is_routed_to_a_write(read):
+    speaks = order and not is_order and order.mood.kind != "prohibition" and setup.shelf
+    asks = (order and order.mood.kind == "question") or (speaks and setup.shelf and setup.shelf.named(text, read.lang))
+    if asks and reads and is_routed_to_a_write(read):
         read = interpreter.interpret(text, now, memory.earlier, reads)
     spoken = is_routed_to_a_write(read)
     voice, requests = Voice(read.lang), read.requests

@@ -16,10 +16,10 @@ from sponda.planning.code import Plan, plans
 from sponda.planning.given import given
 from sponda.planning.leaning import UNKNOWN
 from sponda.planning.result import plan_result
-from sponda.planning.sense import beyond_reach, by_unit, tables_in, with_names
+from sponda.planning.sense import beyond_reach, by_unit, tables_in, with_names, without_nobody
 from sponda.planning.setting import may_use, reading_of
 from sponda.query.query import Field, Query, Test, parts, paths
-from sponda.query.table import Schema, detour
+from sponda.query.table import Schema
 from sponda.results.artifact import Digest, Planned
 from sponda.results.tables import is_identifier, tables_of
 from sponda.turn.calls import focused
@@ -99,7 +99,7 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
 
 def _leads_further(query: Query, schema: Schema) -> bool:
     """Whether the query uses an identifier whose own table is not at hand, or a way round that one might shorten."""
-    if any(detour(path) > len(path) or len(path) > 2 for path in paths(query)):
+    if any(schema.detour(path) > min(2, len(path)) for path in paths(query)):
         return True
     used = ((each.table, each.column) for each in parts(query, Field) if each.column)
     return any(
@@ -187,7 +187,7 @@ async def _answered(turn: Turn, matter: Matter, plan: Plan, digest: Digest, *, a
         elif not (query := by_unit(query, schema)):
             turn.ask(voice.tell("ask_unit"))
         else:
-            planned = Planned(with_names(query, schema), schema, lambda: turn.seconds_left > 0, alone)
+            planned = Planned(with_names(without_nobody(query, schema), schema), schema, lambda: turn.seconds_left > 0, alone)
             explained = matter.reading.explained(plan.spans)
             return [
                 focused(turn, replace(digest, question=replace(digest.question, planned=planned), explained=explained))

@@ -9,7 +9,7 @@ from sponda.lang.lexicon import listed
 from sponda.language.mood import Mood
 from sponda.language.reading import Reading
 from sponda.planning.code import plans
-from sponda.planning.orders.effects import type_of
+from sponda.planning.orders.effects import Effect, type_of
 from sponda.planning.orders.words import Words
 from sponda.query.query import Condition, Field, Not, Query, Test, field_of
 from sponda.query.table import Table
@@ -64,9 +64,15 @@ def named_in(words: Words, mentions: Sequence[Mention]) -> Named | None:
     if not all(words.says(at, (*effect.familiar, *effect.things, *listed("identifiers", "api_words"))) for at in rest):
         return None
     points = bool(pronouns) or words.verb.pronoun
+    if effect.tool.parent and codes and effect.toolkit.tools[effect.tool.parent].is_internal(_taken(effect)):
+        return None
     if points and not (codes or used) and words.mood.context:
         return _spoken_of(words, own)
     return Named(tuple(dict.fromkeys(codes)), tuple(used), points and not (codes or used))
+
+
+def _taken(effect: Effect) -> str:
+    return effect.tool.settings.takes[effect.targets[-1]].partition(".")[2]
 
 
 def _spoken_of(words: Words, mentions: Sequence[Mention]) -> Named:
