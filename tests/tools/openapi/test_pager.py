@@ -302,3 +302,10 @@ def test_a_post_that_may_write_is_sent_once_and_its_page_is_partial(serve, calle
     server = serve(found)
     assert caller(server, posting(), method="post")({"text": "late"}).total == 25
     assert [json.loads(each.body) for each in server.seen] == [{"text": "late"}]
+
+
+def test_a_question_counts_every_page_of_a_search(serve, tools, agent):
+    operation = posting(operationId="search_parcels", summary="Search for parcels.")
+    operation["requestBody"]["content"]["application/json"]["schema"]["required"] = ["text"]
+    made = tools({"/parcels": {"post": operation}}, base_url=serve(found).url)
+    assert "25" in agent(made.values()).ask("How many parcels match fragile?").text
