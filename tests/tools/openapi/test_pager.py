@@ -308,4 +308,5 @@ def test_a_question_counts_every_page_of_a_search(serve, tools, agent):
     operation = posting(operationId="search_parcels", summary="Search for parcels.")
     operation["requestBody"]["content"]["application/json"]["schema"]["required"] = ["text"]
     made = tools({"/parcels": {"post": operation}}, base_url=serve(found).url)
-    assert "25" in agent(made.values()).ask("How many parcels match fragile?").text
+    script = [("search_parcels", {"text": "fragile"}), ("answer", {})]
+    assert "25" in agent(made.values(), *script).ask("How many parcels match fragile?").text

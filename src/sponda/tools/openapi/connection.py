@@ -70,7 +70,7 @@ class Connection:
     async def _patiently(self, request: httpx.Request) -> httpx.Response:
         """Waiting here, and not around the call, keeps the pages that were already read."""
         response, left = await self._exchange(request), float(LONGEST_WAIT)
-        for _ in range(_MOST_WAITS if self.reads else 0):
+        for _ in range(_MOST_WAITS if self.reads and not self.before_request else 0):
             pause = retry_after(response.headers.get("retry-after", ""))
             if response.status_code not in _BUSY or pause is None or (left := left - pause) < 0:
                 break

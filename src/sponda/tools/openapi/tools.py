@@ -41,7 +41,8 @@ def openapi_tools(
     """Reads the document and nothing else: the API's address and credentials are needed only by a call.
 
     `name` ends the names of its own variables, as in `SPONDA_API_TOKEN_SHOP`.
-    `before_request` is awaited before each HTTP request, pages and redirects included.
+    `before_request` is awaited before each HTTP request, pages and redirects included. Whoever sets the pace with it
+    also does the waiting after a 429.
     """
     copy = source.local_copy
     location = copy if copy and ((folder or Path()) / copy).is_file() else source.openapi
