@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 
 Now = datetime | Callable[[], datetime] | None
 """A fixed moment, a function that tells the time, or None for the local time."""
@@ -14,6 +14,14 @@ class Period:
 
     start: datetime
     end: datetime
+
+
+def instant(moment: datetime) -> float:
+    """Unix time, which orders moments where the wall clock does not. One with no zone is local."""
+    try:
+        return moment.timestamp()
+    except (OSError, OverflowError, ValueError):
+        return moment.replace(tzinfo=UTC).timestamp()
 
 
 def clock(now: Now) -> Callable[[], datetime]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from rapidfuzz import process
 
+from sponda.answers.over_time import remarks, run_over_time
 from sponda.answers.readback import Readback
 from sponda.query.cells import stored
 from sponda.query.query import Field, Measure, Operand, Query, Test, field_of, parts
@@ -15,6 +16,7 @@ from sponda.query.table import PARENT, Table
 from sponda.results.analyse import enriched, facts_of, unit_of
 from sponda.results.artifact import Digest, Fact, Planned, Row
 from sponda.results.content import columns
+from sponda.results.course import Course
 from sponda.results.kept import is_kept
 from sponda.results.rows import known
 from sponda.results.tables import is_identifier
@@ -35,6 +37,7 @@ class Showing:
         self._words = Readback(planned.schema, digest.toolkit, self._voice)
         self._table = planned.schema.tables[planned.query.table]
         self._is_series = digest.artifact.shape == "measurements"
+        self._course = Course(replace(digest, question=replace(digest.question, planned=planned)))
         self._is_own = self._table.name == digest.tool.name
 
     def digest(self) -> Digest:
@@ -42,12 +45,13 @@ class Showing:
         if self._is_own and self._wants_facts():
             made = self._with_facts()
         else:
-            result = run(query, self._schema, self._planned.alive)
+            result = run_over_time(self._course, self._planned)
             if query.counted:
                 made = replace(self._digest, facts=(self._count(len(result.rows), query),), rows=())
             else:
                 made = self._with_figures(result) if query.is_summary else self._with_rows(result)
-        return replace(made, query=query, notes=(*made.notes, *self._absences()))
+        said = dict.fromkeys(remarks(self._course, query))
+        return replace(made, query=query, notes=(*made.notes, *said, *self._absences()))
 
     def _wants_facts(self) -> bool:
         """Whether it is answered by what `analyse` computes: a series' facts, each with its time, or an enricher's."""
@@ -79,7 +83,7 @@ class Showing:
         digest, rows = self._digest, self._selected()
         facts = digest.artifact.facts
         if len(rows) < len(self._table.rows):
-            facts = (*facts_of(digest, rows, digest.artifact.shape), *enriched(digest, rows))
+            facts = (*facts_of(self._course.digest, rows, digest.artifact.shape), *enriched(digest, rows))
         wanted = [each for each in self._query.show if isinstance(each, Measure)]
         chosen = [fact for each in wanted for fact in facts if _gives(fact, each)]
         listed = rows if Field(self._table.name) in self._query.show else ()

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from sponda.lang.words import Word, fact_names, spaced
+from sponda.lang.words import Word, fact_names, spaced, word_class
 from sponda.language.reading import Reading
 from sponda.query.query import Field, Measure, Operand
 from sponda.query.table import ROW, Table
 from sponda.results.artifact import Digest
+from sponda.results.course import Course
 from sponda.results.rows import fields_of
 from sponda.results.states import state_of
 from sponda.results.statistics import STATISTICS
@@ -111,8 +112,17 @@ class Series:
                 return self._of(["time_off" if off or facts_named(question.words, ["time_off"]) else "time_on"], fields)
         return self._of(list(dict.fromkeys([*(said or ["starts"]), "time_off" if off else "time_on"])), fields)
 
+    def _wants_increase(self) -> bool:
+        """Of a counter, "how much" and "how many" ask what it gained. Only its own word asks what it shows."""
+        reading = any(word.text in word_class("readings") for word in self.digest.question.words)
+        return not reading and self._kind(count="total", field="total") in ("total", "summary")
+
     def _measurements(self) -> list[Operand] | None:
         digest, columns, kind = self.digest, self.table.columns, self._kind()
+        course = Course(digest)
+        counters = [name for name in self._named or self._quantities if course.is_counter(name)]
+        if counters and set(self._said) <= {"total"} and (self._said or self._wants_increase()):
+            return self._of(["total"], counters)
         summable = [name for name in self._quantities if columns[name].additive]
         counts = [name for name in summable if not columns[name].unit] if kind == "count" else []
         fields = (

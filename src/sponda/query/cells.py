@@ -3,12 +3,12 @@
 import math
 import unicodedata
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
+from sponda.period import instant
 from sponda.query.table import Kind
 
-_EPOCH = datetime(1970, 1, 1)
 _LARGEST = 2**63
 
 
@@ -17,7 +17,7 @@ def stored(value: Any, kind: Kind | None = None) -> Any:
     if value is None or value == ():
         return None
     if isinstance(value, datetime):
-        return (value - (_EPOCH.replace(tzinfo=UTC) if value.tzinfo else _EPOCH)).total_seconds()
+        return instant(value)
     if isinstance(value, timedelta):
         return value.total_seconds()
     if kind in ("number", "time", "length"):

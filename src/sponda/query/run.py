@@ -133,6 +133,8 @@ def _reader(operand: Operand, schema: Schema) -> Callable[[Any, Any], Any]:
     if kind == "length":
         return lambda value, _: None if value is None else timedelta(seconds=value)
     if kind in ("time", "text"):
-        originals = {stored(each, kind): each for each in reversed(table.values(field.column))}
+        # The two times of a repeated hour are equal, and so are one among a column's different values.
+        cells = (row.get(field.column) for row in reversed(table.rows))
+        originals = {stored(each, kind): each for each in cells if not isinstance(each, tuple)}
         return lambda value, _: originals.get(value)
     return lambda value, _: value

@@ -10,6 +10,7 @@ from typing import Any
 from sponda.errors import SpondaError
 from sponda.results import statistics
 from sponda.results.artifact import Digest, Fact, Row, Shape, thawed
+from sponda.results.course import Course
 from sponda.results.rows import fields_of, known, number_fields, text_fields, time_field
 from sponda.tools.redaction import redacted
 
@@ -52,14 +53,16 @@ def shape_of(digest: Digest, rows: Sequence[Row]) -> Shape:
 
 
 def facts_of(digest: Digest, rows: Sequence[Row], shape: Shape) -> Iterator[Fact]:
-    when = time_field(rows)
+    """`rows` are the artifact's, or some of them."""
+    when, course = time_field(rows), Course(digest)
+    # A state may hold through a period that has no row.
+    telling = digest.artifact.rows if shape == "on_off" else rows
     yield Fact("count", len(rows))
-    for name in quantities(digest, rows):
-        if when and shape != "records" and _is_on_off(digest, rows, name):
-            yield from statistics.on_off(rows, name, when)
-        for fact in statistics.measurements(rows, name, when, unit_of(digest, name)):
-            if fact.name != "total" or digest.toolkit.about(name).additive is not False:
-                yield fact
+    for name in quantities(digest, telling):
+        if course.when and shape != "records" and _is_on_off(digest, telling, name):
+            yield from course.switching(name, rows)
+        plain = statistics.measurements(rows, name, when, unit_of(digest, name))
+        yield from filter(None, (course.corrected(fact, rows) for fact in plain))
     if shape == "records":
         for name in text_fields(rows):
             yield from statistics.categories(rows, name)
@@ -126,8 +129,7 @@ def analyse(digest: Digest) -> Digest:
         rows = tuple(_timed(row, fields, digest.question.now) for row in rows)
     shape = shape_of(digest, rows)
     own = enriched(digest)
+    digest = replace(digest, artifact=replace(digest.artifact, rows=rows, shape=shape), rows=rows)
     overridden = {fact.name for fact in own}
     facts = (*(fact for fact in facts_of(digest, rows, shape) if fact.name not in overridden), *own)
-    return replace(
-        digest, artifact=replace(digest.artifact, rows=rows, shape=shape, facts=facts), rows=rows, facts=facts
-    )
+    return replace(digest, artifact=replace(digest.artifact, facts=facts), facts=facts)

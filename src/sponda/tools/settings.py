@@ -61,6 +61,7 @@ class FieldSettings(Settings):
     divisor: int = Field(default=1, gt=0)
     unit_field: str | None = None
     additive: bool | None = None
+    cumulative: bool | None = None
     text: bool = False
     missing: tuple[str, ...] = ()
     date_format: str | None = None

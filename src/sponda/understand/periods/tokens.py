@@ -65,6 +65,8 @@ def mark(tokens: list[Token], language: Lexicon, *, foreign: bool = False) -> li
     _drop_idioms(edges)
     _drop_other_numbers(edges)
     _drop_compared_ranges(edges)
+    if not foreign:
+        _settle_months(edges)
     for position, found in enumerate(edges):
         if foreign:
             found[:] = [edge for edge in found if edge.symbol not in _SHARED_WITH_OTHER_LANGUAGES]
@@ -129,6 +131,29 @@ def _drop_other_numbers(edges: list[list[Edge]]) -> None:
 def _leading_to(positions: set[int], symbol: str, edges: list[list[Edge]]) -> set[int]:
     """Where a `symbol` starts that ends at one of `positions`."""
     return {start for start, found in enumerate(edges) for e in found if e.symbol == symbol and e.end in positions}
+
+
+def _settle_months(edges: list[list[Edge]]) -> None:
+    """After its day, a doubtful name is a month at either end of a range or before an hour: "28 Dec. - 3 Jan"."""
+
+    def after(positions: set[int], *symbols: str) -> set[int]:
+        return {edge.end for at in positions for edge in edges[at] if edge.symbol in symbols}
+
+    days = after(set(range(len(edges))), "NUMBER", "ORDINAL", "ORDINAL_ENDING")
+    closing: set[int] = set()
+    for at in sorted(days | after(days, "OF")):
+        for month in [edge for edge in edges[at] if edge.symbol in _MONTHS]:
+            dotted = {month.end} | after({month.end}, "DOT")
+            linked = after(dotted, "DASH", "UP_TO")
+            linked |= after(linked, "THE", "WEEKDAY", "DOUBTFUL_WEEKDAY")
+            day = after(linked, "NUMBER", "ORDINAL")
+            day |= after(day, "ORDINAL_ENDING")
+            closing |= (day := day | after(day, "OF"))
+            dashed = after(after(dotted, "DASH"), "NUMBER")
+            if dashed or after(day, *_MONTHS) or after(linked, "NEAR_DAY", "NOW", *_MONTHS):
+                edges[at].append(Edge("MONTH", max(dotted), month.value))
+            elif at in closing or after({month.end}, "TIME") or after(after({month.end}, "NUMBER"), "AM", "PM"):
+                edges[at].append(month._replace(symbol="MONTH"))
 
 
 def _drop_compared_ranges(edges: list[list[Edge]]) -> None:

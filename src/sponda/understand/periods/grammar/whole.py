@@ -10,6 +10,31 @@ same("phrase", "IN|OF|ON|FOR|FROM phrase", cost=3)
 # These count only beside another phrase: "10 and 11 February", "this week and the one before".
 same("linked", "day|part|month|year|weekday")
 
+constant("shift", True, "LAST|LATEST|NEXT|PREVIOUS|FOLLOWING")
+constant("counted", True, "duration|one_unit|UNITS|date|weekday|month")
+
+# Where the words beside a period move it or cut it, reading the period alone would give the wrong dates.
+constant(
+    "phrase",
+    UNREAD,
+    "THE? shift DASH? shift shift? counted",
+    "THE? counted LAST_AFTER|NEXT_AFTER|PREVIOUS LAST_AFTER|NEXT_AFTER|PREVIOUS",
+    "duration AGO AGO",
+    "THE? FURTHER counted",
+    "THE? shift|THIS count? QUALIFIER UNIT|UNITS",
+    "count QUALIFIER UNIT|UNITS AGO",
+    "THE? PORTION THE? phrase PAUSE",
+    "phrase PLUS_OR_MINUS|DASH duration STOP",
+    "ONE WEEK_LABEL ON weekday",
+    "WEEKDAY WEEK_LABEL PAUSE",
+    "phrase NUMBER HOUR_LETTER NUMBER",
+    "phrase DASH|UP_TO phrase",
+    "phrase DASH|UP_TO THE? NUMBER OF? MONTH",
+    "FROM bound TO PAUSE",
+    "FROM bound TO DAY_ARTICLE? NUMBER PAUSE",
+    cost=50,
+)
+
 constant(
     "phrase",
     UNREAD,
