@@ -9,7 +9,7 @@ from typing import Any
 
 from sponda.results.artifact import Digest, Row
 from sponda.results.rows import fields_of
-from sponda.results.states import switched
+from sponda.results.states import switched, tells_states
 from sponda.tools.moments import is_placeholder, on_clock, read_iso, read_moment
 from sponda.tools.settings import FieldSettings
 
@@ -87,7 +87,7 @@ def cleaned(rows: Sequence[Row], digest: Digest) -> tuple[Row, ...]:
         columns[target] = _column(values, toolkit.about(target), digest.question.now)
         if (divisor := toolkit.about(target).divisor) > 1:
             columns[target] = [each / divisor if isinstance(each, int | float) else each for each in columns[target]]
-        if "on_off" in digest.tool.settings.shapes:
+        if tells_states(digest.tool, len(names)):
             columns[target] = switched(columns[target])
     return tuple(MappingProxyType({name: cells[at] for name, cells in columns.items()}) for at in range(len(rows)))
 

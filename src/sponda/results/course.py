@@ -29,8 +29,7 @@ def _only_rises(values: Sequence[float], *, named: bool) -> bool:
     """But for a few resets. Unless its own name says that it counts, each must lose most of the value."""
     falls = [(before, after) for before, after in pairwise(values) if after < _CORRECTION * before]
     steep = named or all(after < before / 2 for before, after in falls)
-    few = len(falls) <= (len(values) if named else len(values) - 1) // 3
-    return len(values) > 1 and min(values) >= 0 and few and steep
+    return len(values) > 1 and min(values) >= 0 and len(falls) <= len(values) // 3 and steep
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,8 @@ class Course:
         periods += [
             Period(*each.value)
             for each in (question.planned.query.where if question.planned else ())
-            if isinstance(each, Test) and (each.operand, each.operator) == (Field(digest.tool.name, self.when), "during")
+            if isinstance(each, Test)
+            and (each.operand, each.operator) == (Field(digest.tool.name, self.when), "during")
         ]
         if not (found := list(filter(None, periods))):
             return None
@@ -124,7 +124,10 @@ class Course:
         if not (named or (implied and not self._says(gauges, name))) or (about.additive and not named):
             return False
         series = [values for each in self._tracks if len(values := known(each.rows, name)) > 1]
-        return bool(series) and all(_only_rises(values, named=named) for values in series)
+        # A value that never moves may as well be the same amount for each hour.
+        said = named or (self._says(word_class("counters")) and self._says(word_class("readings")))
+        moves = any(len(set(values)) > (0 if said else 1) for values in series)
+        return moves and all(_only_rises(values, named=named) for values in series)
 
     def might_be_counter(self, name: str) -> bool:
         """Whether the values never fall, though nothing says that they count."""
@@ -170,7 +173,9 @@ class Course:
             return None
         if fact.name == "mean" and (weights := self.weights(name)):
             line, chosen = self.line, set(map(id, rows))
-            if all(id(row) in chosen for row, at in zip(line.rows, line.times, strict=True) if line.start <= at < line.end):
+            if all(
+                id(row) in chosen for row, at in zip(line.rows, line.times, strict=True) if line.start <= at < line.end
+            ):
                 rows = line.rows
             held = [(row[name], weights.get(id(row), 0)) for row in rows if row.get(name) is not None]
             if whole := math.fsum(length for _, length in held):

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from sponda.lang.words import spaced, split, word_class
+from sponda.tools.tool import Tool
 
 
 @lru_cache(maxsize=1024)
@@ -13,6 +14,14 @@ def state_of(text: str) -> int | None:
     if words & word_class("switched_off"):
         return 0
     return int(not words & word_class("negations")) if words & word_class("switched_on") else None
+
+
+def tells_states(tool: Tool, fields: int) -> bool:
+    """As declared, or where a period's rows hold one field beside their time, and the summary names both states."""
+    if "on_off" in tool.settings.shapes:
+        return True
+    named = {state_of(word.text) for word in split(tool.summary)} if fields == 2 else set()
+    return {0, 1} <= named and bool(tool.period) and not tool.settings.noun and not tool.settings.shapes
 
 
 def switched(values: list[Any]) -> list[Any]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from sponda.answers.readback import Readback
 from sponda.language.reading import Reading
+from sponda.language.unread import unread_time
 from sponda.planning.check import Verdict, check
 from sponda.planning.code import Plan
 from sponda.planning.pieces import Unfit
@@ -152,6 +153,9 @@ async def decide(
     if len(plans) > 1 and not (model and any(each.guesses for each in plans)):
         turn.ask(_offer(turn, matter, voice.tell("ask_readings"), plans))
         return None
+    if not plans and (unread := unread_time(matter.reading, lastly=False)):
+        turn.ask(voice.say("ask_unread", text=unread))
+        return None
     rest = await asyncio.to_thread(without_unknown, matter)
     if rest and worded(turn, matter, rest[0].query) == chosen:
         return rest[0]
@@ -163,6 +167,8 @@ async def decide(
         turn.note("left over", ", ".join(unknown))
     if offered := [*plans, *filter(None, [plan])]:
         turn.ask(_offer(turn, matter, voice.tell("ask_readings" if offered[1:] else "ask_confirm"), offered))
+    elif unread := unread_time(matter.reading, lastly=True):
+        turn.ask(voice.say("ask_unread", text=unread))
     elif rest:
         turn.ask(_offer(turn, matter, voice.tell("ask_without", words=voice.quoted(unknown)), rest))
     elif unknown and model:
