@@ -123,6 +123,9 @@ class Series:
         counters = [name for name in self._named or self._quantities if course.is_counter(name)]
         if counters and set(self._said) <= {"total"} and (self._said or self._wants_increase()):
             return self._of(["total"], counters)
+        if counters and "total" in self._said:
+            # "The highest total" is no reading of the counter.
+            return None
         summable = [name for name in self._quantities if columns[name].additive]
         counts = [name for name in summable if not columns[name].unit] if kind == "count" else []
         fields = (

@@ -137,7 +137,7 @@ class Course:
 
     def increases(self, name: str) -> dict[int, float]:
         """What a counter gains after each row, where that reading and the next are within the period."""
-        found = {}
+        found: dict[int, float] = {}
         for line in self._tracks:
             timed = zip(line.rows, line.times, strict=True)
             read = [row for row, at in timed if row.get(name) is not None and line.start <= at <= line.end]
