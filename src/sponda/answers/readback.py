@@ -103,7 +103,9 @@ class Readback:
             case Not():
                 return self.condition(condition.condition, not denied)
             case Has() if isinstance(test := condition.where, Test) and self._is_a_member(condition.path, test):
-                return self._equality(replace(test, operand=replace(field_of(test.operand), path=condition.path)), denied)
+                return self._equality(
+                    replace(test, operand=replace(field_of(test.operand), path=condition.path)), denied
+                )
             case Has():
                 text = tell("lacks" if denied else "has", noun=self._reached(condition.path, not condition.path[-1].up))
                 return f"{text} ({self.condition(condition.where)})" if condition.where else text

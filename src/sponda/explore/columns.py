@@ -42,10 +42,15 @@ def _source(records: Sequence[Json], branches: Sequence[Branch]) -> Branch | Non
     """The listing that these records are rows of."""
     own = set(_fields(records))
     for branch in (each for each in branches if not each.view and len(own & each.fields) >= _MOSTLY * len(own)):
-        keys = [name for name in _fields(records) if name in branch.fields and only(name, "identifiers", "names", "handles")]
+        keys = [
+            name for name in _fields(records) if name in branch.fields and only(name, "identifiers", "names", "handles")
+        ]
         rows = {repr(row.get(keys[0])): row for row in branch.rows} if keys else {}
         # A copy may leave a field out, but a number alone fits any listing.
-        same = (sum(each.get(key) == rows.get(repr(each.get(keys[0])), {}).get(key, ...) for key in keys) for each in records)
+        same = (
+            sum(each.get(key) == rows.get(repr(each.get(keys[0])), {}).get(key, ...) for key in keys)
+            for each in records
+        )
         if keys and sum(each >= min(2, len(keys)) for each in same) >= _MOSTLY * len(records):
             return branch
     return None

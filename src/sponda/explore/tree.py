@@ -73,7 +73,12 @@ class _Level:
         """What has many operations beneath it is what the API is about."""
         path, last = blank(probe.operation.path), subjects(probe.operation.path.rpartition("}")[2])[-1:]
         beneath = sum(f"/{word}/{{}}" in each for each, _ in self._paths for word in last)
-        return has(path.rpartition("/")[0], "oneself") and "{" not in path, not self._is_home(probe), -beneath, len(path)
+        return (
+            has(path.rpartition("/")[0], "oneself") and "{" not in path,
+            not self._is_home(probe),
+            -beneath,
+            len(path),
+        )
 
     def _is_home(self, probe: Probe) -> bool:
         """Whether single records are found under the listing's own path."""

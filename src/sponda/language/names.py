@@ -224,7 +224,9 @@ class Namer:
                 for start, end, cost in self.matches(name, listed("envelopes", "api_words")):
                     # "None" is too ready an answer to rest on a likeness.
                     yield Span("table", start, end, cost + _UNSAID * (cost > 0.15 and not table.rows), table.name)
-            yield from (Span("table", at, at + 1, 0.1, table.name) for name in table.names for at in self.initials(name))
+            yield from (
+                Span("table", at, at + 1, 0.1, table.name) for name in table.names for at in self.initials(name)
+            )
             for column in (each for each in table.columns.values() if each.name != PARENT):
                 yield from self._column(schema, table, column, own)
                 yield from self._lacking(table, column)
@@ -289,9 +291,16 @@ class Namer:
 
     def _lacking(self, table: Table, column: Column) -> Iterator[Span]:
         """ "Unassigned" has no assignee."""
-        words = [word for name in column.names[:1] for word in telling(name) if word not in listed("identifiers", "api_words")]
+        words = [
+            word
+            for name in column.names[:1]
+            for word in telling(name)
+            if word not in listed("identifiers", "api_words")
+        ]
         for at, token in enumerate(self._tokens if len(words) == 1 and column.kind != "flag" else ()):
-            rests = (token.text.removeprefix(each) for each in listed("opposite_prefixes") if token.text.startswith(each))
+            rests = (
+                token.text.removeprefix(each) for each in listed("opposite_prefixes") if token.text.startswith(each)
+            )
             costs = (distance(rest, words[0], self._lang) for rest in rests if is_verb_form(rest, self._lang))
             if any(each is not None and each <= DERIVED for each in costs) and table.has_empty(column.name):
                 yield Span("term", at, at + 1, 0.4, table.name, value=Test(Field(table.name, column.name), "empty"))

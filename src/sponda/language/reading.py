@@ -155,7 +155,11 @@ def _is_a_column(cue: Span, spans: Sequence[Span], schema: Schema) -> bool:
 
 def _values_first(spans: Sequence[Span]) -> list[Span]:
     """A word that is a stored value is no mere synonym of a table, which would drop it: "bugs", among tickets."""
-    stored = {(each.start, each.end) for each in spans if each.kind == "value" and each.cost <= 0.3 and "flag" not in each.tags}
+    stored = {
+        (each.start, each.end)
+        for each in spans
+        if each.kind == "value" and each.cost <= 0.3 and "flag" not in each.tags
+    }
     likened = (each for each in spans if each.kind == "table" and each.cost > 0.3)
     translated = (each for each in spans if "flag" in each.tags and each.cost > 0)
     dropped = {id(each) for each in (*likened, *translated) if (each.start, each.end) in stored}

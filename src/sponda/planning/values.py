@@ -87,7 +87,9 @@ def value_tests(pieces: Pieces, attempt: Attempt) -> Pieces:
     pieces = rewrite(pieces, "(col) (not)? empty", emptied)
     pieces = rewrite(pieces, "empty (col)", lambda column: emptied(column, []))
     ends = ends_of(schema, True) | ends_of(schema, False)
-    ends = ends.union(*(players(schema, each, part) for each in schema.tables.values() for part in ("makers", "keepers")))
+    ends = ends.union(
+        *(players(schema, each, part) for each in schema.tables.values() for part in ("makers", "keepers"))
+    )
     for each in of_kind(pieces, "value"):
         place = each.table, each.column
         attempt.cost += 1.0 * bool(each.via and place in ends and place not in each.via)

@@ -13,7 +13,7 @@ from sponda.period import Period
 from sponda.query.exact import quotient
 from sponda.results.artifact import Digest, Row
 from sponda.results.rows import fields_of
-from sponda.results.states import switched
+from sponda.results.states import switched, tells_states
 from sponda.results.two_ways import dates_in, numbers_in
 from sponda.tools.moments import is_placeholder, on_clock, read_iso, read_moment
 from sponda.tools.settings import FieldSettings
@@ -102,7 +102,7 @@ def cleaned(rows: Sequence[Row], digest: Digest) -> tuple[Row, ...]:
     for target, values in columns.items():
         if (divisor := toolkit.about(target).divisor) > 1:
             columns[target] = [quotient(each, divisor) if isinstance(each, int | float) else each for each in values]
-        if "on_off" in digest.tool.settings.shapes:
+        if tells_states(digest.tool, len(names)):
             columns[target] = switched(columns[target])
     return tuple(MappingProxyType({name: cells[at] for name, cells in columns.items()}) for at in range(len(rows)))
 

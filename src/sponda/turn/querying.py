@@ -187,7 +187,9 @@ async def _answered(turn: Turn, matter: Matter, plan: Plan, digest: Digest, *, a
         elif not (query := by_unit(query, schema)):
             turn.ask(voice.tell("ask_unit"))
         else:
-            planned = Planned(with_names(without_nobody(query, schema), schema), schema, lambda: turn.seconds_left > 0, alone)
+            planned = Planned(
+                with_names(without_nobody(query, schema), schema), schema, lambda: turn.seconds_left > 0, alone
+            )
             explained = matter.reading.explained(plan.spans)
             return [
                 focused(turn, replace(digest, question=replace(digest.question, planned=planned), explained=explained))
