@@ -11,6 +11,7 @@ OTHERS = [
     (ENGLISH, "Maple Cabin"),
     (ENGLISH, "Maple Cottage"),
     (ENGLISH, "Maple Lodge 2"),
+    (ENGLISH, "Willow Cottage 1"),
     (ENGLISH, "Maple Lodge Annex"),
     (ENGLISH, "Old Maple Lodge"),
     (ITALIAN, "baita verde"),
@@ -42,7 +43,7 @@ def ask(agent, houses):
 
 
 def called(answer):
-    return [call.arguments["house"] for call in answer.trace.calls]
+    return [call.arguments["house"] for call in answer.trace.calls if call.name == "get_bookings"]
 
 
 @pytest.mark.parametrize(("question", "name"), OTHERS)

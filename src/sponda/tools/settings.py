@@ -4,7 +4,7 @@ from datetime import timedelta
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from sponda.errors import SpondaError
 
@@ -64,7 +64,7 @@ class FieldSettings(Settings):
     text: bool = False
     missing: tuple[str, ...] = ()
     decimal: Literal[".", ","] | None = None
-    date_order: Literal["day", "month"] | None = None
+    date_order: Annotated[Literal["day", "month"], BeforeValidator(lambda text: str(text).lower())] | None = None
     date_format: str | None = None
 
 

@@ -176,6 +176,8 @@ class Scan:
 
     def _numbered(self, group: _Group) -> list[Mention]:
         entries = [entry for name in group.names for entry in name.entries]
+        if len(set(entries)) == 1 and self._match(group) is Match.WHOLE:
+            return []  # "Red Ducato 2" is not Red Ducato, though its code is V-2
         found = self._numbers_after(group.places, entries)
         if found and found[0].match is Match.UNKNOWN:
             # After a whole name, or a word that heads none, a number is about something else.

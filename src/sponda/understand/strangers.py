@@ -11,7 +11,7 @@ from sponda.lang.lexicon import entries, is_verb_form
 from sponda.lang.words import Word, is_common, numbered, stems, units, word_class
 from sponda.terms import likeness
 from sponda.understand.mentions import Match, Mention, nearest
-from sponda.understand.names import Names, Parts, code_parts
+from sponda.understand.names import Names, Parts, code_parts, plain
 
 _BEFORE, _AFTER = -1, 1
 _GOES_ON = re.compile(r"[.,:/-]\d|\s*[%°€$£]|[^\W\d_]{2}")  # after digits that are a figure, not a name's number
@@ -52,7 +52,10 @@ class Strangers:
         near = [word for word in mention.words if word.text not in said and any(likeness(word.text, s) for s in said)]
         if mention.match is Match.WHOLE and any(self._is_namesake(word, said) for word in near):
             return self._unknown(mention, ())
-        loose = (near and mention.match > Match.HEAD) or any(self._may_be_a_name(word) for word, _ in beside)
+        by_code = any(word.text.isdigit() and plain(word.text) not in said for word in mention.words)
+        loose = ((near or by_code) and mention.match > Match.HEAD) or any(
+            self._may_be_a_name(word) for word, _ in beside
+        )
         return replace(mention, loose=bool(loose))
 
     def _unknown(self, mention: Mention, more: Sequence[Word]) -> Mention:
