@@ -77,6 +77,12 @@ def test_one_column_of_dates_shows_the_order_of_another():
     assert dates_in(columns, dict.fromkeys(columns), None)["due"] == {"03/04/2025": datetime(2025, 3, 4)}
 
 
+def test_a_tool_answers_in_the_order_in_which_it_takes_dates(agent):
+    kit = series([{"day": "03/04/2024", "level": 8}, {"day": "05/06/2024", "level": 3}])
+    kit.configure("get_readings", date_format="%m/%d/%Y")
+    assert "4 March 2024" in agent(kit).ask("When was the highest level last year?").text
+
+
 @quick
 @given(st.lists(st.integers(-(10**8), 10**8), min_size=1), st.integers(0, 4), st.sampled_from(["", ","]), st.booleans())
 def test_a_number_is_read_as_it_was_meant_or_not_at_all(digits, decimals, grouping, comma):

@@ -170,7 +170,7 @@ def _dates(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
     elif ISO not in shared:
         form = next((each for each in shared if each[:5] in asked), shared[0])
         if _READ_UNAIDED.fullmatch(form) and len(shared) == 1:
-            yield remark(at, f"dates as {form}")
+            yield Finding((*at, "date_order"), "day", f"dates as {form}")
         else:
             evidence = f"{' and '.join(shared[:2])} both fit the values" if shared[1:] else "fits every value seen"
             yield Finding((*at, "date_format"), form, evidence, len(shared) > 1)

@@ -66,7 +66,7 @@ def _typed(columns: Mapping[str, list[Any]], digest: Digest) -> dict[str, list[A
     texts = {name: _texts(values) for name, values in columns.items()}
     undeclared = {name: each for name, each in texts.items() if not toolkit.about(name).text}
     orders = {name: toolkit.about(name).date_order for name in undeclared}
-    dates = dates_in(undeclared, orders, _period_of(texts, digest))
+    dates = dates_in(undeclared, orders, _period_of(texts, digest), digest.tool.settings.date_format or "")
     typed = dict(columns)
     for name, values in columns.items():
         if read := _reader(name, texts[name], toolkit.about(name), dates.get(name, {}), now):

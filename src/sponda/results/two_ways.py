@@ -15,6 +15,7 @@ _WRITTEN = r"[-+]?(?:0|[1-9]\d{0,37}|[1-9]\d{0,2}(?:[%s]\d{3}){1,12})(?:[%s]\d+(
 _NUMBERS = {".": re.compile(_WRITTEN % (",", ".")), ",": re.compile(_WRITTEN % (".", ","))}
 _DATE = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})(?:(?:,? |T)(\d\d?):(\d\d)(?::(\d\d))?(?: ?([aApP])[mM])?)?")
 ORDERS = ("day", "month")
+_LEADING = {"%d": "day", "%m": "month"}
 _SLACK = timedelta(days=1)  # a server may round a period out to whole days, or keep another zone
 
 Ways = dict[str, dict[str, Any]]
@@ -71,12 +72,12 @@ def numbers_in(texts: Sequence[str], mark: str | None) -> dict[str, Any]:
 
 
 def dates_in(
-    columns: Mapping[str, Sequence[str]], orders: Mapping[str, str | None], period: Period | None
+    columns: Mapping[str, Sequence[str]], orders: Mapping[str, str | None], period: Period | None, form: str = ""
 ) -> dict[str, dict[str, Any]]:
     """The dates of all a result's columns, since one that shows its order shows that of the others.
 
     So does the `period` that was asked for, where the first column falls within it in one order only.
-    `orders` are those that the toolkit gives.
+    Failing that, so does the `form` in which the tool takes dates. `orders` are those that the toolkit gives.
     """
     allowed = {name: [order] if order else ORDERS for name, order in orders.items()}
     dated = {name: ways for name, texts in columns.items() if (ways := _ways(texts, date, allowed[name]))}
@@ -85,5 +86,5 @@ def dates_in(
         start, end = period.start.replace(tzinfo=None) - _SLACK, period.end.replace(tzinfo=None) + _SLACK
         first = next(iter(dated.values()))
         shown = {way for way, values in first.items() if all(start <= each <= end for each in values.values())}
-    order = shown.pop() if len(shown) == 1 else ""
+    order = shown.pop() if len(shown) == 1 else _LEADING.get(form[:2], "")
     return {name: _settled(ways, TwoWayDate, order) for name, ways in dated.items()}
