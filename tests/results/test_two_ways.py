@@ -78,8 +78,12 @@ def test_one_column_of_dates_shows_the_order_of_another():
 
 
 def test_a_tool_answers_in_the_order_in_which_it_takes_dates(agent):
-    kit = series([{"day": "03/04/2024", "level": 8}, {"day": "05/06/2024", "level": 3}])
-    kit.configure("get_readings", date_format="%m/%d/%Y")
+    def get_levels(start: str, end: str):
+        """Level of the boiler in a period."""
+        return [{"day": "03/04/2024", "level": 8}, {"day": "05/06/2024", "level": 3}]
+
+    kit = Toolkit()
+    kit.add(get_levels, period=("start", "end"), date_format="%m/%d/%Y")
     assert "4 March 2024" in agent(kit).ask("When was the highest level last year?").text
 
 
