@@ -33,7 +33,13 @@ def _things(
     call: Call, effect: Effect, record: Mapping[str, Any], catalogues: Catalogues, voice: Voice
 ) -> Iterator[str]:
     titles = [value for name, value in record.items() if set(words_of(name)) <= listed("titles") and value]
-    for name in (each for each in effect.targets if each in call.arguments):
+    places = {effect.tool.settings.takes[name].partition(".")[0]: name for name in effect.tool.settings.takes}
+    for table, name in places.items():
+        nouns = effect.toolkit.tools[table].settings.noun
+        noun = (nouns.get(voice.lang) or next(iter(nouns.values()), (spaced(name),)))[0]
+        is_own = name == effect.targets[-1] and titles and titles[0] != call.arguments.get(name)
+        yield f"{noun} {call.arguments.get(name)}{f' ({_shown(titles[0], voice)})' if is_own else ''}"
+    for name in (each for each in effect.targets if each in call.arguments and not places):
         if (value := _named(name, call.arguments[name], effect, catalogues)) is not None:
             yield value
             continue

@@ -18,6 +18,7 @@ from sponda.results.artifact import Digest, Planned, Row
 from sponda.results.rows import fields_of
 from sponda.results.tables import schema_of, table_of, tables_of
 
+_MANY_FIELDS, _LONG = 12, 600
 _FEW_FIGURES = 2  # a record with no more is shown whole, since picking the wrong one costs more than a spare one
 
 
@@ -101,9 +102,13 @@ def _one_record(digest: Digest, reading: Reading) -> Digest:
     # Text fields are short and give the figures their context, so only other figures are left out.
     if len(numbers) > _FEW_FIGURES and named.intersection(numbers):
         row = {name: row[name] for name in row if name in named or name not in numbers}
+    is_wide = len(row) > _MANY_FIELDS or any(isinstance(each, str) and len(each) > _LONG for each in row.values())
+    row = {name: row[name] for name in row if name in named} if is_wide and named else row
     known = given(digest)
-    beyond = any(each.lost for each in known) or (
-        likeliest(digest.question.kinds) in ("mean", "other") and bool(reading.unknown or not named)
+    beyond = (
+        (is_wide and bool(reading.unknown) and not named and not digest.toolkit.groups)
+        or any(each.lost for each in known)
+        or (likeliest(digest.question.kinds) in ("mean", "other") and bool(reading.unknown or not named))
     )
     unknown = reading.unknown if not digest.toolkit.groups and not beyond else []
     notes = [voice.tell("not_understood", words=voice.quoted(unknown))] if unknown else []

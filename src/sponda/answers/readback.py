@@ -7,7 +7,7 @@ from typing import Any
 from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import listed, plural_of, singular_of, words_of
 from sponda.lang.voice import Voice
-from sponda.lang.words import spaced
+from sponda.lang.words import spaced, word_class
 from sponda.period import Period
 from sponda.query.query import All, Condition, Difference, Either, Field, Has, Not, Operand, Query, Test, field_of
 from sponda.query.sql import FUNCTIONS
@@ -29,6 +29,8 @@ class Readback:
         if pair := nouns.get(self.voice.lang) or next(iter(nouns.values()), None):
             return pair[plural]
         name = self.schema.tables[table].names[0]
+        if set(words_of(name)[-1:]) <= word_class("function"):
+            return name
         return plural_of(name, LANGUAGES[0]) if plural else singular_of(name, LANGUAGES[0])
 
     def label(self, column: str) -> str:

@@ -20,9 +20,11 @@ from sponda.results.course import Course
 from sponda.results.kept import is_kept
 from sponda.results.rows import known
 from sponda.results.tables import is_identifier
+from sponda.results.traits import is_of_people
 
 _GAPS_WORTH_SAYING = 0.1
 _MOST_LISTED, _NEAREST = 10, 3
+_FEW_FIELDS, _MANY_FIELDS, _LONG = 6, 12, 40
 _MONTHLY = {"year": "{0.year}", "month": "{month} {0.year}"}
 
 
@@ -194,6 +196,7 @@ class Showing:
             if whole
             else []
         )
+        shown = self._briefly(shown, many=len(result.rows) > 1)
         rows, names = [], dict(digest.names)
         for cells in result.rows:
             if (
@@ -234,6 +237,24 @@ class Showing:
             columns=tuple(dict.fromkeys([*shown, *extra])),
             notes=(*digest.notes, *tied),
         )
+
+    def _briefly(self, names: list[str], *, many: bool) -> list[str]:
+        """Of a wide table, what names a row, what the question used, and the first few fields that tell rows apart."""
+        table = self._table
+        most = _FEW_FIELDS if many or is_of_people(table) else _MANY_FIELDS
+        if len(names) <= _MANY_FIELDS or self._digest.tool.settings.keep or not self._planned.alone:
+            return names
+        used = {each.column for each in parts(self._query, Field) if each.table == table.name}
+
+        def rank(name: str) -> int:
+            column, values = table.columns[name], table.values(name)
+            naming = name in table.title or (column.nominal and name == names[0])
+            dull = column.kind == "flag" or column.nominal or (len(values) < 2 and column.kind != "list")
+            dull = dull or any(len(str(each)) > _LONG for each in values[:20])
+            return 0 if naming else 1 if name in used and not many else 3 if dull else 2
+
+        kept = sorted(names, key=rank)[:most]
+        return [name for name in names if name in kept]
 
     def _cells(self, operand: Operand, value: Any) -> dict[str, Any]:
         """A field of the tool's own rows keeps its name, and so its label and unit. Any other is named in words."""

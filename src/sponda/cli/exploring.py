@@ -1,5 +1,7 @@
 """`sponda explore`: a progress bar, then a short report."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -10,10 +12,14 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from sponda.cli.printable import one_line
 from sponda.cli.problems import report
+from sponda.errors import SpondaError
 from sponda.explore.caller import Caller
+from sponda.explore.overview import overview
 from sponda.explore.run import Exploration, Outcome
+from sponda.tools.file.loading import load_file
 
 _MOST_LINES = 12
+_REPEATS = re.compile(r"^\S+ (?:lists the .*|has its name)|^the .* hold these")
 
 
 def explore(out: Path, source: dict[str, Any], *, budget: int, rate: float, now: datetime | None) -> bool:
@@ -25,19 +31,33 @@ def explore(out: Path, source: dict[str, Any], *, budget: int, rate: float, now:
         caller = Caller(budget, rate, lambda count, name: bar.update(task, completed=count, description=name))
         given = {key: value for key, value in source.items() if value}
         outcome = Exploration(out, given, caller, now or datetime.now(), report).run()
-    for line in _report(out, outcome):
+    for line in _report(outcome):
         print(line)
     if outcome.problem:
         report(outcome.problem)
+    else:
+        for line in _overview(out, now):
+            print(one_line(line))
+    print(one_line(f"Wrote {out}. Try: sponda chat --toolkit {out}"))
     return not outcome.problem
 
 
-def _report(out: Path, outcome: Outcome) -> Iterator[str]:
+def _overview(out: Path, now: datetime | None) -> list[str]:
+    try:
+        return overview(load_file(out, notify=lambda _: None), now).splitlines()
+    except SpondaError as error:
+        return [f"No question was tried: {error}"]
+
+
+def _report(outcome: Outcome) -> Iterator[str]:
     survey, findings = outcome.survey, outcome.findings
     seen, writes = sum(bool(each.rows) for each in survey.reads), len(survey.probes) - len(survey.reads)
     yield f"Sampled {seen} of {len(survey.reads)} reading operations in {survey.caller.requests} requests."
     if writes:
         yield f"Writes, not called: {writes}."
+    reasons = Counter(_REPEATS.sub("another operation lists them", each) for each in survey.left.values())
+    examples = {_REPEATS.sub("another operation lists them", why): name for name, why in survey.left.items()}
+    yield from _listed("Left out", [f"{n}, such as {examples[why]}: {why}" for why, n in reasons.most_common()])
     if survey.caller.stopped:
         yield one_line(f"Stopped early: {survey.caller.stopped}.")
     for title, section, key in (("Catalogues", "catalogues", "source"), ("Windows", "tools", "window")):
@@ -51,7 +71,6 @@ def _report(out: Path, outcome: Outcome) -> Iterator[str]:
     if changes := outcome.changes:
         yield from _listed("Changed since the last run", changes.api) if changes.api else ["Nothing has changed."]
         yield from _listed("Your edits, kept", changes.kept)
-    yield one_line(f"Wrote {out}. Try: sponda chat --toolkit {out}")
 
 
 def _listed(title: str, lines: Sequence[str]) -> Iterator[str]:

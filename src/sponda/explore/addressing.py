@@ -70,7 +70,7 @@ def _options(branch: Branch, probe: Probe, name: str, is_last: bool) -> Iterator
             yield from [(3 + naming * (not numeric) + 0.5 * has(last, "handles"), -at, path)] if fits else []
         elif parts(last) == wanted or (is_last and wanted[1:] == parts(last) and akin(wanted[:1], branch.words)):
             # A bare `id` may be the number that people use, where rows have both.
-            rivals = only(last, "identifiers") and any(map(lambda each: only(each, "counts"), branch.fields))
+            rivals = only(last, "identifiers") and any(only(each, "counts") for each in branch.fields)
             yield _SURE - rivals, -at, path
         elif is_last and (naming or only(last, "identifiers")):
             told = set(parts(last)) <= set(parts(about))

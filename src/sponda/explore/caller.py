@@ -68,6 +68,7 @@ class Caller:
     def __init__(self, budget: int, rate: float, progress: Callable[[int, str], None]) -> None:
         self.requests, self.stopped, self.answered = 0, "", False
         self.barred: set[str] = set()
+        self.may_call: Callable[[Tool, Json], bool] = lambda *_: True
         self.on_reply: Callable[[Tool, Json], None] = lambda *_: None
         self._budget, self._gap, self._progress = budget, 1 / rate, progress
         self._last, self._silences, self._doing = 0.0, 0, ""
@@ -87,7 +88,7 @@ class Caller:
         self._progress(self.requests, self._doing)
 
     def call(self, tool: Tool, arguments: Json) -> Reply:
-        if tool.name in self.barred:
+        if tool.name in self.barred or not self.may_call(tool, arguments):
             return Reply(0, error="it changes the data")
         if tool.settings.writes:
             raise SpondaError(f"{tool.name} writes, so it cannot be explored.")

@@ -84,6 +84,8 @@ class _Chooser:
             return self._wide and (inner or not (has(key, "times") or parts(key)[-1:] in (("at",), ("on",))))
         if _is_address(key, values) or not self._wide:
             return _is_address(key, values)
+        if inner and has(key, "identifiers", "digests") and not has(key, "counts"):
+            return True
         constant = len(set(map(repr, values))) == 1
         figures = all(isinstance(each, int | float) for each in values)
         names_rows = figures and any(
@@ -94,7 +96,7 @@ class _Chooser:
 
     def _object(self, records: Sequence[Json], path: str, name: str) -> Iterator[tuple[str, str]]:
         source, naming = _source(records, self._branches), _naming(records)
-        self.telling = self.telling or bool(source)
+        self.telling = self.telling or bool(source or naming)
         if source and source in self._branch.lineage[:-1]:
             return
         if source and (reference := self._reference(source, records, path, name)):

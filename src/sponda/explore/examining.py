@@ -10,7 +10,7 @@ from sponda.explore.fields import describe_fields
 from sponda.explore.findings import Finding
 from sponda.explore.kinds import examine_kinds
 from sponda.explore.links import confirm_required, link_others, sample_more
-from sponda.explore.listings import complete, find_listings
+from sponda.explore.listings import Listing, complete, find_listings
 from sponda.explore.pages import find_paging
 from sponda.explore.periods import examine_period
 from sponda.explore.sampling import sample
@@ -32,7 +32,8 @@ def examine(survey: Survey, source: str, writes: Mapping[str, bool]) -> Iterator
     for probe in probes:
         _settle_writes(probe, writes.get(probe.name))
         probe.period = period_of(probe)
-    survey.caller.on_reply = Watch(survey, trusted=writes.keys()).after
+    watch = Watch(survey, trusted=writes.keys())
+    survey.caller.may_call, survey.caller.on_reply = watch.before, watch.after
     tree = grow(survey)
     settle(survey, tree)
     if tree.large:
@@ -66,7 +67,9 @@ def examine(survey: Survey, source: str, writes: Mapping[str, bool]) -> Iterator
         link_others(survey, probe)
     for probe in sampled:
         examine_kinds(survey, probe)
-    listings = [each for each in find_listings(survey) if each.takers or not tree.large]
+    listings = find_listings(survey)
+    if tree.large:
+        listings = _needed(listings)
     for probe in probes:
         examine_shape(survey, probe)
         declared_links(survey, probe)
@@ -99,13 +102,25 @@ def _set_aside(survey: Survey, tree: Tree) -> None:
             return "" if at or ("{" not in path and blank(path) in homes) else "a write to what no table lists"
         if probe.failure:
             return why_unseen(survey, probe)
-        if len(probe.period) == 2 or (not probe.tool.required and path.strip("/").count("/") < _SHALLOW):
+        if probe.operation.method not in SAFE_METHODS:
+            return "gives no list of records"
+        if len(probe.period) == 2 and ("{" not in path or set(probe.period) & set(probe.tool.required)):
             return "" if not any(akin(probe.nouns[:1], each) for each in words) else "a table holds what it gives"
+        if not probe.tool.required and path.strip("/").count("/") < _SHALLOW:
+            return "" if not any(akin(probe.nouns, each) for each in words) else "a table holds what it gives"
         if tree.address(probe) and path.rstrip("/").endswith("}"):
             return "a table holds what it gives"
         return "" if "{" not in path and probe.tool.required else "gives no list of records"
 
     _keep(survey, reason)
+
+
+def _needed(listings: list[Listing]) -> list[Listing]:
+    """A catalogue is read before the first answer, so a large API has only those that a call cannot do without."""
+    needed = [each for each in listings if any(name in probe.tool.required for probe, name in each.takers)]
+    for listing in reversed(listings):
+        needed += [listing.parent] if listing in needed and listing.parent else []
+    return [each for each in listings if each in needed]
 
 
 def _why_unused(survey: Survey, probe: Probe) -> str:

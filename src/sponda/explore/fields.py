@@ -60,7 +60,9 @@ def _each_field(survey: Survey, listings: list[Listing]) -> Iterator[Finding]:
     for column in survey.columns:
         if not column.probe.within and (column.in_rows or not has(column.name, "paging")):
             named[column.name].append(column)
-    renamed = dict(_aliases(named, listings))
+    # A table of the tree has its links, and calls are made from its columns by their names.
+    fixed = {name for name, columns in named.items() if any(each.probe.settled for each in columns)}
+    renamed = {alias: name for alias, name in _aliases(named, listings) if alias not in fixed}
     for name in dict.fromkeys(renamed.values()):
         aliases = [alias for alias, target in renamed.items() if target == name]
         yield Finding(("fields", name, "aliases"), aliases, "the same values under another name")

@@ -97,7 +97,9 @@ def needs_its_period(survey: Survey, branch: Branch, under: Json) -> bool:
 
 def is_dated_twice(branch: Branch) -> bool:
     """With several times in a row, a period that is sent may be put to another than the question means."""
-    filled = ((name, [each for each in branch.values(name) if each]) for name in branch.fields)
+    filled = (
+        (name, [each for each in branch.values(name) if isinstance(each, str | int) and each]) for name in branch.fields
+    )
     return sum(bool(values and formats_of(name, values)) for name, values in filled) > 1
 
 

@@ -5,9 +5,11 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import urlsplit
 
 from sponda.errors import SpondaError
 from sponda.explore.caller import Caller
@@ -24,6 +26,7 @@ from sponda.tools.file.places import tables, validated
 from sponda.tools.file.text import read_text, read_toml, replace_file
 from sponda.tools.openapi import OpenApiSource, Paging, load_document, openapi_tools, operations
 from sponda.tools.openapi.addresses import is_url, shown
+from sponda.tools.openapi.credentials import headers_for
 from sponda.tools.tool import Tool
 
 _MOST_PAGES = 30  # of one listing
@@ -59,7 +62,14 @@ class Exploration:
         if earlier and (("sources", name, "include"), keys.get("include")) in earlier.settings:
             del keys["include"]
         source = validated(OpenApiSource, f"sources.{name}", keys)
-        document, renamed = told_apart(load_document(source.openapi, folder=self.out.parent, follow=source.follow))
+        # The credential is the API's, and a document may be on somebody else's server.
+        is_own = (
+            is_url(source.openapi) and urlsplit(source.base_url or source.openapi)[:2] == urlsplit(source.openapi)[:2]
+        )
+        key = partial(headers_for, source, name) if is_own else dict
+        document, renamed = told_apart(
+            load_document(source.openapi, folder=self.out.parent, follow=source.follow, key=key)
+        )
         copy = json.dumps(document, indent=1, ensure_ascii=False, default=str) + "\n"
         survey = self._survey(name, source, document, copy)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import timedelta
 from itertools import pairwise
 
@@ -100,7 +100,7 @@ def why_unseen(survey: Survey, probe: Probe) -> str:
 
 def _shapes(probe: Probe) -> list[str]:
     reply = max((reply for _, reply in probe.samples), key=lambda each: len(each.rows))
-    if len(reply.rows) == 1 and len(probe.period) < 2 and (isinstance(reply.data, Mapping) or probe.tool.required):
+    if len(reply.rows) == 1 and len(probe.period) < 2 and (not isinstance(reply.data, list) or probe.tool.required):
         return ["record"]
     columns = [each for each in probe.columns.values() if each.in_rows and each.values]
     when = next((each for each in columns if each.formats), None)

@@ -246,6 +246,8 @@ class Survey:
     paged: Callable[[str, Paging], tuple[Tool, Tool]]
     about: str = ""
     meanings: dict[str, list[dict[str, str]]] = field(default_factory=dict)
+    # Each listing whose rows say whether they were read: its words, the rows' identifiers, and that field.
+    unread: list[tuple[tuple[str, ...], set[str], str]] = field(default_factory=list)
     left: dict[str, str] = field(default_factory=dict)  # the operations that are not offered, and why
 
     @property

@@ -11,7 +11,7 @@ from sponda.explore.naming import collection_noun
 from sponda.explore.pages import find_paging
 from sponda.explore.sampling import check_access
 from sponda.explore.survey import Probe, Survey
-from sponda.explore.words import akin, has, parts, subjects
+from sponda.explore.words import has, only, parts, subjects
 from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import entries
 from sponda.schema import Json
@@ -62,7 +62,7 @@ class _Level:
         for probe in sorted(filter(_may_list, probes), key=self._rank):
             noun, aliases = collection_noun(self._survey, probe)
             branch, address = Branch(probe, noun, aliases, self._tree.address(probe)), self._tree.address(probe)
-            if probe.tool.required and not address:
+            if probe.tool.required and not (address and noun):
                 continue
             if reason := self._tree.large and self._not_worth_a_call(branch):
                 self._tree.left[probe.name] = reason
@@ -121,6 +121,9 @@ class _Level:
             found = branch.look(survey, under)
             branch.items += [Item(row, under) for row in found.data or ()]
             branch.whole = branch.whole and not found.partial
+        if flag := next((each for each in branch.fields if only(each, "read_marks") and has(each, "readings")), ""):
+            codes = {str(value) for row in branch.rows for name, value in row.items() if has(name, "identifiers")}
+            survey.unread.append((branch.words, codes, flag))
         under = branch.items[0].under if branch.items else parents[0]
         return not (branch.items and needs_its_period(survey, branch, under))
 
@@ -149,6 +152,7 @@ class _Level:
 
     def _would_mislead(self, branch: Branch) -> str:
         steps = [each for each in branch.probe.operation.path.rpartition("}")[2].split("/") if subjects(each)]
+        steps = [each for each in steps if not only(each, "searches")]
         fields = (parts(name) for each in self._tree.branches if not each.view for name in each.fields)
         if branch.view and parts(branch.plural) in fields:
             return "other rows have a field of its name"

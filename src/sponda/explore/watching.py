@@ -4,10 +4,11 @@ from collections.abc import Collection
 from typing import Any
 
 from sponda.explore.caller import Reply
-from sponda.explore.matching import candidates
+from sponda.explore.matching import candidates, subject_of
+from sponda.explore.sampling import is_search
 from sponda.explore.survey import Column, Probe, Survey
 from sponda.explore.values import formats_of
-from sponda.explore.words import has, leaf
+from sponda.explore.words import akin, has, leaf
 from sponda.results.artifact import Row
 from sponda.schema import Json
 from sponda.tools.tool import Tool
@@ -24,6 +25,26 @@ class Watch:
         self._survey, self._trusted = survey, trusted
         self._checked: dict[str, list[Row]] = {}
         self._latest: dict[tuple[str, str], Reply] = {}
+
+    def before(self, tool: Tool, arguments: Json) -> bool:
+        """Where rows say whether they have been read, fetching one may be what reads it. That is not tried."""
+        probe = self._survey.probes.get(tool.name)
+        if not probe or tool.name in self._trusted:
+            return True
+        for name in (name for name in tool.required if name in arguments and not is_search(probe, name)):
+            for words, codes, flag in self._survey.unread:
+                code = str(arguments[name])
+                if code in codes and (not code.isdigit() or akin(subject_of(probe, name), words)):
+                    self._bar(
+                        probe, f"the {' '.join(words)} have a field {flag}, which fetching one may set: not called"
+                    )
+                    return False
+        return True
+
+    def _bar(self, probe: Probe, evidence: str) -> None:
+        self._survey.caller.barred.add(probe.name)
+        probe.declare(writes=True)
+        probe.note(("writes",), True, evidence, doubt=True)
 
     def after(self, tool: Tool, arguments: Json) -> None:
         probe, checked = self._survey.probes[tool.name], self._checked.setdefault(tool.name, [])
@@ -60,10 +81,7 @@ class Watch:
         if (later := self._read(column, asked)) is None or _change(before, later, code) != change:
             return
         if _state(later.get(code, {})) == _state(after.get(code, {})):
-            self._survey.caller.barred.add(probe.name)
-            probe.declare(writes=True)
-            evidence = f"fetching a record {change} in {column.probe.name}, so it was not called again"
-            probe.note(("writes",), True, evidence, doubt=True)
+            self._bar(probe, f"fetching a record {change} in {column.probe.name}, so it was not called again")
 
 
 def _by_key(reply: Reply, column: Column) -> Rows:

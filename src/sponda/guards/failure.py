@@ -97,7 +97,7 @@ def explain(error: Exception, name: str, voice: Voice, *, writes: bool = False) 
 
 def is_absent(error: Exception) -> bool:
     """Whether the API says that there is no such thing, or that it is not for this user."""
-    return _status(error) in (403, 404, 409, 410)
+    return _status(error) in (400, 403, 404, 409, 410, 501)
 
 
 def _cause(error: Exception, voice: Voice) -> str:

@@ -52,6 +52,7 @@ _ELSEWHERE = (
     "birth",
     "making",
     "tending",
+    "receiving",
     "sums",
     "worth",
     "pieces",

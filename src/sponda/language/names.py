@@ -47,6 +47,7 @@ NOUNS = {
     "birth",
     "making",
     "tending",
+    "receiving",
     "sums",
     "worth",
     "pieces",
@@ -230,6 +231,7 @@ class Namer:
             for column in (each for each in table.columns.values() if each.name != PARENT):
                 yield from self._column(schema, table, column, own)
                 yield from self._lacking(table, column)
+                yield from self._marked(schema, table, column)
         yield from self._implied(schema)
         yield from self._worth(schema)
 
@@ -304,6 +306,14 @@ class Namer:
             costs = (distance(rest, words[0], self._lang) for rest in rests if is_verb_form(rest, self._lang))
             if any(each is not None and each <= DERIVED for each in costs) and table.has_empty(column.name):
                 yield Span("term", at, at + 1, 0.4, table.name, value=Test(Field(table.name, column.name), "empty"))
+
+    def _marked(self, schema: Schema, table: Table, column: Column) -> Iterator[Span]:
+        """ "Tagged red" has it among its tags."""
+        inner, name = schema.members(table.name, column.name)
+        own = forms("".join(words_of(name)), LANGUAGES[0]) if inner != table.name else ()
+        for at, token in enumerate(self._tokens):
+            if is_verb_form(token.text, self._lang) and any(token.text[:-2] in (each, each + each[-1]) for each in own):
+                yield Span("col", at, at + 1, 0.1, inner, name)
 
     def _says_only(self, start: int, end: int, words: Sequence[str], most: float = 0.3) -> bool:
         return all(

@@ -43,6 +43,7 @@ class Setting:
     subject: Collection[str] = ()
     familiar: Collection[str] = ()
     selected: Collection[str] = ()  # the columns that the settled words select by
+    places: Collection[str] = ()  # the words for where all the rows are: the API's name, "mailbox"
     sides: bool = False  # the question is put to several calls, which it may compare
     timed: bool = False  # the call was for a period
     series: bool = (
@@ -127,7 +128,7 @@ def read(text: str, schema: Schema, setting: Setting) -> Reading:
     ]
     if any(column.is_ordered for table in schema.tables.values() for column in table.columns.values()):
         spans += period_spans(text, tokens, cues, setting.now, setting.anchor, lang)
-    spans = _values_first(spans)
+    spans = _values_first(spans, schema)
     spans = _fillers_last(tokens, [span for span in spans if not _is_a_column(span, spans, schema)])
     timed = setting.timed or any(span.kind == "period" for span in spans)
     spans = _cues_last(with_verbs(tokens, spans, schema, lang, timed))
@@ -136,12 +137,23 @@ def read(text: str, schema: Schema, setting: Setting) -> Reading:
     spans = [span for span in spans if settled.isdisjoint(range(span.start, span.end))]
     spans += [Span("filler", at, at + 1, FILLER, tags=frozenset({"settled"})) for at in settled]
     spans += _familiar(tokens, spans, setting)
+    spans += [
+        Span("filler", at, at + 1, 0.2)
+        for at, token in enumerate(tokens)
+        if token.text in setting.places and not _names(at, spans)
+    ]
     spans += _born(tokens, spans) if timed else ()
     spans += _spent(spans, settled, setting)
     spans += asides(tokens, spans, lang) if setting.series else ()
     spans += _slips(tokens, spans, lang)
     spans += [Span("unknown", at, at + 1, UNKNOWN) for at in range(len(tokens))]
-    return Reading(text, tokens, _weighed(spans), schema, setting)
+    return Reading(text, tokens, _weighed(spans, schema), schema, setting)
+
+
+def _names(at: int, spans: Sequence[Span]) -> bool:
+    return any(
+        each.start <= at < each.end and each.kind in ("table", "col", "value") and each.cost < 0.5 for each in spans
+    )
 
 
 def _is_a_column(cue: Span, spans: Sequence[Span], schema: Schema) -> bool:
@@ -153,7 +165,7 @@ def _is_a_column(cue: Span, spans: Sequence[Span], schema: Schema) -> bool:
     return all(span.kind != "count" for span in own) and any(each.is_quantity for each in columns)
 
 
-def _values_first(spans: Sequence[Span]) -> list[Span]:
+def _values_first(spans: Sequence[Span], schema: Schema) -> list[Span]:
     """A word that is a stored value is no mere synonym of a table, which would drop it: "bugs", among tickets."""
     stored = {
         (each.start, each.end)
@@ -163,7 +175,15 @@ def _values_first(spans: Sequence[Span]) -> list[Span]:
     likened = (each for each in spans if each.kind == "table" and each.cost > 0.3)
     translated = (each for each in spans if "flag" in each.tags and each.cost > 0)
     dropped = {id(each) for each in (*likened, *translated) if (each.start, each.end) in stored}
-    return [each for each in spans if id(each) not in dropped]
+    # It still says whose value it is.
+    meant = {(each.start, each.end, each.table) for each in spans if id(each) in dropped and each.kind == "table"}
+    return [
+        replace(each, cost=each.cost - 0.2)
+        if each.kind == "value" and (each.start, each.end, schema.owner(each.table)) in meant
+        else each
+        for each in spans
+        if id(each) not in dropped
+    ]
 
 
 def _fillers_last(tokens: Sequence[Token], spans: Sequence[Span]) -> list[Span]:
@@ -328,9 +348,10 @@ def _slips(tokens: Sequence[Token], spans: Sequence[Span], lang: str) -> Iterato
             yield from (replace(span, cost=span.cost + 0.6) for span in found)
 
 
-def _weighed(spans: Sequence[Span]) -> list[Span]:
+def _weighed(spans: Sequence[Span], schema: Schema) -> list[Span]:
     """The cheapest of each meaning, and dearer where its table is not one that the question names."""
     named = {span.table for span in spans if span.kind == "table" and span.cost <= 0.55}
+    named |= {name for name in schema.tables if schema.owner(name) in named}
     cheapest: dict[tuple[object, ...], Span] = {}
     for span in sorted(spans, key=lambda span: span.cost):
         strange = named and span.table and span.table not in named and span.kind != "table"

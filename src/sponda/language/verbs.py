@@ -12,7 +12,8 @@ from sponda.query.table import Schema
 from sponda.results.traits import event_words, is_year, players, time_cost
 
 _NOUN_LEADS = {"of", "count", "each", "ask"}
-_AS_A_NOUN, _SPENT, _FORM = 1.3, 0.5, 0.15
+_PLAYERS = {"making": "makers", "tending": "keepers", "receiving": "receivers"}
+_AS_A_NOUN, _SPENT, _FORM, _PART = 1.3, 0.5, 0.15, -0.45
 
 
 def with_verbs(tokens: Sequence[Token], spans: Sequence[Span], schema: Schema, lang: str, timed: bool) -> list[Span]:
@@ -94,20 +95,20 @@ def _births(tokens: Sequence[Token], spans: Sequence[Span], lang: str, timed: bo
 
 
 def _parts_played(tokens: Sequence[Token], births: Sequence[Span], schema: Schema, lang: str) -> Iterator[Span]:
-    """Where rows name several people, a verb says which is meant: whoever made the row, or whoever has it in hand."""
+    """Where rows name several people, a verb says which is meant: who made the row, has it in hand or got it."""
     said = [
         (kind, at, end)
         for at in range(len(tokens))
         for end, found in meanings_at(tokens, at, lang)
-        for kind in {each.kind for each in found} & {"making", "tending"}
+        for kind in {each.kind for each in found} & set(_PLAYERS)
     ]
-    said += [("making", each.start, each.end) for each in births]
+    said += [("making", each.start, each.end) for each in births if all(each.start != at for _, at, _ in said)]
+    said = [(kind, at, end) for kind, at, end in said if not any(at == start and end < to for _, start, to in said)]
     for kind, start, end in said:
         for table in (each for each in schema.tables.values() if schema.owner(each.name) == each.name):
-            makers, keepers = players(schema, table, "makers"), players(schema, table, "keepers")
-            if makers and keepers:
-                via = makers if kind == "making" else keepers
-                yield Span("role", start, end, 0, table.name, value=via, tags=frozenset({"relation"}))
+            found = {each: players(schema, table, part) for each, part in _PLAYERS.items()}
+            if (via := found.pop(kind)) and any(found.values()):
+                yield Span("role", start, end, _PART, table.name, value=via, tags=frozenset({"relation"}))
 
 
 def _is_a_noun(tokens: Sequence[Token], at: int, spans: Sequence[Span], lang: str) -> bool:

@@ -22,6 +22,7 @@ from sponda.query.query import (
     Test,
     all_of,
     field_of,
+    links_in,
     parts,
 )
 from sponda.query.table import ROW, Path, Step, to_one
@@ -66,7 +67,11 @@ class Composer:
             else:
                 paths = [path for path in paths if not any(echoes(schema, step.link) for step in path)] or paths
                 named = {each.table for each in self._outline.selecting}
+                named |= {name for name in schema.tables if schema.owner(name) != name}
                 paths = [path for path in paths if all(step.end in named for step in path[:-1])] or paths
+                # "And Bea?" has the part that Ann had.
+                before = links_in(self._attempt.before) if self._attempt.before else set()
+                paths = [each for each in paths if (each[-1].link.table, each[-1].link.column) in before] or paths
         known = {step for path in self._taken.values() for step in path}
         return self._attempt.choose(
             paths, lambda path: _STEP * (schema.detour(path) - sum(step in known for step in path))

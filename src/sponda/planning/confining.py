@@ -17,7 +17,7 @@ def rows_named(reading: Reading, table: Table) -> list[int]:
     naming = [name for name, each in table.columns.items() if name in table.title or (each.nominal and each.names)]
     spans = (each for each in reading.spans if each.kind == "value" and each.cost <= _PLAINLY)
     said = {(each.column, value) for each in spans if each.table == table.name for value in each.value}
-    digits = {each.text for each in reading.tokens if each.text.isdigit()}
+    digits = {each.text for each in reading.tokens if each.text.isdigit() and not said}
     return [
         at
         for at, row in enumerate(table.rows)

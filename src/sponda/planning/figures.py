@@ -239,6 +239,7 @@ def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
             return None
         if subject[0].kind == "table" and of_kind(pieces[: pieces.index(cue[0])] if cue[0] in pieces else [], "col"):
             return [replace(cue[0], via=subject[0].via, table=subject[0].table)]
+        subject = [_by_its_name(subject[0], attempt)]
         return [replace(subject[0], lead=frozenset({"ask"})), subject[0].becomes("common", value=cue[0].value)]
 
     def amount(cue: Pieces, between: Pieces, subject: Pieces) -> Pieces | None:
@@ -269,6 +270,8 @@ def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
         lambda cue, function: cue if function[0].value == "total" else [function[0].after(cue[0])],
     )
     pieces = rewrite(pieces, "(count) count", lambda first: first)
+    # "On average, how many…?"
+    pieces = rewrite(pieces, "^ (function) comma (count)", lambda function, cue: [*function, *cue])
     pieces = rewrite(
         pieces,
         "(count) (function) (?=table|col|test|distinct)",
@@ -321,6 +324,7 @@ def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
     )
     pieces = rewrite(pieces, f"(most) {_BETWEEN} (table|col)", most)
     pieces = rewrite(pieces, "(common) (col|table)", common)
+    pieces = rewrite(pieces, "(table) (?=common)", lambda table: [_by_its_name(table[0], attempt)])
     pieces = rewrite(
         pieces,
         "(col) (common)",
@@ -329,6 +333,13 @@ def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
     if not of_kind(pieces, "figure"):
         pieces = rewrite(pieces, f"(function|much) {_BETWEEN} (table)", amount)
     return rewrite(pieces, "(col) (?!cmp|direction)", lambda column: _summed(column[0], pieces))
+
+
+def _by_its_name(piece: Piece, attempt: Attempt) -> Piece:
+    """Where most rows share their name with others, "the commonest alarm" is the commonest of those names."""
+    table = attempt.schema.tables[piece.table]
+    shared = piece.kind == "table" and len(table.title) == 1 and 2 * len(table.values(table.title[0])) < len(table.rows)
+    return piece.becomes("col", column=table.title[0]) if shared else piece
 
 
 def _summed(column: Piece, pieces: Pieces) -> Pieces | None:

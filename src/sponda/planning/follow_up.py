@@ -1,6 +1,7 @@
 """A follow-up or a correction, as an edit of the query before."""
 
 import itertools
+from collections.abc import Iterator
 from dataclasses import replace
 
 from sponda.planning.clauses import through
@@ -11,6 +12,7 @@ from sponda.planning.outline import Outline
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind
 from sponda.planning.roots import root_of
 from sponda.query.query import (
+    All,
     Condition,
     Either,
     Field,
@@ -28,7 +30,7 @@ from sponda.query.query import (
     parts,
     tidied,
 )
-from sponda.query.table import ROW, Schema, to_one
+from sponda.query.table import ROW, Path, Schema, Step, to_one
 from sponda.results.traits import amounts, sums_of_money
 
 
@@ -102,14 +104,14 @@ def edited(pieces: Pieces, outline: Outline, attempt: Attempt) -> Query:
             replace(before, order=(), top=None),
         )
     where, having = (
-        _merged(where, new_where, adds, narrows),
-        _merged(having if grouped or own.groups == before.groups else [], new_having, adds, narrows),
+        _merged(where, new_where, adds, narrows, schema),
+        _merged(having if grouped or own.groups == before.groups else [], new_having, adds, narrows, schema),
     )
     made = replace(
         before, where=tuple(where), having=tuple(having), distinct=before.distinct or "distinct" in outline.flags
     )
     if "compare" in outline.flags:
-        return _compared(before, own)
+        return _compared(before, own, schema)
     return _ordered(_shown(made, own, outline, adds, schema), own, outline, schema)
 
 
@@ -173,14 +175,23 @@ def _swapped(condition: Condition, old: Test, new: Test) -> Condition:
     return type(condition)(tuple(_swapped(each, old, new) for each in condition.conditions))
 
 
-def _about(condition: Condition) -> frozenset[tuple[object, ...]]:
+def _tested(condition: Condition, schema: Schema, way: Path = ()) -> Iterator[tuple[object, ...]]:
+    """A linked row is one thing, whichever of its names or its key is tested."""
+    if isinstance(condition, Test) and (field := field_of(condition.operand)).column:
+        path, table, link = (*way, *field.path), schema.tables[field.table], schema.link_at(field.table, field.column)
+        naming = path and table.columns[field.column].kind == "text" and table.is_unique(field.column) and path[-1].up
+        yield ((*path, Step(link, up=True)),) if link else (path,) if naming else (field.table, field.column, path)
+    elif isinstance(condition, Has) and condition.where:
+        yield from _tested(condition.where, schema, (*way, *condition.path))
+    elif isinstance(condition, Not):
+        yield from _tested(condition.condition, schema, way)
+    elif isinstance(condition, All | Either):
+        yield from (each for inner in condition.conditions for each in _tested(inner, schema, way))
+
+
+def _about(condition: Condition, schema: Schema) -> frozenset[tuple[object, ...]]:
     """The columns that a condition tests, or else the links that it asks for."""
-    fields = frozenset(
-        (each.table, each.column, each.path)
-        for test in parts(condition, Test)
-        for each in [field_of(test.operand)]
-        if each.column
-    )
+    fields = frozenset(_tested(condition, schema))
     ends = [
         *(each.path for each in parts(condition, Has)),
         *(each.path for each in parts(condition, Field) if not each.column),
@@ -188,11 +199,13 @@ def _about(condition: Condition) -> frozenset[tuple[object, ...]]:
     return fields or frozenset((each,) for each in ends)
 
 
-def _merged(old: list[Condition], new: tuple[Condition, ...], adds: bool, narrows: bool) -> list[Condition]:
+def _merged(
+    old: list[Condition], new: tuple[Condition, ...], adds: bool, narrows: bool, schema: Schema
+) -> list[Condition]:
     """A new condition takes the place of one about the same thing, unless it adds to it or narrows it."""
     kept, fresh = list(old), []
     for condition in new:
-        same = [each for each in kept if _about(each) == _about(condition)]
+        same = [each for each in kept if _about(each, schema) == _about(condition, schema)]
         plain = (
             isinstance(condition, Test)
             and condition.operator in ("in", "during")
@@ -218,9 +231,11 @@ def _with_both(one: Condition, other: Condition) -> Condition:
     return Either((one, other))
 
 
-def _compared(before: Query, own: Query) -> Query:
+def _compared(before: Query, own: Query, schema: Schema) -> Query:
     """The figures before, once for their own side and once for the new one."""
-    if len(own.where) != 1 or not (same := [each for each in before.where if _about(each) == _about(own.where[0])]):
+    if len(own.where) != 1 or not (
+        same := [each for each in before.where if _about(each, schema) == _about(own.where[0], schema)]
+    ):
         raise Unfit
     figures = [each for each in before.show if isinstance(each, Measure)] or [Measure("count", Field(before.table))]
     if before.groups or before.top or any(each.where or field_of(each).path for each in figures):

@@ -151,7 +151,12 @@ def _kinds(pieces: Pieces, attempt: Attempt) -> Pieces:
         table, column = schema.members(piece.table, piece.column)
         return replace(piece, table=table, column=column)
 
+    def broken_down(cue: Pieces, what: Pieces, key: Pieces) -> Pieces | None:
+        """ "Break down the open tickets by tag" counts them."""
+        return [cue[0].becomes("count"), *what, *key] if "by" in key[0].lead else None
+
     ranks = bool(of_kind(pieces, "most", "common"))
+    pieces = rewrite(pieces, "^ (each) ((?:test|table)+) (col|table)", broken_down)
     pieces = rewrite(pieces, "(count|share|most|best) (test+)", run_of)
     if not of_kind(pieces, "count", "share", "most", "best") and not attempt.before:
         pieces = rewrite(pieces, "^ () (test+)", run_of)

@@ -45,7 +45,10 @@ def _person(table: str, outline: Outline, attempt: Attempt) -> str:
     reach = {
         name: len(paths[0])
         for name, each in schema.tables.items()
-        if is_of_people(each) and name != table and (paths := schema.paths(table, name))
+        if is_of_people(each)
+        and name != table
+        and not _only_links(schema, name)
+        and (paths := schema.paths(table, name))
     }
     parents = [name for name, steps in reach.items() if steps == min(reach.values()) <= 2]
     parents = parents or [
@@ -70,6 +73,10 @@ def _person(table: str, outline: Outline, attempt: Attempt) -> str:
     chosen = attempt.choose([*((name, "") for name in dict.fromkeys(parents)), *((table, name) for name in own)])
     outline.shown += [Piece("col", *chosen)] if chosen[1] else []
     return chosen[0]
+
+
+def _only_links(schema: Schema, table: str) -> bool:
+    return all(schema.link_at(table, name) for name in schema.tables[table].columns)
 
 
 def _naming_people(table: str, schema: Schema) -> list[str]:

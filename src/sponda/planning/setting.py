@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from sponda.lang import LANGUAGES
-from sponda.lang.lexicon import words_of
+from sponda.lang.lexicon import entries, listed, words_of
 from sponda.lang.likeness import all_forms
 from sponda.lang.voice import wordings
 from sponda.lang.words import Word, content_words, language_of, split
@@ -28,7 +28,21 @@ def may_use(text: str, term: str) -> bool:
 def reading_of(text: str, schema: Schema, toolkit: Toolkit, setting: Setting) -> Reading:
     used = (term for term in toolkit.terms if may_use(text, term))
     terms = {term: meant for term in used if (meant := _meaning(toolkit.terms[term], schema, setting))}
-    return read(text, schema, replace(setting, terms=terms))
+    return read(text, schema, replace(setting, terms=terms, places=_places(schema, toolkit)))
+
+
+def _places(schema: Schema, toolkit: Toolkit) -> set[str]:
+    """The API's own name, and where a listing says that its rows are from."""
+    tools = [toolkit.tools[name] for name in schema.tables if name in toolkit.tools]
+    found = {word for each in tools if each.origin for word in words_of(each.origin.title)[:1]}
+    for words in (words_of(each.description[:200]) for each in tools if not each.required):
+        leads = (
+            at
+            for at in range(len(words) - 2)
+            if words[at] in listed("containing") and words[at + 1] in listed("definite")
+        )
+        found |= {words[at + 2] for at in leads if not any((words[at + 2],) in entries(each) for each in LANGUAGES)}
+    return found
 
 
 def unusable_terms(reading: Reading, toolkit: Toolkit) -> list[str]:

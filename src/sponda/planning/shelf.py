@@ -83,7 +83,7 @@ class Shelf:
         namer = Namer(tokens_of(text), lang)
         costs = self._costs(namer, self.listings)
         for name, tool in self.listings.items():
-            if self._is_remote(name):
+            if self.is_remote(name):
                 costs[name] = costs[name] if costs[name] <= _NAMED else 9
                 continue
             fields = (each for field in tool.settings.returns for each in column_names(field, self._toolkit))
@@ -100,7 +100,7 @@ class Shelf:
         linked = [other for name in hinted for other in self._linked(name)]
         routed = [own for name in ranking if (own := self.holding(self._toolkit.tools[name]))]
         every = self.listings if len(self.listings) <= MOST_TABLES else ()
-        further = [name for name in (*linked, *routed[:3], *every) if not self._is_remote(name)]
+        further = [name for name in (*linked, *routed[:3], *every) if not self.is_remote(name)]
         for names in (named, hinted, [*hinted, *further]):
             yield list(dict.fromkeys(names))[:MOST_TABLES]
 
@@ -108,9 +108,10 @@ class Shelf:
         """The listings that a question about one call's rows may also need."""
         hinted = self.hinted(text, lang)
         between = [name for name in self._linked(tool.name) if any(name in self._linked(each) for each in hinted)]
-        return list(dict.fromkeys([*hinted, *between]))[:MOST_TABLES]
+        near = [*self._named_in(tool.name), *(name for name in between if not self.is_remote(name))]
+        return list(dict.fromkeys([*hinted, *near]))[:MOST_TABLES]
 
-    def _is_remote(self, name: str) -> bool:
+    def is_remote(self, name: str) -> bool:
         """Whether a table under parents is too dear, or too little known, to fetch unless it is named."""
         tool = self.listings[name]
         return bool(tool.parent) and (not tool.settings.returns or len(self._toolkit.lineage(name)) > 2)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from sponda.planning.pieces import Attempt, Pieces, of_kind
-from sponda.query.query import Field, Measure, Query, Test, field_of, is_figure, parts, paths
+from sponda.query.query import Field, Measure, Query, Test, field_of, is_figure, links_in, parts, paths
 from sponda.results.traits import unit_of
 
 
@@ -14,10 +14,7 @@ def is_sound(query: Query, pieces: Pieces, attempt: Attempt) -> bool:
 
 def _rules(query: Query, pieces: Pieces, attempt: Attempt) -> Iterator[bool]:
     steps = [step for path in paths(query) for step in path]
-    used = {
-        *((step.link.table, step.link.column) for step in steps),
-        *((each.table, each.column) for each in parts(query, Field)),
-    }
+    used = links_in(query)
     # A link that the question names is followed.
     yield all(role & used for role in attempt.roles)
     # A verb such as "uses" joins two things.

@@ -28,7 +28,8 @@ def value_tests(pieces: Pieces, attempt: Attempt) -> Pieces:
 
     def within(thing: Pieces, text: Pieces, column: Pieces) -> Pieces | None:
         """ "With 'x' in its name"."""
-        if "their" not in column[0].lead or attempt.column(column[0]).kind != "text":
+        inside = "their" in column[0].lead or ("quoted" in text[0].tags and column[0].lead == {"neutral"} and not thing)
+        if not inside or attempt.column(column[0]).kind != "text":
             return None
         attempt.cost -= 0.9
         if thing and "with" in thing[0].lead and attempt.column(thing[0]).kind == "text":
@@ -88,7 +89,7 @@ def value_tests(pieces: Pieces, attempt: Attempt) -> Pieces:
     pieces = rewrite(pieces, "empty (col)", lambda column: emptied(column, []))
     ends = ends_of(schema, True) | ends_of(schema, False)
     ends = ends.union(
-        *(players(schema, each, part) for each in schema.tables.values() for part in ("makers", "keepers"))
+        *(players(schema, each, part) for each in schema.tables.values() for part in ("makers", "keepers", "receivers"))
     )
     for each in of_kind(pieces, "value"):
         place = each.table, each.column

@@ -159,6 +159,12 @@ def paths(query: Query) -> list[Path]:
     return [*(each.path for each in parts(query, Field)), *(each.path for each in parts(query, Has))]
 
 
+def links_in(query: Query) -> set[tuple[str, str]]:
+    """The columns that a query follows as links, or uses."""
+    followed = ((step.link.table, step.link.column) for path in paths(query) for step in path)
+    return {*followed, *((each.table, each.column) for each in parts(query, Field))}
+
+
 def parts(value: object, kind: type[T]) -> Iterator[T]:
     """Every part of that kind in a query or a piece of one, at any depth."""
     if isinstance(value, kind):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from sponda.lang import LANGUAGES
+from sponda.lang import LANGUAGES, load
 from sponda.lang.lexicon import forms, listed, words_of
 from sponda.lang.voice import wordings
 from sponda.lang.words import spaced
@@ -57,8 +57,13 @@ def names_of(tool: Tool, toolkit: Toolkit) -> tuple[str, ...]:
 
 def column_names(name: str, toolkit: Toolkit) -> tuple[str, ...]:
     about = toolkit.about(name)
+    first, *rest = name.split(".")
+    called = (load(lang, "query")["called"].get(spaced(first).lower()) for lang in LANGUAGES)
+    others = [" ".join([each, *map(spaced, rest)]) for each in called if each]
     return tuple(
-        dict.fromkeys([spaced(name), *wordings(about.label or {}), *about.synonyms, *map(spaced, about.aliases)])
+        dict.fromkeys(
+            [spaced(name), *others, *wordings(about.label or {}), *about.synonyms, *map(spaced, about.aliases)]
+        )
     )
 
 
@@ -161,6 +166,7 @@ def _title(columns: Mapping[str, Column], table: Table) -> tuple[str, ...]:
     named = [name for name, said in texts.items() if any(map(plain, said)) and name not in pieces]
     if pieces:
         return tuple(name for name in texts if name in (*pieces, *named[:1]))
+    named += [name for name in texts if any(name.lower() == each + title for each in own for title in listed("titles"))]
     alike = [
         name
         for name, said in texts.items()

@@ -6,7 +6,7 @@ from functools import lru_cache
 from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import Phrase, entries, forms, listed, words_of
 from sponda.lang.words import units, word_class
-from sponda.query.table import Column, Link, Place, Schema, Table
+from sponda.query.table import PARENT, Column, Link, Place, Schema, Table
 
 YEARS = range(1000, 2200)
 
@@ -112,7 +112,9 @@ def echoes(schema: Schema, link: Link) -> bool:
 def players(schema: Schema, table: Table, part: str) -> frozenset[Place]:
     """The columns that name whoever plays a part in a table's rows, such as their `makers`."""
     named = (each for each in table.columns.values() if each.kind in ("text", "list") or each.nominal)
-    return frozenset(schema.members(table.name, each.name) for each in named if is_named(each, part))
+    found = [each.name for each in named if is_named(each, part)]
+    lists = ((f"{table.name}.{name}", PARENT) for name in found if f"{table.name}.{name}" in schema.tables)
+    return frozenset({*(schema.members(table.name, name) for name in found), *lists})
 
 
 def columns_named(schema: Schema, kind: str) -> Iterator[Place]:

@@ -73,13 +73,13 @@ def _listed(kind: str) -> frozenset[str]:
 
 
 @cache
-def _verbs(kind: str) -> frozenset[str]:
+def _verbs(kind: str, forms: str = "verb_forms") -> frozenset[str]:
     """The listed verbs, and the forms in which a description has them."""
     return _listed(kind) | {
         fold(word.removesuffix(ending) + instead)
         for table in (load(lang, "api_words") for lang in LANGUAGES)
         for word in table[kind].split()
-        for ending, instead in table["verb_forms"]
+        for ending, instead in table[forms]
         if word.endswith(ending)
     }
 
@@ -141,6 +141,12 @@ def _sentence_changes(sentence: Words, *, is_first: bool) -> bool:
             continue
         after_pronoun = _starts(clause, _listed("pronouns")) and _starts(clause[1:], _verbs("changes"))
         if after_pronoun or _takes_object(clause) or _is_phrasal(clause):
+            return True
+        if (
+            mark == ","
+            and _starts(clause, _verbs("changes", "gerunds"))
+            and _starts(clause[1:], _listed("determiners"))
+        ):
             return True
         if before in _verbs("reads") and _starts(clause, _verbs("changes") | _verbs("acts")) and mark not in ",:":
             return True

@@ -9,7 +9,9 @@ class Origin:
 
     address: str
     name: str = ""
+    title: str = ""  # as its document has it
     alone: bool = True
+    challenged: bool = False  # it has answered 401, though its document asks for no credential
 
     def meet(self, other: "Origin") -> None:
         if other.address != self.address:

@@ -96,7 +96,7 @@ class _Planner:
             request, words = self._request(tool), Words(order.text, order.mood, effect, lang, self._records.known)
             outright = partial(named_in, mentions=request.message.mentions)
             period = read_times(words, list(order.replies.values()), self._turn.now)
-            if read_values(words, outright):
+            if read_values(words, outright) and self._records.may_be_meant(words):
                 needed = [] if tool.settings.replaces else [name for name in effect.fields if name in tool.required]
                 idle = "set" in effect.kinds and effect.fields and not (needed or words.values or words.wanted)
                 cost += _IDLE * bool(idle) + _LACKING * any(name not in words.values for name in needed)

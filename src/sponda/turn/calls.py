@@ -183,8 +183,8 @@ def _digest(turn: Turn, checked: Checked, outcome: Any) -> str:
     if isinstance(outcome, Overrun):
         raise outcome
     is_part = bool(tool.parent) and turn.fetches_table(call)
-    if is_part and isinstance(outcome, Exception) and is_absent(outcome):
-        outcome = Partial([])  # the other parents still give a part of the table
+    if isinstance(outcome, Exception) and is_absent(outcome) and (is_part or _was_a_try(turn, call)):
+        outcome = Partial([])  # the rest may still answer, and nothing is concluded from the lack of these
     if isinstance(outcome, Exception):
         return _failure(turn, checked, outcome)
     passage = outcome if isinstance(outcome, Passage) else None
@@ -227,6 +227,14 @@ def _digest(turn: Turn, checked: Checked, outcome: Any) -> str:
         turn.unsettled.append((loaded, digest))
     (turn.lookups if lookup else turn.digests).append(digest)
     return content_of(digest, lookup=lookup)
+
+
+def _was_a_try(turn: Turn, call: Call) -> bool:
+    """Whether a table was fetched only in case it held some word of the question."""
+    shelf, tabular = turn.setup.shelf, turn.tabular
+    if not (shelf and tabular and turn.fetches_table(call) and (turn.thread.tables or turn.kind == "help")):
+        return False
+    return call.name not in (*tabular.start, *shelf.named(turn.question.text, turn.voice.lang))
 
 
 def _artifact(call: Call, outcome: Any, now: datetime) -> Artifact:

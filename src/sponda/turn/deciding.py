@@ -165,7 +165,7 @@ async def decide(
         return plan
     if unknown:
         turn.note("left over", ", ".join(unknown))
-    if offered := [*plans, *filter(None, [plan])]:
+    if offered := list({worded(turn, matter, each.query): each for each in (*plans, *filter(None, [plan]))}.values()):
         turn.ask(_offer(turn, matter, voice.tell("ask_readings" if offered[1:] else "ask_confirm"), offered))
     elif unread := unread_time(matter.reading, lastly=True):
         turn.ask(voice.say("ask_unread", text=unread))

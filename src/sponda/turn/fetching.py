@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from sponda.answers.readback import Readback
 from sponda.guards.result import result
@@ -21,25 +21,26 @@ from sponda.turn.thread import Loaded
 from sponda.understand.binding import Draft
 
 MOST_PARENTS = 100  # that one table is fetched for
+Scope = Literal["named", "first", "all"]
 
 
 def _with_parents(turn: Turn, names: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(each for name in names for each in turn.setup.toolkit.lineage(name)))
 
 
-def wanting(turn: Turn, names: Sequence[str], *, whole: bool = False) -> bool:
+def wanting(turn: Turn, names: Sequence[str], *, scope: Scope = "named") -> bool:
     """Whether a listing is still to be fetched: its calls are then pending, or the user is asked to name a parent.
 
-    Unless it is wanted `whole`, a table under parents is fetched for those that the conversation's questions name.
+    A table under parents is fetched for the `first`, for `all`, or for those that the conversation has `named`.
     """
     toolkit, calls, waiting = turn.setup.toolkit, list[Call](), set[str]()
     for tool in (toolkit.tools[name] for name in _with_parents(turn, names)):
         if tool.parent in waiting:
             waiting.add(tool.name)
-        elif (missing := _missing(turn, tool, whole)) is None:
-            if not whole:
+        elif (missing := _missing(turn, tool, scope)) is None:
+            if scope == "named":
                 ask_for_a_parent(turn, tool.name)
-            return not whole
+            return scope == "named"
         elif missing:
             calls += missing
             waiting.add(tool.name)
@@ -50,7 +51,7 @@ def wanting(turn: Turn, names: Sequence[str], *, whole: bool = False) -> bool:
     return bool(calls)
 
 
-def _missing(turn: Turn, tool: Tool, whole: bool) -> list[Call] | None:
+def _missing(turn: Turn, tool: Tool, scope: Scope) -> list[Call] | None:
     """None if there are too many parents. With no call missing, the table is made of the results at hand."""
     loaded = turn.thread.tables.get(tool.name)
     if not tool.parent:
@@ -58,7 +59,8 @@ def _missing(turn: Turn, tool: Tool, whole: bool) -> list[Call] | None:
     parent = turn.thread.tables[tool.parent].tables[0]
     calls = [Call(tool.name, arguments_for(turn, tool, row)) for row in parent.rows]
     held = {**(loaded.parts if loaded else {}), **turn.parts}
-    wanted = calls if whole or len(calls) < 2 else [calls[at] for at in _named(turn, parent)] or calls
+    named = [calls[at] for at in _named(turn, parent)] if scope == "named" and calls[1:] else []
+    wanted = calls[:1] if scope == "first" else named or calls
     if missing := [each for each in wanted if str(each) not in held]:
         return missing if len(wanted) <= MOST_PARENTS else None
     parts = {str(each): held[str(each)] for each in calls if str(each) in held}
@@ -71,9 +73,16 @@ def _missing(turn: Turn, tool: Tool, whole: bool) -> list[Call] | None:
 
 def _named(turn: Turn, parent: Table) -> list[int]:
     said = turn.order.text if turn.order else turn.question.text
-    text = ". ".join([*(each.text for each in turn.thread.questions), said])
+    text = ". ".join([*(each.text for each in turn.thread.questions), said, *parents_given(turn)])
     schema, toolkit = Schema({parent.name: parent}), turn.setup.toolkit
     return rows_named(reading_of(text, schema, toolkit, Setting(turn.voice.lang, turn.now)), parent)
+
+
+def parents_given(turn: Turn) -> list[str]:
+    """The replies to our questions about which parent an order is for."""
+    tools, replies = turn.setup.toolkit.tools, turn.order.replies if turn.order else {}
+    nouns = {pair[0] for each in tools.values() if each.parent for pair in tools[each.parent].settings.noun.values()}
+    return [reply for label, reply in replies.items() if label in nouns]
 
 
 def arguments_for(turn: Turn, tool: Tool, row: Row) -> Json:
@@ -84,7 +93,9 @@ def arguments_for(turn: Turn, tool: Tool, row: Row) -> Json:
         if holder := turn.thread.tables[name].tables[0].holder:
             row = turn.thread.tables[holder.target].tables[0].row_with(holder.key, row[holder.column])
     places = ((name, *each.split(".", 1)) for name, each in tool.settings.takes.items())
-    taken: Json = coerce({name: rows[table].get(column) for name, table, column in places}, tool.parameters)
+    renamed = {alias: name for name, about in turn.setup.toolkit.fields.items() for alias in about.aliases}
+    given = {name: rows[table].get(column, rows[table].get(renamed.get(column, ""))) for name, table, column in places}
+    taken: Json = coerce(given, tool.parameters)
     return taken
 
 

@@ -28,7 +28,13 @@ def mood_in(text: str, lang: str, setup: Setup) -> Mood:
         proper = token.start > 0 and token.written[0].isupper() and len(token.text) > 2
         return proper or token.text in (*names, '"') or token.text[-1].isdigit()
 
-    return mood_of(text, lang, lambda verb: any(e.cost_of(verb, lang) is not None for e in setup.effects), selects)
+    mood = mood_of(text, lang, lambda verb: any(e.cost_of(verb, lang) is not None for e in setup.effects), selects)
+    # "Alerts by team" starts with a table's name, and no verb has that form in an order.
+    plurals = {
+        pair[1] for each in setup.toolkit.tools.values() for pair in each.settings.noun.values() if pair[0] != pair[1]
+    }
+    is_noun = mood.verb and mood.tokens and lang == LANGUAGES[0] and mood.tokens[mood.at].text in plurals
+    return Mood("other") if is_noun else mood
 
 
 def order_in(text: str, read: Interpretation, memory: Memory, setup: Setup) -> Order:

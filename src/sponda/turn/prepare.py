@@ -16,6 +16,7 @@ from sponda.lang.lexicon import words_of
 from sponda.lang.voice import Voice
 from sponda.lang.words import is_common, language_of, split, word_class
 from sponda.language.cues import asks_for_a_figure, asks_why
+from sponda.language.mood import Mood
 from sponda.planning.shelf import Shelf
 from sponda.results.artifact import Question
 from sponda.tools.tool import Tool
@@ -110,6 +111,8 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
     order = order_in(text, read, memory, setup) if setup.effects else None
     is_order = bool(order and is_an_order(order, read))
     reads = [name for name, each in setup.toolkit.tools.items() if not each.settings.writes]
+    if order and order.mood.kind == "prohibition" and "?" in text and asks_for_a_figure(text, read.lang):
+        order = replace(order, mood=Mood("question"))
     speaks = order and not is_order and order.mood.kind != "prohibition" and setup.shelf
     asks = (order and order.mood.kind == "question") or (speaks and setup.shelf and setup.shelf.named(text, read.lang))
     if asks and reads and is_routed_to_a_write(read):
@@ -155,6 +158,9 @@ def _is_for_the_tables(turn: Turn, read: Interpretation, shelf: Shelf) -> bool:
             if not (named or follows) or (len(holding) == 1 and holding[0] in named)
             else (),
         )
+    elif not read.requests and read.kind == "help":
+        if shelf.listings and not any(each.settings.examples for each in turn.setup.toolkit.tools.values()):
+            turn.put_to_tables(sure=False)
     elif not read.requests:
         # A stored value may be all that shows a message to be about the data, and only its table can tell.
         telling = read.kind == "offtopic" or len(split(text)) > _GREETING_WORDS or asks_for_a_figure(text, lang)
@@ -177,7 +183,18 @@ def _is_for_the_tables(turn: Turn, read: Interpretation, shelf: Shelf) -> bool:
             )
         ):
             turn.put_to_tables(sure=False)
+    if read.requests and shelf.listings and _is_a_stab(read.requests[0], shelf, text, lang):
+        if not turn.tabular:
+            turn.put_to_tables(sure=False)
+        turn.tabular = turn.tabular and replace(turn.tabular, stab=True)
     return turn.tabular is not None
+
+
+def _is_a_stab(request: Request, shelf: Shelf, text: str, lang: str) -> bool:
+    """Whether nothing but a likeness speaks for the routed tool: no example, no word of its name, no argument."""
+    tool = request.tool
+    spoken = shelf.named(text, lang, [tool.name]) or request.mentions or request.filters or tool.period
+    return not (spoken or tool.settings.examples or shelf.holding(tool))
 
 
 def _needs_its_call(request: Request, toolkit: Toolkit, shelf: Shelf) -> bool:

@@ -48,7 +48,7 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
         if each
     ]
     matter, found = None, list[Plan]()
-    talk = not (tabular.otherwise.pending or tabular.otherwise.path == "ask")
+    talk = tabular.stab or not (tabular.otherwise.pending or tabular.otherwise.path == "ask")
     for names in list({tuple(sorted(each)): each for each in stages}.values())[: None if tabular.sure or talk else 1]:
         if wanting(turn, names):
             return None
@@ -69,7 +69,7 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
         return turn.resume()
     schema = matter.reading.schema
     narrow = [name for each in [each.query for each in found] or [None] for name in too_narrow(turn, schema, each)]
-    if wanting(turn, narrow, whole=True):
+    if wanting(turn, narrow, scope="all"):
         return None
     plan = await decide(turn, speaker, matter, found)
     if plan and (name := next(too_narrow(turn, schema, plan.query), None)):

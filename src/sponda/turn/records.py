@@ -21,7 +21,7 @@ from sponda.query.table import Schema, Table
 from sponda.results.artifact import thawed
 from sponda.schema import coerce
 from sponda.tools.tool import Call, Tool
-from sponda.turn.fetching import arguments_for, schema_for, too_narrow, wanting
+from sponda.turn.fetching import arguments_for, parents_given, schema_for, too_narrow, wanting
 from sponda.turn.querying import last_query
 from sponda.turn.state import Turn
 from sponda.understand.binding import Draft, Unclear
@@ -74,12 +74,33 @@ class Records:
             found |= _spelt(own, key or own.key, own.title, text)
         return found.pop() if len(found) == 1 else "" if people or is_key else None
 
+    def may_be_meant(self, words: Words) -> bool:
+        """Among many writes to listed rows, whether the order speaks of this one's things and of no others."""
+        effect, shelf = words.effect, self.turn.setup.shelf
+        if not (shelf and effect.tool.parent in shelf.listings):
+            return True
+        own = effect.is_own(words.verb) and not words.verb.is_vague and not words.verb.kinds & {"create", "delete"}
+        if effect.objects and not (own or any(words.says(at, effect.objects) for at in range(len(words.tokens)))):
+            return False
+        above = effect.toolkit.lineage(effect.tool.parent)
+        free = (at for at in words.free() if not words.says(at, (*effect.objects, *effect.fields)))
+        named = shelf.named(" ".join(words.tokens[at].written for at in free), words.lang)
+        deeper = (name for name in named if effect.tool.parent in effect.toolkit.lineage(name)[:-1])
+        points = any(words.listed(at, "pronouns") for at in words.free()) or words.verb.pronoun
+        if effect.tool.parent in named:
+            return not any(deeper) or bool(effect.tool.parent == named[0])
+        if points and not named:
+            tools, query = effect.toolkit.tools, self.turn.thread.query
+            last = [query.table] if query else [tools[each.name].parent for each in self.turn.memory.calls]
+            return effect.tool.parent in last or not any(last)
+        return set(named) <= set(above) and (len(above) == 1 or not named)
+
     def selected(self, words: Words) -> tuple[Query, Schema] | None:
         """The query that the order's free words give."""
         turn, shelf, toolkit = self.turn, self.turn.setup.shelf, words.effect.toolkit
         if not (shelf and (table := self._listing(words.effect))):
             return None
-        text = rest_of(words, self._schema([table]).tables[table])
+        text = " ".join([rest_of(words, self._schema([table]).tables[table]), *parents_given(turn)])
         for names in ([table], [table, *shelf.beside(toolkit.tools[table], text, words.lang)]):
             schema = self._schema(list(dict.fromkeys(names)))
             reading = reading_of(text, schema, toolkit, Setting(words.lang, turn.now))
@@ -94,7 +115,7 @@ class Records:
         if doubt := two_ways(query, schema, toolkit, voice):
             raise Unclear(doubt)
         if narrow := list(too_narrow(self.turn, schema, query)):
-            if wanting(self.turn, narrow, whole=True):
+            if wanting(self.turn, narrow, scope="all"):
                 raise Waiting
             raise Unclear(voice.tell("incomplete", noun=table.names[0]))
         words = Readback(schema, toolkit, voice)

@@ -62,6 +62,7 @@ class Tabular:
     sure: bool
     start: tuple[str, ...] = ()
     narrows: bool = False
+    stab: bool = False  # routing had little to go on
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """What each writing tool does, by its own words, and what it does it to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -50,11 +50,28 @@ class Effect:
         texts = [words_of(each) for each in (self.tool.summary, *self.tool.settings.examples)]
         firsts = {(each[0], language_of(each, LANGUAGES[0])) for each in texts if each}
         opening = [verb_of(word, lang) for word, lang in sorted(firsts) if _may_order(word, lang)]
-        named = [[verb_of(word, lang) for lang in LANGUAGES] for word in self.name]
+        # `orderEditOrder` orders nothing.
+        words = [word for word in self.name if not self._is_a_table(word) or word in texts[0][:1]] or self.name
+        named = [[verb_of(word, lang) for lang in LANGUAGES] for word in words]
         own = next((each for each in named if any(verb.kinds for verb in each)), named[0] if named else [])
         # "Give a device a new name" does not make "give" order it.
         known = any(each.kinds for each in own)
         return [*own, *(each for each in opening if each.orders and not (known and each.kinds & _VAGUE))]
+
+    def _is_a_table(self, word: str, among: Sequence[str] | None = None) -> bool:
+        tools = self.toolkit.tools
+        tables = (tools[name].settings for name in (tools if among is None else among))
+        said = (each for one in tables if one.shapes for pair in (*one.noun.values(), one.aliases) for each in pair)
+        return any(word in words_of(each) for each in said)
+
+    @cached_property
+    def objects(self) -> tuple[str, ...]:
+        """For a write to a listing's row, the part of the row that it is about: a comment, a deadline."""
+        above = self.toolkit.lineage(self.tool.name)[:-1]
+        plain = frozenset[str]().union(*(listed(each, "api_words") for each in ("verbs", "identifiers", "suffixes")))
+        at = next((at for at, word in enumerate(self.name) if word not in self.nouns), -1)
+        after = (word for word in self.name[at + 1 :] if word in self.nouns and not self._is_a_table(word, above))
+        return tuple(word for word in after if word not in plain)
 
     @cached_property
     def kinds(self) -> frozenset[str]:

@@ -8,6 +8,7 @@ from typing import Any
 from sponda.lang.lexicon import listed
 from sponda.language.mood import Mood
 from sponda.language.reading import Reading
+from sponda.language.spans import Span
 from sponda.planning.code import plans
 from sponda.planning.orders.effects import Effect, type_of
 from sponda.planning.orders.words import Words
@@ -120,9 +121,13 @@ def _codes(words: Words, free: set[int]) -> Iterator[tuple[Any, set[int]]]:
 def rest_of(words: Words, table: Table) -> str:
     """The order with blanks for all that has a part, so that what is left can be read as a question about rows."""
     text, own = [" "] * len(words.text), own_words(table)
+
+    def is_kept(at: int) -> bool:
+        return bool(words.effect.tool.parent) and not words.says(at, words.effect.objects)
+
     for at in words.free():
         # "A reminder for each visit" sends reminders, and selects visits.
-        if not words.says(at, words.effect.nouns) or words.says(at, own):
+        if not words.says(at, words.effect.nouns) or words.says(at, own) or is_kept(at):
             token = words.tokens[at]
             end = min(token.end + words.text[token.end : token.end + 1].count("'"), len(text))
             text[token.start : end] = words.text[token.start : end]
@@ -137,6 +142,14 @@ def _spares(condition: Condition, reading: Reading) -> bool:
     return bool(field.column) and reading.schema.tables[field.table].is_unique(field.column)
 
 
+def _is_about_a_part(spans: Sequence[Span], reading: Reading, table: str) -> bool:
+    """ "Remove the red tag from ticket 3" does not remove the ticket, though it has that tag."""
+    at = next((at for at, each in enumerate(spans) if each.kind == "table" and each.table == table), 0)
+    said = [to for to, each in enumerate(spans[:at]) if each.kind in ("col", "value", "table", "literal")]
+    between = (reading.tokens[each.start] for each in spans[said[-1] + 1 : at] if each.kind == "filler") if said else ()
+    return any(each.is_word and len(each.text) > 1 for each in between)
+
+
 def selected(words: Words, reading: Reading, table: str, before: Query | None) -> Query | None:
     """The one query for rows of `table` that the words give, with no guess in it and no "his" left unplaced."""
     points = any(each.kind == "those" for each in reading.likeliest)
@@ -147,6 +160,8 @@ def selected(words: Words, reading: Reading, table: str, before: Query | None) -
     passed = (reading.tokens[each.start] for each in plan.spans if each.kind == "filler" and each.tags <= {"neutral"})
     left = {words.tokens[at].text for at in words.left() if not words.listed(at, "pronouns")}
     if any(each.text in left for each in passed):
+        return None
+    if _is_about_a_part(plan.spans, reading, table) and not words.effect.objects:
         return None
     whole = query.table == table and not (query.groups or query.counted or query.is_summary)
     plain = plan.follows or all(each == Field(table) for each in query.show)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from sponda.lang.acts import verb_of
-from sponda.lang.lexicon import listed, words_of
+from sponda.lang.lexicon import forms, listed, words_of
 from sponda.lang.likeness import DERIVED, distance
 from sponda.lang.words import units
 from sponda.language.numbers import number_spans
@@ -43,7 +43,10 @@ def read_values(words: Words, outright: Outright) -> bool:
         elif places and (_is_outright_without(words, places, outright) or _opens(words, places[0])):
             words.taken.update(places)
             wanted.append(name)
-    words.wanted = [name for name in dict.fromkeys(wanted) if name not in words.values]
+    # `owners` beside `owner` is the same field twice.
+    words.wanted = [
+        name for name in dict.fromkeys(wanted) if words.values.keys().isdisjoint(forms(name, lang) | {name})
+    ]
     return True
 
 

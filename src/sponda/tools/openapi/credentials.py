@@ -50,19 +50,29 @@ def _refuse_unaddressed(security: list[list[Scheme]], origin: Origin) -> None:
 
 
 def credentials(security: list[list[Scheme]], source: OpenApiSource, origin: Origin) -> list[Credential]:
-    """The best alternative that the environment can meet. A default variable goes only where one is asked for."""
+    """The best alternative that the environment can meet. A default variable goes only where one is asked for.
+
+    The document may ask, or else the API, with a 401.
+    """
     if security == [[]]:
         return []
     named = _named(source)
     # A source that names any variable uses no default: that may be another API's.
     variables = named or _defaults(origin)
     secrets = {kind: secret for kind, name in variables.items() if (secret := os.environ.get(name, "").strip())}
-    schemes = _best(security, source, set(secrets)) or [(_UNDECLARED[kind], kind) for kind in named if kind in secrets]
+    undeclared = list(secrets)[: None if named else origin.challenged and not security]
+    schemes = _best(security, source, set(secrets)) or [(_UNDECLARED[kind], kind) for kind in undeclared]
     if named and not secrets and [] not in security:
         raise SpondaError(f"The environment has no {' or '.join(named.values())}. Set it to the API's credential.")
     if not (named or schemes or [] in security):
         _refuse_unaddressed(security, origin)
     return [Credential(each, _written(each, kind, secrets[kind], variables[kind], source)) for each, kind in schemes]
+
+
+def headers_for(source: OpenApiSource, name: str) -> dict[str, str]:
+    """The credential of a lone source, for a server that wants it before it gives its document."""
+    found = credentials([], source, Origin("", name, challenged=True))
+    return {each.scheme.name: each.value for each in found}
 
 
 def _best(security: list[list[Scheme]], source: OpenApiSource, given: set[str]) -> Filled:

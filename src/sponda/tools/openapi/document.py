@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
@@ -23,15 +23,18 @@ _SECONDS = 20
 Location = Path | httpx.URL
 
 
-def load_document(location: str, *, folder: Path | None = None, follow: Sequence[str] = ()) -> Json:
+def load_document(
+    location: str, *, folder: Path | None = None, follow: Sequence[str] = (), key: Callable[[], dict[str, str]] = dict
+) -> Json:
     """The document in a file (relative to `folder`) or at a URL, with the files that it refers to made part of it.
 
     Those must be in its folder or on its host, or else in one of the folders or hosts in `follow`.
+    `key` gives the headers to send if the document's own address answers 401.
     """
     folder = folder or Path()
     place = shown(location)
     start = web_address(location, "openapi") if is_url(location) else (folder / Path(location).expanduser()).resolve()
-    bundle = _Bundle(start, folder, follow)
+    bundle = _Bundle(start, folder, follow, key)
     document = bundle.read(start, place)
     check_version(document, place)
     return bundle.gather(document, place)
@@ -48,8 +51,8 @@ def check_version(document: Any, place: str) -> None:
 
 
 class _Bundle:
-    def __init__(self, start: Location, folder: Path, follow: Sequence[str]) -> None:
-        self.start, self.follow = start, follow
+    def __init__(self, start: Location, folder: Path, follow: Sequence[str], key: Callable[[], dict[str, str]]) -> None:
+        self.start, self.follow, self.key = start, follow, key
         self.folders = (
             [start.parent, *((folder / each).resolve() for each in follow)] if isinstance(start, Path) else []
         )
@@ -85,11 +88,17 @@ class _Bundle:
         self.bytes_left -= len(content)
         return parse(content, place)
 
-    def _download(self, url: httpx.URL, place: str) -> bytes:
+    def _download(self, url: httpx.URL, place: str, headers: dict[str, str] | None = None) -> bytes:
         content, deadline = bytearray(), time.monotonic() + 3 * _SECONDS
         client = httpx.Client(verify=certificates(), timeout=_SECONDS, trust_env=not is_loopback(url.host))
         # A redirect could take a reference to a host that was not allowed.
-        with client, client.stream("GET", url, follow_redirects=url == self.start) as response:
+        with (
+            client,
+            client.stream("GET", url, headers=headers, follow_redirects=url == self.start and not headers) as response,
+        ):
+            asks = response.status_code == httpx.codes.UNAUTHORIZED and response.url == self.start
+            if asks and not headers and (headers := self.key()):
+                return self._download(url, place, headers)
             if not response.is_success:
                 raise SpondaError(f"{place}: HTTP {response.status_code}. Check the address, or give a saved copy.")
             for chunk in response.iter_bytes():

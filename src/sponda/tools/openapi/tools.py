@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import httpx
+
 from sponda.errors import SpondaError
 from sponda.schema import Json
 from sponda.tools.effects import Effect, effect_of
@@ -60,6 +62,7 @@ def openapi_tools(
         origin = Origin(str(base_url(document, source)), name)
     except SpondaError:
         origin = Origin(str((folder or Path()) / location), name)
+    origin.title = str(mapping(document.get("info")).get("title", ""))
     readers = {each.path: each.name for each in found if each.method == "GET" and not each.writes}
     return [
         _tool(each, document, source, origin, before_request).configured(replaces=_replaced(each, readers))
@@ -107,6 +110,19 @@ def _tool(
         paging = paging.model_copy(update={"first": int(paging.style == "page")})
 
     async def run(arguments: Json) -> Any:
+        try:
+            return await send(arguments)
+        except httpx.HTTPStatusError as error:
+            if error.response.status_code != httpx.codes.UNAUTHORIZED or credentials(
+                operation.security, source, origin
+            ):
+                raise
+            origin.challenged = True
+            if operation.writes or not credentials(operation.security, source, origin):
+                raise
+        return await send(arguments)
+
+    async def send(arguments: Json) -> Any:
         base = base_url(document, source, operation.servers)
         try:
             home = base_url(document, source)
