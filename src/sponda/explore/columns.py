@@ -73,7 +73,7 @@ class _Chooser:
             elif values and all(isinstance(each, Mapping) for each in values):
                 yield from () if _is_the_first_of(key, fields) else self._object(values, at, called)
             elif values and all(isinstance(each, list) and isinstance(each[0], Mapping) for each in values):
-                yield from self._list([one for each in values for one in each if isinstance(one, Mapping)], at, called)
+                yield from self._list([one for each in values for one in each if isinstance(one, dict)], at, called)
             elif not (every in seen or self._is_noise(key, values, inner=bool(path))):
                 seen += [every] if len({each for each in every if isinstance(each, str)}) == len(every) > 2 else []
                 yield called, at
@@ -128,7 +128,7 @@ class _Chooser:
         return (name, f"{path}.{naming}") if (naming := _naming(records)) else None
 
 
-def _width(records: Sequence[Json]) -> int:
+def _width(records: Sequence[Any]) -> int:
     inner = ([each for each in values if isinstance(each, Mapping)] for values in _fields(records).values())
     return sum(_width(each) if each else 1 for each in inner)
 
@@ -146,7 +146,7 @@ def _is_the_first_of(key: str, fields: Mapping[str, list[Any]]) -> bool:
 
 
 def choose_columns(branches: Sequence[Branch], taken: Sequence[tuple[Branch, str]], *, large: bool) -> None:
-    """Sets the `columns` and `links` of each listing that needs them. `taken` are the fields that calls are made from."""
+    """Sets the `columns` and `links` of each listing that needs them. Calls are made from the fields `taken`."""
     for branch in (each for each in branches if each.items):
         chooser = _Chooser(branch, branches, large)
         found = sorted(chooser.columns(branch.rows), key=lambda each: each[0].count(".") < each[1].count(".") > 1)

@@ -89,7 +89,7 @@ def _keep(survey: Survey, reason: Callable[[Probe], str]) -> None:
 
 
 def _set_aside(survey: Survey, tree: Tree) -> None:
-    """Of a large API, what is neither a table nor a write to one is tried further only if it takes a period or a text."""
+    """What is neither a table nor a write to one is tried further only if it takes a period or a text."""
     homes = {blank(each.probe.operation.path) for each in tree.branches}
     words = [each.words[-1:] for each in tree.branches if each.items]
 

@@ -21,7 +21,7 @@ from sponda.explore.units import (
 from sponda.explore.values import ISO, formats_of, is_number
 from sponda.explore.words import akin, api_words, has, leaf, only, parts, subjects
 from sponda.lang import fold
-from sponda.lang.words import units
+from sponda.lang.words import units, word_class
 from sponda.results.clean import MISSING
 
 _READ_UNAIDED = re.compile(r"%d[/.-]%m[/.-]%Y(?:[ T]%H:%M(?::%S)?)?")
@@ -123,7 +123,10 @@ def _label(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
     words = with_whole_units(parts(columns[0].name))
     # A large API's descriptions are often its programmers' comments, which say less than a name of plain words.
     plain = columns[0].probe.settled and not is_foreign(columns[0].probe)
-    if not plain and len(said) == 1 and 0 < len((text := said.pop()).split()) <= _LONGEST_LABEL and "=" not in text:
+    text = said.pop() if len(said) == 1 and not plain else ""
+    # "With VAT" and "EUR" qualify a name, and are none.
+    names = bool(parts(text)) and parts(text)[0] not in word_class("function") and not set(parts(text)) <= units().keys()
+    if names and len(text.split()) <= _LONGEST_LABEL and "=" not in text:
         yield Finding(
             (*at, "label"), text[0].lower() + text[1:] if text[1:2].islower() else text, "from the description"
         )

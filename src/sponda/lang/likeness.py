@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Prefix
 
 from sponda.lang import FOLDER, LANGUAGES, load
-from sponda.lang.glossary import equivalents, headwords, translations
+from sponda.lang.glossary import equivalents, is_foreign, headwords, translations
 from sponda.lang.lexicon import entries, forms, infinitives, words_of
 
 INFLECTED, TRANSLATED, SHORTENED, SYNONYM, MISSPELT, DERIVED, RELATED = 0.05, 0.2, 0.45, 0.5, 0.55, 0.6, 0.8
@@ -84,6 +84,9 @@ def meanings(word: str, lang: str) -> Mapping[str, float]:
     """The stems that a folded word may stand for, each with its cost."""
     plain = {word, *forms(word, LANGUAGES[0]), *infinitives(word, lang)}
     translated = set[str]().union(*map(translations, plain))
+    if lang == LANGUAGES[0] and any(map(is_foreign, translated)):
+        # An English word is not the foreign one that it looks like without its ending.
+        translated = set(filter(is_foreign, translated)) | {each for each in translated if word in translations(each)}
     ranked = (
         (RELATED, () if translated or lang == LANGUAGES[0] else _misspelt(word, lang)),
         (

@@ -231,6 +231,7 @@ class Namer:
             for column in (each for each in table.columns.values() if each.name != PARENT):
                 yield from self._column(schema, table, column, own)
                 yield from self._lacking(table, column)
+                yield from self._rated(table, column)
                 yield from self._marked(schema, table, column)
         yield from self._implied(schema)
         yield from self._worth(schema)
@@ -314,6 +315,15 @@ class Namer:
         for at, token in enumerate(self._tokens):
             if is_verb_form(token.text, self._lang) and any(token.text[:-2] in (each, each + each[-1]) for each in own):
                 yield Span("col", at, at + 1, 0.1, inner, name)
+
+    def _rated(self, table: Table, column: Column) -> Iterator[Span]:
+        """ "Per day", beside a daily rate, is that rate."""
+        said = (each for word in words_of(column.name) for lang in LANGUAGES for each in entries(lang).get((word,), ()))
+        grains = {each.value for each in said if each.kind == "grain"} if column.is_quantity and is_named(column, "rates") else ()
+        for at in range(1, len(self._tokens) if grains else 0):
+            own = {each.value for each in entries(self._lang).get((self._tokens[at].text,), ()) if each.kind == "grain"}
+            if not own.isdisjoint(grains) and self._kinds[at - 1] & {"each", "article", "to"}:
+                yield Span("col", at - 1, at + 1, 0.2, table.name, column.name)
 
     def _says_only(self, start: int, end: int, words: Sequence[str], most: float = 0.3) -> bool:
         return all(

@@ -43,13 +43,14 @@ class Setting:
     subject: Collection[str] = ()
     familiar: Collection[str] = ()
     selected: Collection[str] = ()  # the columns that the settled words select by
-    places: Collection[str] = ()  # the words for where all the rows are: the API's name, "mailbox"
     sides: bool = False  # the question is put to several calls, which it may compare
     timed: bool = False  # the call was for a period
     series: bool = (
         False  # the rows differ only in time and value, so that no word of a preamble could select among them
     )
     terms: Mapping[str, tuple[str, Condition]] = field(default_factory=dict)
+    strict: bool = False  # no example shows that a field's name may be said idly
+    places: Collection[str] = ()  # the words for where all the rows are: the API's name, "mailbox"
 
 
 @dataclass(frozen=True, eq=False)
@@ -263,6 +264,7 @@ def _familiar(tokens: Sequence[Token], spans: Sequence[Span], setting: Setting) 
     }
     # A column that has the tool's own name is the one that is meant, of several.
     columns = {span.start for span in spans if span.kind == "col" and span.cost <= 0.25 and span.end == span.start + 1}
+    fields = {each.start for each in spans if each.kind in ("col", "table") and each.cost <= 0.8}
     lang = setting.lang
     # "Ongoing" says nothing more of a tool for what is open.
     stated = {each for word in setting.subject for each in states().of(word, lang)}
@@ -282,7 +284,7 @@ def _familiar(tokens: Sequence[Token], spans: Sequence[Span], setting: Setting) 
                 min(costs) - 0.1 + 0.9 * (at in selecting) + 0.5 * (at in columns),
                 tags=frozenset({"subject"}),
             )
-        elif at not in selecting and not states().of(token.text, lang):
+        elif at not in selecting and not states().of(token.text, lang) and not (setting.strict and at in fields):
             known = (
                 [cost for word in setting.familiar if (cost := distance(token.text, word, lang)) is not None]
                 if not own
@@ -308,7 +310,10 @@ def _born(tokens: Sequence[Token], spans: Sequence[Span]) -> Iterator[Span]:
 def _spent(spans: Sequence[Span], settled: Collection[int], setting: Setting) -> Iterator[Span]:
     """The words that only go with what is settled: its field, "between" its dates, "versus" its sides."""
     for span in spans:
-        leads = span.kind in ("between", "timecmp", "each", "both") and not {span.end, span.end + 1}.isdisjoint(settled)
+        # "Per day last week" is about the day.
+        named = any(each.start == span.end and each.kind in ("col", "table", "grain") and each.cost < 0.9 for each in spans)
+        near = span.end in settled or (span.end + 1 in settled and not (named and span.kind == "each"))
+        leads = span.kind in ("between", "timecmp", "each", "both") and near
         joins = setting.sides and span.kind in ("compare", "or", "each", "both", "difference", "who")
         if leads or joins or (span.kind == "col" and span.column in setting.selected):
             yield Span(
@@ -352,9 +357,16 @@ def _weighed(spans: Sequence[Span], schema: Schema) -> list[Span]:
     """The cheapest of each meaning, and dearer where its table is not one that the question names."""
     named = {span.table for span in spans if span.kind == "table" and span.cost <= 0.55}
     named |= {name for name in schema.tables if schema.owner(name) in named}
+    values = (each for each in spans if each.kind == "value" and each.cost <= 0.1)
+    titles = {(each.start, each.end) for each in values if each.column in schema.tables[each.table].title}
     cheapest: dict[tuple[object, ...], Span] = {}
     for span in sorted(spans, key=lambda span: span.cost):
         strange = named and span.table and span.table not in named and span.kind != "table"
+        if strange and "absent" in span.tags:
+            continue
+        # A thing's own name goes before the same word in a detail of something else.
+        if span.kind == "value" and "." in span.column and (span.start, span.end) in titles:
+            span = replace(span, cost=span.cost + 2 * _STRANGER)
         key = (span.kind, span.start, span.end, span.table, span.column, span.value, span.tags)
         sure = {"sure"} if span.kind in ("value", "event") and not is_guess(span) else set()
         cheapest.setdefault(key, replace(span, cost=span.cost + _STRANGER, tags=span.tags | sure) if strange else span)

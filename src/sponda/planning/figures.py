@@ -7,7 +7,7 @@ from sponda.lang.lexicon import listed, words_of
 from sponda.language.names import SUMMED
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind, rewrite
 from sponda.query.query import Field, Measure, Order
-from sponda.results.traits import amounts, is_year, sums_of_money, time_cost
+from sponda.results.traits import event_words, is_named, amounts, is_year, sums_of_money, time_cost
 
 EXTREMES = ("maximum", "minimum")
 LOOSE = frozenset({"loose"})  # a total that may only be the column itself: "number of seats"
@@ -64,6 +64,9 @@ def grains(pieces: Pieces, attempt: Attempt) -> Pieces:
         for table in (attempt.schema.tables[name] for name in tables):
             if times := [each for each in table.columns.values() if each.kind == "time"]:
                 column = attempt.choose(times, lambda each, table=table: time_cost(each, table))  # type: ignore[misc]
+                # The date of a next inspection is not when a machine came to be.
+                if event_words(column, table)[1:] and not (is_named(column, "beginnings") or attempt.alone):
+                    attempt.guesses.add((table.name, column.name))
                 return piece.becomes("col", table=table.name, column=column.name)
         raise Unfit
 
@@ -72,6 +75,12 @@ def grains(pieces: Pieces, attempt: Attempt) -> Pieces:
         return [replace(column[0], value=grain[0].value).after(grain[0])] if timed else None
 
     pieces = rewrite(pieces, "(grain) (col)", of_column)
+    # "Month by month".
+    pieces = rewrite(
+        pieces,
+        "(grain) (each)? (grain)",
+        lambda one, cue, other: [Piece("each"), replace(other[0], lead=frozenset())] if one[0].value == other[0].value else None,
+    )
     return [dated(each) if each.kind == "grain" else each for each in pieces]
 
 
@@ -158,7 +167,8 @@ def statistics(pieces: Pieces, attempt: Attempt) -> Pieces:
 def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
     def counted(cue: Pieces, between: Pieces, subject: Pieces) -> Pieces | None:
         own, distinct = subject[0], of_kind(between, "distinct")
-        joined = own.lead & {"with", "by", "is", "relation"} and not (own.tags & SUMMED and cue[0].kind == "much")
+        is_sum = own.tags & SUMMED or ("relation" in own.lead and own.column in sums_of_money(attempt.schema.tables[own.table]))
+        joined = own.lead & {"with", "by", "is", "relation"} and not (is_sum and cue[0].kind == "much")
         if joined or (between and between[0].kind in ("and", "comma", "or")):
             return None
         rest = [each for each in between if each.kind != "distinct"]
@@ -199,7 +209,7 @@ def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
         if ("qualified" in own.tags or _is_prose(own, attempt)) and not distinct and cue[0].kind == "count":
             # "How many error messages" are rows.
             return [figure("count", replace(own, column="")).after(cue[0]), *rest]
-        if about.kind == "time" and not (distinct or own.value):
+        if about.kind == "time" and not distinct and (not own.value or own.lead & {"subject", "familiar", "birth"}):
             return None
         return None if cue[0].kind == "much" else [figure("distinct", own).after(cue[0]), *rest]
 
@@ -332,7 +342,22 @@ def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
     )
     if not of_kind(pieces, "figure"):
         pieces = rewrite(pieces, f"(function|much) {_BETWEEN} (table)", amount)
+    pieces = rewrite(pieces, "^ (each)? (col) (?!cmp|direction|bound)", lambda cue, column: _taken_together(column[0], pieces, attempt))
     return rewrite(pieces, "(col) (?!cmp|direction)", lambda column: _summed(column[0], pieces))
+
+
+def _taken_together(column: Piece, pieces: Pieces, attempt: Attempt) -> Pieces | None:
+    """ "Net amount by branch" and "net amount in May" are totals: nothing says to list."""
+    table = attempt.schema.tables[column.table]
+    if "ask" in attempt.tags or attempt.before or of_kind(pieces, "figure", "count", "sort", "direction", "best", "top", "rank"):
+        return None
+    others = [each for each in of_kind(pieces, "col", "table") if each is not column]
+    grouped = any(each.kind == "each" for each in pieces[1:]) or any("by" in each.lead for each in others)
+    timed = attempt.alone and attempt.reading.setting.timed and not others and not of_kind(pieces, "and", "comma")
+    adds_up = column.column in (*sums_of_money(table), *amounts(table)) or is_named(attempt.column(column), "amounts")
+    is_level = not set(words_of(column.column)).isdisjoint(listed("levels", "api_words"))
+    fits = adds_up and attempt.column(column).is_quantity and attempt.column(column).additive is not False and not is_level
+    return [figure("total", column, LOOSE)] if fits and (grouped or timed) else None
 
 
 def _by_its_name(piece: Piece, attempt: Attempt) -> Piece:
@@ -375,6 +400,9 @@ def tops(pieces: Pieces, attempt: Attempt) -> Pieces:
         leaning = {"with", "relation"} if "ask" in number[0].lead else {"with", "is", "relation"}
         opens = not number[0].lead & leaning and not of_kind(before, "table", "test")
         opens = opens and not (before and before[-1].kind == "col" and not number[0].lead)
+        # "Our five biggest".
+        following = pieces[len(before) + 1 : len(before) + 2]
+        opens = opens or any(not each.lead and (each.kind == "best" or each.value in EXTREMES) for each in following)
         return [number[0].becomes("top", value=(n, None))] if (n := many(number[0])) and opens else None
 
     def after_rank(rank: Pieces, number: Pieces) -> Pieces | None:

@@ -36,7 +36,9 @@ def nested_tests(pieces: Pieces, attempt: Attempt, inner: Callable[[Pieces], Que
         own = cue.becomes("col") if cue.column else column[0] if column else None
         if own is None and than.kind == "figure":
             own = Piece("col", than.table, than.column)
-        if own is None and cue.kind == "timecmp" and than.kind == "test":
+        # "From Ann" is seldom "since Ann's".
+        vague = any(each.kind == "filler" and each.end == cue.at[1] for each in attempt.reading.starting[cue.at[0]])
+        if own is None and cue.kind == "timecmp" and than.kind == "test" and not vague:
             dated = columns_for(
                 Bound(cue.value, (Amount(0),), timely=True), attempt.schema.tables[than.table], (), attempt
             )

@@ -256,6 +256,9 @@ def _groups(pieces: Pieces, made: Outline, attempt: Attempt) -> Pieces:
         return [_DONE]
 
     pieces = rewrite(pieces, "(each) each", lambda first: first)
+    # Where one word is both "for" and "each", "for what total?" groups nothing.
+    if [each.kind for each in pieces[:2]] == ["each", "figure"] and pieces[1].lead & {"ask", "with"}:
+        raise Unfit
     pieces = rewrite(
         pieces, "each (test+) (table)", lambda tests, table: None if table[0].lead else [Piece("each"), *table, *tests]
     )

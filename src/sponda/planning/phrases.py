@@ -100,7 +100,7 @@ def _said_once(pieces: Pieces, attempt: Attempt) -> Pieces:
         return wanted if attempt.before and wanted[0].table == ruled_out[0].table else None
 
     def later(ruled_out: Pieces, wanted: Pieces) -> Pieces | None:
-        return instead(wanted, ruled_out) if "instead" in wanted[0].lead else None
+        return instead(wanted, ruled_out) if "instead" in wanted[0].lead | attempt.tags else None
 
     def chosen(sign: Pieces) -> Pieces | None:
         """ "Who has more, A or B?" asks for the most."""
@@ -113,7 +113,7 @@ def _said_once(pieces: Pieces, attempt: Attempt) -> Pieces:
         )
 
     pieces = rewrite(pieces, "(col|event) (?:comma|and)? not (col|event) $", instead)
-    pieces = rewrite(pieces, "^ not (col|event|value) comma (col|event|value)", later)
+    pieces = rewrite(pieces, "^ comma? not (col|event|value) comma (col|event|value)", later)
     pieces = rewrite(pieces, "(cmp)", chosen)
     # "Not a single one" counts nothing.
     pieces = rewrite(
@@ -137,6 +137,9 @@ def _kinds(pieces: Pieces, attempt: Attempt) -> Pieces:
 
     def rows(cue: Pieces, tests: Pieces) -> Pieces | None:
         owners = {schema.owner(each.table) for each in tests if schema.owner(each.table) != each.table}
+        if not (owners or of_kind(pieces, "table") or attempt.before or attempt.alone) and cue:
+            # "How many vans", where a van is a kind of vehicle.
+            owners = {each.table for each in tests[:1] if each.column and not schema.tables[each.table].is_unique(each.column)}
         named = any(each.table in owners and not each.lead for each in of_kind(pieces, "table"))
         return [*cue, *tests, Piece("table", owners.pop())] if len(owners) == 1 and not named else None
 

@@ -86,7 +86,9 @@ def reading_for(digest: Digest, schema: Schema, explained: Iterable[Word] = ()) 
         for at, each in enumerate(tokens[1:-1], 1)
         if each.is_mark and tokens[at - 1].start in settled and tokens[at + 1].start in settled
     }
-    catalogues = (toolkit.catalogues[name] for name in filter(None, map(toolkit.catalogue_of, tool.properties)))
+    strict = digest.artifact.shape == "records" and not tool.settings.examples
+    given = [name for name in tool.properties if name in digest.artifact.call.arguments or not strict]
+    catalogues = (toolkit.catalogues[name] for name in filter(None, map(toolkit.catalogue_of, given)))
     labels = [
         text
         for _, each in catalogues
@@ -102,14 +104,14 @@ def reading_for(digest: Digest, schema: Schema, explained: Iterable[Word] = ()) 
         *names_of(tool, toolkit),
         *wordings(tool.settings.topic or {}),
         *labels,
-        *filter(None, map(toolkit.catalogue_of, tool.properties)),
+        *filter(None, map(toolkit.catalogue_of, given)),
     ]
     familiar = _words(
         (
             tool.description,
             *tool.settings.examples,
-            *tool.properties,
-            *(str(each.get("description", "")) for each in tool.properties.values()),
+            *given,
+            *(str(tool.properties[name].get("description", "")) for name in given),
         )
     )
     selected = {
@@ -127,7 +129,7 @@ def reading_for(digest: Digest, schema: Schema, explained: Iterable[Word] = ()) 
         question.voice.lang, question.now, None, settled, _words(tuple(subject)), familiar, selected, question.sides
     )
     series = digest.artifact.shape in ("on_off", "measurements")
-    return reading_of(text, schema, toolkit, replace(setting, timed=timed, series=series))
+    return reading_of(text, schema, toolkit, replace(setting, timed=timed, series=series, strict=strict))
 
 
 def _was_copied(word: str, digest: Digest) -> bool:

@@ -25,6 +25,7 @@ def _rules(query: Query, pieces: Pieces, attempt: Attempt) -> Iterator[bool]:
             steps or query.where or query.order or query.groups or len(of_kind(pieces, "col", "figure", "table")) > 1
         )
     )
+    yield not any(field_of(each) in query.groups for each in parts(query.show, Measure) if each.function == "total")
     # Nobody asks for just what they said.
     given = {
         test.operand

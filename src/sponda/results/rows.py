@@ -63,11 +63,20 @@ def tabulate(data: Any, main: str | None = None) -> tuple[Row, list[Row]]:
 
 def _dense(rows: list[Row]) -> list[Row]:
     """Keys that are data, with each row its own, would make a table as wide as it is long. They are no fields."""
-    if len(fields_of(rows)) <= MOST_FIELDS:
+    names = fields_of(rows)
+    if objects := sorted({each.rpartition(".")[0] for each in names}.intersection(names)):
+        rows = [_with_presence(row, objects) for row in rows]
+    if len(names) <= MOST_FIELDS:
         return rows
     holders = Counter(chain.from_iterable(rows))
     common = {name for name, count in holders.items() if count >= _RARE * len(rows)}
     return [MappingProxyType({name: value for name, value in row.items() if name in common}) for row in rows]
+
+
+def _with_presence(row: Row, objects: Sequence[str]) -> Row:
+    """An object that is null in some rows leaves a field of its own name there. In the others, that says it is there."""
+    held = {name: True for name in objects if name not in row and any(each.startswith(f"{name}.") for each in row)}
+    return MappingProxyType({**row, **held}) if held else row
 
 
 def _is_empty_table(data: Any, path: str) -> bool:

@@ -1,4 +1,4 @@
-"""What a toolkit lays over a tool: parameters that are fixed or hidden, and the columns that its rows are cut down to."""
+"""What a toolkit lays over a tool: fixed and hidden parameters, and the columns that its rows are cut down to."""
 
 import json
 from collections.abc import Awaitable, Callable, Mapping, Sequence

@@ -25,8 +25,8 @@ _MOST_QUESTIONS, _FETCHED, _MOST_NAMED = 10, 4, 30
 
 async def show_what_there_is(turn: Turn) -> None:
     """Leaves the fetches that it needs pending, or else the answer."""
-    assert (shelf := turn.setup.shelf)
-    toolkit, voice = turn.setup.toolkit, turn.voice
+    toolkit, shelf, voice = turn.setup.toolkit, turn.setup.shelf, turn.voice
+    assert shelf
     names = _main_tables(toolkit, shelf)
     tried = [name for name in names if not shelf.is_remote(name)][:_FETCHED]
     if wanting(turn, tried, scope="first"):
@@ -37,7 +37,9 @@ async def show_what_there_is(turn: Turn) -> None:
     if not questions:
         turn.resume()
         return
-    nouns = {name: _noun(turn, name) for name in names}
+    nouns = {name: noun for noun, name in {_noun(turn, name): name for name in reversed(names)}.items()}
+    names = [name for name in names if name in nouns]
+    nouns = {name: nouns[name] for name in names}
     links = [
         f"{nouns[name]} → {', '.join(ends)}" for name in names[:_MOST_NAMED] if (ends := _ends(turn, schema, name))
     ]

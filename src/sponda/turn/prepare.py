@@ -1,6 +1,7 @@
 """Step 1: understand a message, and decide the turn's path."""
 
 import asyncio
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -39,6 +40,7 @@ _SURE, _WORTH_OPENING, _MOST_OPENED = 0.4, 0.15, 3
 _WORTH_ASKING, _ENOUGH_EXAMPLES = 0.6, 5
 _MAY_ACT = 0.3
 _GREETING_WORDS = 5
+_CODE = re.compile(r"\b[A-Za-z]{1,6}-?\d{2,}\b")
 _FRESH = timedelta(minutes=5)
 
 
@@ -111,7 +113,7 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
     order = order_in(text, read, memory, setup) if setup.effects else None
     is_order = bool(order and is_an_order(order, read))
     reads = [name for name, each in setup.toolkit.tools.items() if not each.settings.writes]
-    if order and order.mood.kind == "prohibition" and "?" in text and asks_for_a_figure(text, read.lang):
+    if order and order.mood.kind == "prohibition" and asks_for_a_figure(text, read.lang):
         order = replace(order, mood=Mood("question"))
     speaks = order and not is_order and order.mood.kind != "prohibition" and setup.shelf
     asks = (order and order.mood.kind == "question") or (speaks and setup.shelf and setup.shelf.named(text, read.lang))
@@ -164,7 +166,7 @@ def _is_for_the_tables(turn: Turn, read: Interpretation, shelf: Shelf) -> bool:
     elif not read.requests:
         # A stored value may be all that shows a message to be about the data, and only its table can tell.
         telling = read.kind == "offtopic" or len(split(text)) > _GREETING_WORDS or asks_for_a_figure(text, lang)
-        blind = shelf.holds_all and read.kind != "explanation" and telling
+        blind = (shelf.holds_all and read.kind != "explanation" and telling) or _CODE.search(text)
         if (follows or blind or shelf.hinted(text, lang)) and not asks_why(text, lang):
             turn.put_to_tables(sure=bool(named and read.kind == "offtopic"))
     elif (
@@ -187,6 +189,12 @@ def _is_for_the_tables(turn: Turn, read: Interpretation, shelf: Shelf) -> bool:
         if not turn.tabular:
             turn.put_to_tables(sure=False)
         turn.tabular = turn.tabular and replace(turn.tabular, stab=True)
+    if turn.tabular:
+        # A name that a catalogue knows may also stand in some other column, and only its own table can dispute that.
+        mentions = (each for request in read.requests for each in request.mentions if each.match is Match.WHOLE)
+        sources = (turn.setup.toolkit.catalogues[each.catalogue][0] for each in mentions)
+        homes = (each for each in sources if isinstance(each, str) and each in shelf.listings)
+        turn.tabular = replace(turn.tabular, homes=tuple(homes))
     return turn.tabular is not None
 
 

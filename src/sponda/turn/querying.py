@@ -44,7 +44,7 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
     terms = " ".join(meaning for term, meaning in turn.setup.toolkit.terms.items() if may_use(asked.text, term))
     stages = [
         each
-        for each in shelf.stages(f"{asked.text} {terms}", lang, [*tabular.start, *start], turn.route.ranking)
+        for each in shelf.stages(f"{asked.text} {terms}", lang, [*tabular.start, *start, *tabular.homes], turn.route.ranking)
         if each
     ]
     matter, found = None, list[Plan]()
@@ -68,7 +68,8 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
     if tabular.narrows and any(each.partial for each in matter.reading.schema.tables.values()):
         return turn.resume()
     schema = matter.reading.schema
-    narrow = [name for each in [each.query for each in found] or [None] for name in too_narrow(turn, schema, each)]
+    queries: list[Query | None] = [each.query for each in found] or [None]
+    narrow = [name for each in queries for name in too_narrow(turn, schema, each)]
     if wanting(turn, narrow, scope="all"):
         return None
     plan = await decide(turn, speaker, matter, found)

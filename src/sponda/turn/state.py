@@ -62,6 +62,7 @@ class Tabular:
     sure: bool
     start: tuple[str, ...] = ()
     narrows: bool = False
+    homes: tuple[str, ...] = ()  # the tables of the things that the message names
     stab: bool = False  # routing had little to go on
 
 

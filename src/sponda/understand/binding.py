@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import product
 from typing import Any
 
+from sponda.lang.lexicon import entries, words_of
 from sponda.lang.voice import DAY, Voice
 from sponda.lang.words import spaced, word_class
 from sponda.period import Period
@@ -44,6 +45,17 @@ class Unclear(Exception):
         self.choices, self.not_found = tuple(choices), not_found
 
 
+def _with_all_rows(request: Request) -> Request:
+    """A share needs the other rows too, so a value that they could be told by is left to the query."""
+    tool = request.tool
+    left = [each for each in request.filters if each.field in tool.settings.returns and each.field not in tool.required]
+    if not left:
+        return request
+    named = {word for each in request.mentions for word in each.words}
+    filters = tuple(each for each in request.filters if each not in left)
+    return replace(request, filters=filters, spent=request.spent if filters else request.spent & named)
+
+
 @dataclass(frozen=True)
 class Binder:
     toolkit: Toolkit
@@ -56,6 +68,9 @@ class Binder:
         tool, spared = request.tool, [each for each in request.mentions if each.spared]
         request = replace(request, mentions=tuple(each for each in request.mentions if not each.spared))
         options: dict[str, Sequence[Any]] = {}
+        said = (*words_of(request.message.text), *re.findall(r"(?<!\d)(?<!\d )%", request.message.text))
+        if "%" in said or any(each.kind == "share" for word in said for each in entries(self.voice.lang).get((word,), ())):
+            request = _with_all_rows(request)
         for name in tool.properties:
             if catalogue := self.toolkit.catalogue_of(name):
                 own = [each for each in spared if each.catalogue == catalogue]
