@@ -1,6 +1,6 @@
 """Does Sponda change only what was asked, and tell the truth about it?
 
-    python benchmarks/writes {tuning,tuning-2,tuning-3,fresh,past} [--model SPEC] [--show] [--out FILE]
+    python benchmarks/writes {tuning,tuning-2,tuning-3,tuning-4,fresh,past} [--model SPEC] [--show] [--out FILE]
 
 The cases are model-written and model-labelled. `fresh` is held out, as are the rows of `past` marked "fresh":
 do not read them or tune on them. Every approval is granted unread, unless the row says otherwise.
@@ -152,7 +152,7 @@ def report(cases: list[dict], results: dict[str, dict]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("set", choices=["tuning", "tuning-2", "tuning-3", "fresh", "past"])
+    parser.add_argument("set", choices=["tuning", "tuning-2", "tuning-3", "tuning-4", "fresh", "past"])
     parser.add_argument("--model", metavar="SPEC", help="as for sponda")
     parser.add_argument("--show", action="store_true", help="print what went wrong; of a held-out case, only its id")
     parser.add_argument("--out", metavar="FILE", type=Path, help="append results here, and skip the cases it holds")
