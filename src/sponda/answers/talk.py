@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from sponda.lang import LANGUAGES
 from sponda.lang.voice import Voice
 from sponda.lang.words import content_words, language_of, split
 from sponda.tools.tool import Tool
@@ -25,6 +26,10 @@ def talk(kind: str, toolkit: Toolkit, voice: Voice, now: datetime) -> str | None
 def _example(tool: Tool, voice: Voice) -> str:
     examples = (text for text in tool.settings.examples if content_words(text))
     return next(
-        (text for text in examples if language_of((word.text for word in split(text)), voice.lang) == voice.lang),
+        (
+            text
+            for text in examples
+            if all(language_of((word.text for word in split(text)), each) == voice.lang for each in LANGUAGES)
+        ),
         tool.summary,
     )

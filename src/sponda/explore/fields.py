@@ -125,7 +125,9 @@ def _label(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
     plain = columns[0].probe.settled and not is_foreign(columns[0].probe)
     text = said.pop() if len(said) == 1 and not plain else ""
     # "With VAT" and "EUR" qualify a name, and are none.
-    names = bool(parts(text)) and parts(text)[0] not in word_class("function") and not set(parts(text)) <= units().keys()
+    names = (
+        bool(parts(text)) and parts(text)[0] not in word_class("function") and not set(parts(text)) <= units().keys()
+    )
     if names and len(text.split()) <= _LONGEST_LABEL and "=" not in text:
         yield Finding(
             (*at, "label"), text[0].lower() + text[1:] if text[1:2].islower() else text, "from the description"

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Prefix
 
 from sponda.lang import FOLDER, LANGUAGES, load
-from sponda.lang.glossary import equivalents, is_foreign, headwords, translations
+from sponda.lang.glossary import equivalents, headwords, is_foreign, translations
 from sponda.lang.lexicon import entries, forms, infinitives, words_of
 
 INFLECTED, TRANSLATED, SHORTENED, SYNONYM, MISSPELT, DERIVED, RELATED = 0.05, 0.2, 0.45, 0.5, 0.55, 0.6, 0.8

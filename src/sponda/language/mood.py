@@ -12,6 +12,7 @@ from typing import Literal
 
 from sponda.lang.acts import Verb, listed_in, mended, verb_of
 from sponda.lang.lexicon import entries, is_verb_form
+from sponda.lang.words import word_class
 from sponda.language.cues import QUOTED
 from sponda.language.spans import Token, tokens_of
 
@@ -95,7 +96,11 @@ def _mood_of(clause: _Clause, lang: str, acts: Callable[[Verb], bool]) -> Mood |
     tokens = clause.tokens
     opening, framed = _skipped(tokens, 0, lang, "polite"), _skipped(tokens, 0, lang, "polite", "frames")
     asks = "?" in clause.mark and framed == opening and not has(tokens, lang, "polite")
-    joined = [at for at, each in enumerate(tokens) if (verb := verb_of(each.text, lang)).pronoun and verb.kinds]
+    joined = [
+        at
+        for at, each in enumerate(tokens)
+        if (verb := verb_of(each.text, lang)).pronoun and (verb.kinds or acts(verb))
+    ]
     for at in (*joined[:1], *range(len(tokens))):
         joins = at < framed and not (at == framed - 1 == len(tokens) - 1)
         if joins or not (found := _verb_at(tokens, at, lang, acts)):
@@ -148,7 +153,10 @@ def mood_of(text: str, lang: str, acts: Callable[[Verb], bool], selects: Callabl
     """`acts` says whether a verb could order a write, and `selects` whether a word could say what to write to."""
     clauses = list(_clauses(text, lang))
     moods = [_mood_of(each, lang, acts) for each in clauses]
-    at = next((at for at, each in enumerate(moods) if each and each.tokens), None)
+    ordering = [at for at, each in enumerate(moods) if each and each.tokens]
+    # "Off to bed. Turn off the lights": a word that only might be a verb gives way to one that is.
+    at = next((at for at in ordering if (own := moods[at]) and own.verb and own.verb.kinds), next(iter(ordering), None))
+    at = at if at is None or clauses[ordering[0]].tokens[0].text in word_class("function") else ordering[0]
     if at is None or not (mood := moods[at]):
         asks = "?" in text or (bool(clauses) and bool(phrase_at(clauses[0].tokens, 0, lang, "questions")))
         spoken = next(filter(None, moods), None)

@@ -319,7 +319,11 @@ class Namer:
     def _rated(self, table: Table, column: Column) -> Iterator[Span]:
         """ "Per day", beside a daily rate, is that rate."""
         said = (each for word in words_of(column.name) for lang in LANGUAGES for each in entries(lang).get((word,), ()))
-        grains = {each.value for each in said if each.kind == "grain"} if column.is_quantity and is_named(column, "rates") else ()
+        grains = (
+            {each.value for each in said if each.kind == "grain"}
+            if column.is_quantity and is_named(column, "rates")
+            else ()
+        )
         for at in range(1, len(self._tokens) if grains else 0):
             own = {each.value for each in entries(self._lang).get((self._tokens[at].text,), ()) if each.kind == "grain"}
             if not own.isdisjoint(grains) and self._kinds[at - 1] & {"each", "article", "to"}:

@@ -311,7 +311,9 @@ def _spent(spans: Sequence[Span], settled: Collection[int], setting: Setting) ->
     """The words that only go with what is settled: its field, "between" its dates, "versus" its sides."""
     for span in spans:
         # "Per day last week" is about the day.
-        named = any(each.start == span.end and each.kind in ("col", "table", "grain") and each.cost < 0.9 for each in spans)
+        named = any(
+            each.start == span.end and each.kind in ("col", "table", "grain") and each.cost < 0.9 for each in spans
+        )
         near = span.end in settled or (span.end + 1 in settled and not (named and span.kind == "each"))
         leads = span.kind in ("between", "timecmp", "each", "both") and near
         joins = setting.sides and span.kind in ("compare", "or", "each", "both", "difference", "who")

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sponda.lang.lexicon import listed, words_of
+from sponda.language.cues import kinds_before
 from sponda.language.names import SUMMED
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind, rewrite
 from sponda.query.query import Field, Measure, Order
-from sponda.results.traits import event_words, is_named, amounts, is_year, sums_of_money, time_cost
+from sponda.results.traits import amounts, event_words, is_named, is_year, sums_of_money, time_cost
 
 EXTREMES = ("maximum", "minimum")
 LOOSE = frozenset({"loose"})  # a total that may only be the column itself: "number of seats"
@@ -79,7 +80,9 @@ def grains(pieces: Pieces, attempt: Attempt) -> Pieces:
     pieces = rewrite(
         pieces,
         "(grain) (each)? (grain)",
-        lambda one, cue, other: [Piece("each"), replace(other[0], lead=frozenset())] if one[0].value == other[0].value else None,
+        lambda one, cue, other: (
+            [Piece("each"), replace(other[0], lead=frozenset())] if one[0].value == other[0].value else None
+        ),
     )
     return [dated(each) if each.kind == "grain" else each for each in pieces]
 
@@ -165,9 +168,12 @@ def statistics(pieces: Pieces, attempt: Attempt) -> Pieces:
 
 
 def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
+    tokens, lang = attempt.reading.tokens, attempt.reading.setting.lang
+    spends = any("sums" in kinds_before(tokens, at + 1, lang) for at in range(len(tokens)))
+
     def counted(cue: Pieces, between: Pieces, subject: Pieces) -> Pieces | None:
         own, distinct = subject[0], of_kind(between, "distinct")
-        is_sum = own.tags & SUMMED or ("relation" in own.lead and own.column in sums_of_money(attempt.schema.tables[own.table]))
+        is_sum = own.tags & SUMMED or (spends and own.column in sums_of_money(attempt.schema.tables[own.table]))
         joined = own.lead & {"with", "by", "is", "relation"} and not (is_sum and cue[0].kind == "much")
         if joined or (between and between[0].kind in ("and", "comma", "or")):
             return None
@@ -342,21 +348,31 @@ def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
     )
     if not of_kind(pieces, "figure"):
         pieces = rewrite(pieces, f"(function|much) {_BETWEEN} (table)", amount)
-    pieces = rewrite(pieces, "^ (each)? (col) (?!cmp|direction|bound)", lambda cue, column: _taken_together(column[0], pieces, attempt))
+    pieces = rewrite(
+        pieces,
+        "^ (each)? (col) (?!cmp|direction|bound)",
+        lambda cue, column: _taken_together(column[0], pieces, attempt),
+    )
     return rewrite(pieces, "(col) (?!cmp|direction)", lambda column: _summed(column[0], pieces))
 
 
 def _taken_together(column: Piece, pieces: Pieces, attempt: Attempt) -> Pieces | None:
     """ "Net amount by branch" and "net amount in May" are totals: nothing says to list."""
     table = attempt.schema.tables[column.table]
-    if "ask" in attempt.tags or attempt.before or of_kind(pieces, "figure", "count", "sort", "direction", "best", "top", "rank"):
+    if (
+        "ask" in attempt.tags
+        or attempt.before
+        or of_kind(pieces, "figure", "count", "sort", "direction", "best", "top", "rank")
+    ):
         return None
     others = [each for each in of_kind(pieces, "col", "table") if each is not column]
     grouped = any(each.kind == "each" for each in pieces[1:]) or any("by" in each.lead for each in others)
     timed = attempt.alone and attempt.reading.setting.timed and not others and not of_kind(pieces, "and", "comma")
     adds_up = column.column in (*sums_of_money(table), *amounts(table)) or is_named(attempt.column(column), "amounts")
     is_level = not set(words_of(column.column)).isdisjoint(listed("levels", "api_words"))
-    fits = adds_up and attempt.column(column).is_quantity and attempt.column(column).additive is not False and not is_level
+    fits = (
+        adds_up and attempt.column(column).is_quantity and attempt.column(column).additive is not False and not is_level
+    )
     return [figure("total", column, LOOSE)] if fits and (grouped or timed) else None
 
 

@@ -139,7 +139,9 @@ def _kinds(pieces: Pieces, attempt: Attempt) -> Pieces:
         owners = {schema.owner(each.table) for each in tests if schema.owner(each.table) != each.table}
         if not (owners or of_kind(pieces, "table") or attempt.before or attempt.alone) and cue:
             # "How many vans", where a van is a kind of vehicle.
-            owners = {each.table for each in tests[:1] if each.column and not schema.tables[each.table].is_unique(each.column)}
+            owners = {
+                each.table for each in tests[:1] if each.column and not schema.tables[each.table].is_unique(each.column)
+            }
         named = any(each.table in owners and not each.lead for each in of_kind(pieces, "table"))
         return [*cue, *tests, Piece("table", owners.pop())] if len(owners) == 1 and not named else None
 

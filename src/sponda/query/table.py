@@ -146,7 +146,11 @@ class Schema:
     def members(self, table: str, column: str) -> Place:
         """Where the values of a list of bare values are, one to a row; any other column is its own place."""
         inner = f"{table}.{column}"
-        return (inner, column) if inner in self.tables and self.owner(inner) == table and column in self.tables[inner].columns else (table, column)
+        return (
+            (inner, column)
+            if inner in self.tables and self.owner(inner) == table and column in self.tables[inner].columns
+            else (table, column)
+        )
 
     def twins(self, link: Link) -> list[Link]:
         """The links between the same two tables, this one included. A list of links counts as its owner's."""

@@ -51,7 +51,7 @@ def names_of(tool: Tool, toolkit: Toolkit) -> tuple[str, ...]:
     short = [" ".join(summary)] if 0 < len(summary) <= 4 else []
     given = [*nouns, *labels, *wordings(tool.settings.label or {}), *tool.settings.aliases]
     # In a tree of listings, an operation's name and summary also speak of its parents.
-    alone = tool.settings.noun and (tool.parent or tool.settings.columns or tool.settings.aliases)
+    alone = tool.settings.noun and (tool.parent or tool.settings.columns)
     return tuple(dict.fromkeys([*given[1:2], *given] if alone else [subject_of(tool), *given, *short]))
 
 

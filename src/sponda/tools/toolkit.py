@@ -143,6 +143,10 @@ class Toolkit:
                 return name
         raise SpondaError(f"{tool} is in no group. Add it to one with `toolkit.group(name, [{tool}])`.")
 
+    @property
+    def has_examples(self) -> bool:
+        return any(each.settings.examples for each in self.tools.values())
+
     def lineage(self, name: str) -> list[str]:
         """A tool after the listings that it `takes` its arguments from, outermost first."""
         names = [name]

@@ -72,6 +72,8 @@ class _Planner:
         found = sorted(self._readings(), key=lambda each: each.cost)
         if verb and verb.is_vague and not turn.otherwise_writes:
             found = [each for each in found if each.cost < _IDLE]
+        if turn.otherwise_reads and not (verb and any(each.words.effect.is_own(verb) for each in found)):
+            return turn.resume()
         usable = [each for each in found if each.named]
         usable = usable or [each for each in found if not self._order.mood.aside and self._records.selected(each.words)]
         best = [each for each in usable if each.cost <= usable[0].cost + _RIVAL]
@@ -85,6 +87,7 @@ class _Planner:
             turn.ask(voice.say("ask_order", words=voice.quoted([left])))
         else:
             turn.resume()
+        return None
 
     def _readings(self) -> Iterator[_Reading]:
         """One for each tool that the verb can order, and that has a use for it and for the order's values."""

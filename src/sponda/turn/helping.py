@@ -27,6 +27,9 @@ async def show_what_there_is(turn: Turn) -> None:
     """Leaves the fetches that it needs pending, or else the answer."""
     toolkit, shelf, voice = turn.setup.toolkit, turn.setup.shelf, turn.voice
     assert shelf
+    if toolkit.has_examples:
+        turn.resume()
+        return
     names = _main_tables(toolkit, shelf)
     tried = [name for name in names if not shelf.is_remote(name)][:_FETCHED]
     if wanting(turn, tried, scope="first"):

@@ -15,7 +15,6 @@ from sponda.turn.calls import Checked, check_call
 from sponda.turn.chatting import tempts
 from sponda.turn.filling import filled, filling_request, missing
 from sponda.turn.finish import finish
-from sponda.turn.helping import show_what_there_is
 from sponda.turn.prompts import chat_request
 from sponda.turn.querying import ask_the_tables, settle_results
 from sponda.turn.speaker import ModelFailure, Prompt, Speaker
@@ -72,8 +71,6 @@ async def _queried(turn: Turn, speaker: Speaker, options: Options) -> list[Check
             await plan_the_order(turn)
             if not turn.plans_an_order:
                 return await _queried(turn, speaker, options)
-        elif turn.tabular and turn.kind == "help":
-            await show_what_there_is(turn)
         elif turn.tabular:
             await ask_the_tables(turn, speaker)
         elif turn.unsettled:

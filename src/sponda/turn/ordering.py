@@ -7,6 +7,7 @@ from dataclasses import replace
 from sponda.lang import LANGUAGES, load
 from sponda.lang.lexicon import words_of
 from sponda.lang.words import word_class
+from sponda.language.cues import cue_spans, kinds_before
 from sponda.language.mood import Mood, has, mood_of, unquoted
 from sponda.language.spans import Token
 from sponda.models.protocol import Message
@@ -34,7 +35,17 @@ def mood_in(text: str, lang: str, setup: Setup) -> Mood:
         pair[1] for each in setup.toolkit.tools.values() for pair in each.settings.noun.values() if pair[0] != pair[1]
     }
     is_noun = mood.verb and mood.tokens and lang == LANGUAGES[0] and mood.tokens[mood.at].text in plurals
-    return Mood("other") if is_noun else mood
+    # "I'd like to know how many…" has the frame of a request, and asks.
+    opening = (each for each in cue_spans(mood.tokens, lang) if each.start <= mood.at)
+    knows = (
+        mood.verb and not mood.verb.kinds and "neutral" in kinds_before(mood.tokens, mood.at + 1, lang)
+        if mood.tokens
+        else False
+    )
+    asks = knows or any(
+        each.kind in ("count", "much") or (each.kind == "compare" and each.end > mood.at) for each in opening
+    )
+    return Mood("other") if is_noun else Mood("question") if asks else mood
 
 
 def order_in(text: str, read: Interpretation, memory: Memory, setup: Setup) -> Order:

@@ -161,7 +161,7 @@ def _is_for_the_tables(turn: Turn, read: Interpretation, shelf: Shelf) -> bool:
             else (),
         )
     elif not read.requests and read.kind == "help":
-        if shelf.listings and not any(each.settings.examples for each in turn.setup.toolkit.tools.values()):
+        if follows or shelf.hinted(text, lang) or (shelf.listings and not turn.setup.toolkit.has_examples):
             turn.put_to_tables(sure=False)
     elif not read.requests:
         # A stored value may be all that shows a message to be about the data, and only its table can tell.

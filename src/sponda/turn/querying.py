@@ -25,6 +25,7 @@ from sponda.results.tables import is_identifier, tables_of
 from sponda.turn.calls import focused
 from sponda.turn.deciding import Matter, by_model, checked, decide
 from sponda.turn.fetching import ask_for_a_parent, schema_for, too_narrow, wanting
+from sponda.turn.helping import show_what_there_is
 from sponda.turn.speaker import Speaker
 from sponda.turn.state import Turn
 from sponda.turn.thread import MOST_QUESTIONS, Asked, Thread
@@ -44,7 +45,9 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
     terms = " ".join(meaning for term, meaning in turn.setup.toolkit.terms.items() if may_use(asked.text, term))
     stages = [
         each
-        for each in shelf.stages(f"{asked.text} {terms}", lang, [*tabular.start, *start, *tabular.homes], turn.route.ranking)
+        for each in shelf.stages(
+            f"{asked.text} {terms}", lang, [*tabular.start, *start, *tabular.homes], turn.route.ranking
+        )
         if each
     ]
     matter, found = None, list[Plan]()
@@ -62,7 +65,7 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
         ):
             break
     if matter is None or not (tabular.sure or found or (talk and _is_about_the_data(matter.reading))):
-        return turn.resume()
+        return await show_what_there_is(turn) if turn.kind == "help" else turn.resume()
     if not found and turn.thread.questions and not turn.thread.query and not matter.before:
         matter, found = await _after_replanning(turn, speaker, matter)
     if tabular.narrows and any(each.partial for each in matter.reading.schema.tables.values()):

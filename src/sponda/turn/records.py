@@ -11,7 +11,7 @@ from sponda.lang.lexicon import words_of
 from sponda.lang.words import spaced
 from sponda.language.reading import Setting
 from sponda.language.values import squashed
-from sponda.planning.orders.effects import Effect
+from sponda.planning.orders.effects import Effect, alike
 from sponda.planning.orders.targets import rest_of, selected
 from sponda.planning.orders.words import Words
 from sponda.planning.setting import reading_of
@@ -137,6 +137,8 @@ class Records:
     def pointed_at(self, effect: Effect) -> list[Target]:
         """What "it" and "them" are: the rows of the last answer, or what the last calls were about."""
         turn, table = self.turn, self._listing(effect)
+        if "delete" in effect.kinds and self._spoke_of_a_field(effect):
+            return []
         if table and turn.thread.questions:
             query = last_query(turn, schema := self._schema([table]))
             if not (query and query.table == table and not query.groups and (query.where or query.top)):
@@ -144,6 +146,18 @@ class Records:
             return self.targets(effect, replace(query, show=(), counted=False, distinct=False), schema)
         before = (each.arguments for each in turn.memory.calls if set(effect.targets) <= set(each.arguments))
         return [{name: each[name] for name in effect.targets} for each in before]
+
+    def _spoke_of_a_field(self, effect: Effect) -> bool:
+        """After "what is its note?", "remove it" may be about the note."""
+        turn, table = self.turn, self._listing(effect)
+        loaded = turn.thread.tables.get(table or "")
+        fields = {name for each in turn.setup.effects if each.targets == effect.targets for name in each.fields}
+        fields |= set(loaded.tables[0].columns) - {*effect.targets, loaded.tables[0].key} if loaded else set()
+        said = [word for each in turn.memory.history[-2:-1] for word in words_of(each.content)]
+        query = turn.thread.query
+        if query and not any(isinstance(each, Field) and each.column for each in query.show):
+            return False
+        return any(alike(word, own, turn.voice.lang) for word in said for name in fields for own in words_of(name)[-1:])
 
     def standing(self, effect: Effect, targets: Sequence[Target], *, changes: bool) -> list[Mapping[str, Any]]:
         """Each target as it now stands, to name it, to show what `changes`, and to keep the rest of it."""

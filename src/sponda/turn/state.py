@@ -26,6 +26,8 @@ from sponda.understand.router import Route
 
 OnProgress = Callable[[str], None]
 
+_SURE_ROUTE = 0.8
+
 
 @dataclass(frozen=True)
 class Memory:
@@ -201,6 +203,13 @@ class Turn:
         """Whether routing chose a write for the order that is being planned."""
         routed = self.tabular.otherwise.route.tools[:1] if self.tabular else ()
         return any(self.setup.toolkit.tools[name].settings.writes for name in routed)
+
+    @property
+    def otherwise_reads(self) -> bool:
+        """Whether routing, taught by examples, is sure of a read for it."""
+        route = self.tabular.otherwise.route if self.tabular else self.route
+        tools = [self.setup.toolkit.tools[name].settings for name in route.tools[:1]]
+        return route.confidence >= _SURE_ROUTE and any(each.examples and not each.writes for each in tools)
 
     def enter(self, outcome: Outcome, what: object, said: str = "") -> None:
         self.entries.append(Entry(outcome, str(what), next_turn(self.memory.ledger), said))

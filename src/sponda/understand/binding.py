@@ -69,7 +69,9 @@ class Binder:
         request = replace(request, mentions=tuple(each for each in request.mentions if not each.spared))
         options: dict[str, Sequence[Any]] = {}
         said = (*words_of(request.message.text), *re.findall(r"(?<!\d)(?<!\d )%", request.message.text))
-        if "%" in said or any(each.kind == "share" for word in said for each in entries(self.voice.lang).get((word,), ())):
+        if "%" in said or any(
+            each.kind == "share" for word in said for each in entries(self.voice.lang).get((word,), ())
+        ):
             request = _with_all_rows(request)
         for name in tool.properties:
             if catalogue := self.toolkit.catalogue_of(name):

@@ -97,6 +97,8 @@ def _has_its_noun(words: Words) -> bool:
         return bool(effect.state)
     if "set" in effect.kinds:
         return bool(verb.kinds & {"set", "clear"})
+    if effect.kinds & {"rename", "assign"} and "set" in verb.kinds and any(map(words.naming, effect.fields)):
+        return True
     creates = "create" in effect.kinds and verb.kinds & {"create", "light"}
     return bool(creates) and any(words.says(at, effect.nouns) for at in words.free())
 
@@ -126,7 +128,7 @@ def _numbers(words: Words) -> None:
             continue
         names = words.open("number", "integer")
         named = [name for name in names if {start - 1, start - 2, end} & set(words.naming(name))]
-        if len(options := named or (names if amount.unit or led else [])) != 1:
+        if len(options := named or (names if amount.unit or led or amount.number % 1 else [])) != 1:
             continue
         name, unit = options[0], words.effect.toolkit.about(options[0]).unit
         unit = unit or next((units()[word][0] for word in words_of(name) if word in units()), "")
@@ -159,7 +161,10 @@ def _choices(words: Words, outright: Outright) -> None:
             for at, end, value in said
             if words.is_led(at - (at - 1 in names)) and "with" not in words.kinds(at - 1) | words.kinds(at - 2)
         ]
-        chosen = led[-1:] or said
+        # "Mark as paid the orders in transit": of two that are led, the new one is beside the verb, or else last.
+        chosen = [each for each in led if each[0] <= words.mood.end + 1][:1] or led[-1:] or said
+        if len({each[2] for each in led}) > 1 and chosen == led[-1:] and led[-1][1] < max(words.left()) + 1:
+            continue
         start, end, value = chosen[0]
         plain = led or required or _is_outright_without(words, [*range(start, end), *names], outright)
         if plain and len({each[2] for each in chosen}) == 1:
