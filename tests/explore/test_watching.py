@@ -6,7 +6,7 @@ import pytest
 @pytest.fixture
 def mailbox(library):
     """Its `fetched(row)` and `listed(rows)` say what a call does to the data."""
-    rows = [{"id": f"M-{at}", "subject": f"Note {at}", "unread": at > 0, "state": "new"} for at in range(9)]
+    rows = [{"id": f"M-{at}", "subject": f"Note {at}", "waiting": at > 0, "state": "new"} for at in range(9)]
     library.fetched = library.listed = lambda _: None
 
     def answer(path, query):
@@ -27,15 +27,22 @@ def fetches(server):
     return [path for _, path in server.requests if path != "/messages"]
 
 
-@pytest.mark.parametrize("effect", ["changed its unread", "removed its row"])
+@pytest.mark.parametrize("effect", ["changed its waiting", "removed its row"])
 def test_a_read_that_changes_the_data_is_stopped_marked_and_stays_so(mailbox, explore, out, effect):
-    mailbox.fetched = mailbox.rows.remove if "removed" in effect else lambda row: row.update(unread=False)
+    mailbox.fetched = mailbox.rows.remove if "removed" in effect else lambda row: row.update(waiting=False)
     assert explore(mailbox.url)["tools"]["get_message"]["writes"] is True
     assert f"{effect} in get_messages" in out.read_text()
-    assert sum(row["unread"] for row in mailbox.rows) >= 7
+    assert sum(row["waiting"] for row in mailbox.rows) >= 7
     before = fetches(mailbox)
     assert explore(mailbox.url)["tools"]["get_message"]["writes"] is True
     assert fetches(mailbox) == before
+
+
+def test_no_record_is_fetched_where_rows_say_whether_they_were_read(mailbox, explore):
+    for row in mailbox.rows:
+        row["unread"] = True
+    assert explore(mailbox.url)["tools"]["get_message"]["writes"] is True
+    assert fetches(mailbox) == []
 
 
 @pytest.mark.parametrize("live", [slice(None), slice(1)])
@@ -45,7 +52,7 @@ def test_a_clock_or_a_live_value_is_no_change(mailbox, explore, live):
     def tick(rows):
         now = next(ticks)
         for row in rows[live]:
-            row.update(seen=f"2025-03-20T10:00:{now:02}", load=now * 1.5, state=f"phase {now}")
+            row.update(clock=f"2025-03-20T10:00:{now:02}", load=now * 1.5, state=f"phase {now}")
 
     mailbox.listed = tick
     assert "writes" not in explore(mailbox.url)["tools"]["get_message"]

@@ -43,7 +43,18 @@ class Showing:
         self._is_own = self._table.name == digest.tool.name
 
     def digest(self) -> Digest:
-        query = self._query
+        query, artifact = self._query, self._digest.artifact
+        if (
+            artifact.partial
+            and artifact.total
+            and self._is_own
+            and self._digest.tool.settings.counts
+            and self._counts_all()
+        ):
+            whole = replace(artifact, partial=False)
+            return replace(
+                self._digest, artifact=whole, query=query, facts=(Fact("count", artifact.total),), rows=(), notes=()
+            )
         if self._is_own and self._wants_facts():
             made = self._with_facts()
         else:
@@ -54,6 +65,9 @@ class Showing:
                 made = self._with_figures(result) if query.is_summary else self._with_rows(result)
         said = dict.fromkeys(remarks(self._course, query))
         return replace(made, query=query, notes=(*made.notes, *said, *self._absences()))
+
+    def _counts_all(self) -> bool:
+        return self._query == Query(self._table.name, (Measure("count", Field(self._table.name)),))
 
     def _wants_facts(self) -> bool:
         """Whether it is answered by what `analyse` computes: a series' facts, each with its time, or an enricher's."""

@@ -31,20 +31,18 @@ def explore(out: Path, source: dict[str, Any], *, budget: int, rate: float, now:
         caller = Caller(budget, rate, lambda count, name: bar.update(task, completed=count, description=name))
         given = {key: value for key, value in source.items() if value}
         outcome = Exploration(out, given, caller, now or datetime.now(), report).run()
-    for line in _report(outcome):
+        tried = [] if outcome.problem or caller.stopped else _overview(out, caller, now)
+    for line in (*_report(outcome), *map(one_line, tried)):
         print(line)
     if outcome.problem:
         report(outcome.problem)
-    else:
-        for line in _overview(out, now):
-            print(one_line(line))
     print(one_line(f"Wrote {out}. Try: sponda chat --toolkit {out}"))
     return not outcome.problem
 
 
-def _overview(out: Path, now: datetime | None) -> list[str]:
+def _overview(out: Path, caller: Caller, now: datetime | None) -> list[str]:
     try:
-        return overview(load_file(out, notify=lambda _: None), now).splitlines()
+        return overview(load_file(out, notify=lambda _: None, before_request=caller.before_request), now).splitlines()
     except SpondaError as error:
         return [f"No question was tried: {error}"]
 

@@ -11,7 +11,7 @@ from sponda.explore.words import akin, has, leaf, only, subjects
 from sponda.schema import Json
 from sponda.tools.shaping import choices_of, value_at
 
-_FEW_PAGES = 4
+_FEW_PAGES = 8
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,7 @@ class Branch:
     items: list[Item] = field(default_factory=list)
     whole: bool = True
     view: bool = False
+    totals: list[bool] = field(default_factory=list)  # whether each total that the API gave was that of the rows
     fixed: dict[str, tuple[Any, str]] = field(default_factory=dict)  # each with its evidence
     hidden: dict[str, str] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
@@ -96,8 +97,9 @@ class Branch:
         replies = []
         for each in choices_of(self.probe.tool.parameters, fixed):
             reply = survey.caller.call(self.probe.tool, arguments | each)
-            if reply.partial and (reply.total or 0) <= _FEW_PAGES * len(reply.rows):
+            if reply.partial and (told := reply.total or 0) <= _FEW_PAGES * len(reply.rows):
                 reply = survey.caller.call(self.probe.whole, arguments | each)
+                self.totals += [told == len(reply.rows)] if told and reply.ok and not reply.partial else []
             if not reply.ok:
                 return reply
             replies.append(reply)

@@ -1,6 +1,7 @@
 """The order in which an API is examined."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 from sponda.explore.addressing import blank
 from sponda.explore.catalogues import describe
@@ -36,9 +37,9 @@ def examine(survey: Survey, source: str, writes: Mapping[str, bool]) -> Iterator
     survey.caller.may_call, survey.caller.on_reply = watch.before, watch.after
     tree = grow(survey)
     settle(survey, tree)
-    if tree.large:
+    if survey.large:
         _set_aside(survey, tree)
-    probes = [each for each in survey.probes.values() if not each.settled and (each.reads or not tree.large)]
+    probes = [each for each in survey.probes.values() if not each.settled and (each.reads or not survey.large)]
     done = [each for each in survey.reads if each.settled]
     # The codes that an operation takes may be on a later page of a listing, or under another parent.
     for _ in range(_ROUNDS):
@@ -46,34 +47,27 @@ def examine(survey: Survey, source: str, writes: Mapping[str, bool]) -> Iterator
         new = sorted((each for each in survey.sampled if each not in done), key=lambda each: len(each.tool.required))
         before = [len(each.rows) for each in new]
         for probe in new:
-            find_paging(survey, probe)
-            complete(survey, probe)
+            survey.each([probe], find_paging)
+            survey.each([probe], complete)
         done += new
         if before == [len(each.rows) for each in new]:
             break
-    if tree.large:
+    if survey.large:
         _keep(survey, lambda each: _why_unused(survey, each))
         probes = [each for each in probes if each.name in survey.probes]
         yield Finding(("sources", source, "include"), list(survey.probes), "the operations that were understood")
     sampled = [each for each in survey.sampled if not each.settled]
-    for probe in sampled:
-        confirm_required(survey, probe)
-    for probe in probes:
-        probe.period = period_of(probe) if len(probe.period) == 1 else probe.period
-        examine_period(survey, probe)
-    for probe in sampled:
-        sample_more(survey, probe)
-    for probe in probes:
-        link_others(survey, probe)
-    for probe in sampled:
-        examine_kinds(survey, probe)
-    listings = find_listings(survey)
-    if tree.large:
-        listings = _needed(listings)
-    for probe in probes:
-        examine_shape(survey, probe)
-        declared_links(survey, probe)
-        examine_codes(survey, probe, listings)
+    survey.each(sampled, confirm_required)
+    for probe in (each for each in probes if len(each.period) == 1):
+        probe.period = period_of(probe)
+    survey.each(probes, examine_period)
+    survey.each(sampled, sample_more)
+    survey.each(probes, link_others)
+    survey.each(sampled, examine_kinds)
+    listings = _needed(find_listings(survey)) if survey.large else find_listings(survey)
+    survey.each(probes, examine_shape)
+    survey.each(probes, declared_links)
+    survey.each(probes, partial(examine_codes, listings=listings))
     for probe in survey.probes.values():
         yield from paging_of(probe, source)
     for listing in listings:
@@ -84,7 +78,9 @@ def examine(survey: Survey, source: str, writes: Mapping[str, bool]) -> Iterator
 
 
 def _keep(survey: Survey, reason: Callable[[Probe], str]) -> None:
-    survey.left |= {name: why for name, each in survey.probes.items() if (why := reason(each))}
+    survey.left |= {
+        name: why for name, each in survey.probes.items() if name not in survey.named and (why := reason(each))
+    }
     survey.probes = {name: each for name, each in survey.probes.items() if name not in survey.left}
 
 

@@ -30,6 +30,7 @@ from sponda.tools.openapi.credentials import headers_for
 from sponda.tools.tool import Tool
 
 _MOST_PAGES = 30  # of one listing
+_LARGE = 40  # reading operations
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,8 @@ class Exploration:
         existing, earlier = read_toml(self.out) if text.strip() else {}, read_record(self.out)
         name, keys = self._source(existing)
         # What an earlier run chose does not narrow this one.
-        if earlier and (("sources", name, "include"), keys.get("include")) in earlier.settings:
-            del keys["include"]
+        place = ("sources", name, "include")
+        chosen = keys.pop("include") if earlier and (place, keys.get("include")) in earlier.settings else []
         source = validated(OpenApiSource, f"sources.{name}", keys)
         # The credential is the API's, and a document may be on somebody else's server.
         is_own = (
@@ -88,6 +89,12 @@ class Exploration:
             if (path := self.out.parent / own["copy"]).resolve() != (self.out.parent / source.openapi).resolve():
                 _save(path, copy)
         declaration = [Finding(("sources", name, key), own[key]) for key in dict.fromkeys(["openapi", *own])]
+        # A run that stops early only adds, also to the operations that an earlier one chose.
+        if self.caller.stopped and survey.large and chosen:
+            every = list(dict.fromkeys([*chosen, *survey.probes]))
+            found = [each for each in found if each.path != place]
+            declaration.append(Finding(place, every))
+            earlier = earlier and earlier.model_copy(update={"settings": [*earlier.settings, (place, every)]})
         return self._write(survey, text if existing else "", declaration, found, earlier)
 
     def _located(self) -> Json:
@@ -131,9 +138,11 @@ class Exploration:
         described = {each.name: each for each in operations(document, self.notify)}
         probes = {one.name: Probe(described[one.name], one, every) for one, every in zip(one_page, whole, strict=True)}
         about = document["info"].get("description", "") if isinstance(document.get("info"), dict) else ""
-        return Survey(
+        survey = Survey(
             probes, self.caller, self.now.replace(tzinfo=None), paged, str(about), declared_meanings(document)
         )
+        survey.large, survey.named = sum(not each.writes for each in described.values()) > _LARGE, tuple(source.include)
+        return survey
 
     def _write(
         self, survey: Survey, text: str, declaration: list[Finding], found: list[Finding], earlier: Record | None

@@ -68,7 +68,7 @@ def _attempted(survey: Survey, probe: Probe, least: float, tried: dict[tuple[str
         return False
     tried[probe.name, least] = sources
     with suppress(_Enough):
-        _Attempt(survey, probe).run(list(islice(product(*options), _CALLS)))
+        survey.each([probe], lambda *both: _Attempt(*both).run(list(islice(product(*options), _CALLS))))
     check_access(survey, finished=False)
     return True
 

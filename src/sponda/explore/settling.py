@@ -18,9 +18,9 @@ _MOST_FIELDS = 60
 def settle(survey: Survey, tree: Tree) -> None:
     """Notes each listing's settings, and gives its probe the tool that they make."""
     placed = [(each, at) for each in survey.probes.values() if not each.reads and (at := tree.address(each))]
-    placed = [(each, at) for each, at in placed if each.name not in tree.left and (tree.large or len(at.places) > 1)]
+    placed = [(each, at) for each, at in placed if each.name not in tree.left and (survey.large or len(at.places) > 1)]
     addresses = [*(at for _, at in placed), *(each.address for each in tree.branches if each.address)]
-    choose_columns(tree.branches, [place for each in addresses for place in each.places.values()], large=tree.large)
+    choose_columns(tree.branches, [place for each in addresses for place in each.places.values()], large=survey.large)
     takes = {each.name: _takes(at) for each, at in placed}
     takes |= {each.probe.name: _takes(each.address) for each in tree.branches if each.address}
     links = {each: {name: _place(*to) for name, to in each.links.items() if each.columns} for each in tree.branches}
@@ -29,7 +29,7 @@ def settle(survey: Survey, tree: Tree) -> None:
     for branch in tree.branches:
         if links[branch]:
             branch.probe.note(("links",), links[branch], "the rows hold these records")
-        _describe(survey, branch, alone=tree.large or len(branch.probe.tool.required) > 1)
+        _describe(survey, branch, alone=survey.large or len(branch.probe.tool.required) > 1)
     for probe, address in placed:
         _describe_write(probe, address.branch)
 
@@ -57,6 +57,8 @@ def _describe(survey: Survey, branch: Branch, *, alone: bool) -> None:
         probe.note(("hide",), settings["hide"], "; ".join(told) or "questions are put to the rows instead")
     if branch.main and (alone or branch.fixed or branch.columns):
         probe.note(("rows",), settings.setdefault("rows", branch.main))
+    if branch.totals and all(branch.totals):
+        probe.note(("counts",), True, "its total was the number of rows read")
     if branch.columns:
         probe.note(("columns",), settings.setdefault("columns", branch.columns))
     if settings:

@@ -1,6 +1,6 @@
 """What has been seen of each operation so far."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -248,6 +248,8 @@ class Survey:
     meanings: dict[str, list[dict[str, str]]] = field(default_factory=dict)
     # Each listing whose rows say whether they were read: its words, the rows' identifiers, and that field.
     unread: list[tuple[tuple[str, ...], set[str], str]] = field(default_factory=list)
+    large: bool = False  # so that only the operations that were understood are offered, and those that were `named`
+    named: tuple[str, ...] = ()
     left: dict[str, str] = field(default_factory=dict)  # the operations that are not offered, and why
 
     @property
@@ -273,6 +275,16 @@ class Survey:
             for text in (probe.name, probe.tool.description, *probe.columns, *probe.tool.properties)
         )
         return frozenset(word for text in texts for word in parts(text))
+
+    def each(self, probes: Iterable[Probe], step: Callable[["Survey", Probe], object]) -> None:
+        """A value that nothing foresaw costs the findings of one step on one operation, and not the run."""
+        for probe in probes:
+            try:
+                step(self, probe)
+            except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+                probe.note(
+                    (), None, f"partly examined: it gave something unexpected ({type(error).__name__})", doubt=True
+                )
 
     def ask(self, probe: Probe, changes: Json) -> Reply:
         """Repeat the probe's best call with some arguments changed."""

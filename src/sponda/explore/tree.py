@@ -16,7 +16,6 @@ from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import entries
 from sponda.schema import Json
 
-LARGE = 40  # reading operations. Past it, only those that were understood are offered
 _DEEPEST, _SAMPLED, _IF_EMPTY, _FEW_PARENTS = 2, 5, 2, 50
 _ALIKE = 0.7
 
@@ -25,7 +24,6 @@ _ALIKE = 0.7
 class Tree:
     """`left` says, by operation, why it was passed over."""
 
-    large: bool
     branches: list[Branch] = field(default_factory=list)
     addresses: dict[str, Address | None] = field(default_factory=dict)
     left: dict[str, str] = field(default_factory=dict)
@@ -36,9 +34,13 @@ class Tree:
 
 
 def grow(survey: Survey) -> Tree:
-    tree, stems = Tree(len(survey.reads) > LARGE), defaultdict(list)
+    tree, stems = Tree(), defaultdict(list)
     for probe in survey.probes.values():
-        if tree.large and has(PLACEHOLDER.sub("", probe.operation.path), "plumbing"):
+        if (
+            survey.large
+            and probe.name not in survey.named
+            and has(PLACEHOLDER.sub("", probe.operation.path), "plumbing")
+        ):
             tree.left[probe.name] = "about the server's own workings or secrets"
         else:
             stems[stem_of(probe.operation.path)].append(probe)
@@ -59,15 +61,16 @@ class _Level:
         self._paths = [(blank(each.operation.path), each.operation.method) for each in survey.probes.values()]
 
     def read(self, probes: Sequence[Probe]) -> None:
-        for probe in sorted(filter(_may_list, probes), key=self._rank):
-            noun, aliases = collection_noun(self._survey, probe)
-            branch, address = Branch(probe, noun, aliases, self._tree.address(probe)), self._tree.address(probe)
-            if probe.tool.required and not (address and noun):
-                continue
-            if reason := self._tree.large and self._not_worth_a_call(branch):
-                self._tree.left[probe.name] = reason
-            elif self._sampled(branch):
-                self._place(branch)
+        self._survey.each(sorted(filter(_may_list, probes), key=self._rank), self._try)
+
+    def _try(self, survey: Survey, probe: Probe) -> None:
+        branch = Branch(probe, *collection_noun(survey, probe), self._tree.address(probe))
+        if probe.tool.required and not (branch.address and branch.noun):
+            return
+        if reason := survey.large and self._not_worth_a_call(branch):
+            self._tree.left[probe.name] = reason
+        elif self._sampled(branch):
+            self._place(branch)
 
     def _rank(self, probe: Probe) -> tuple[bool, bool, int, int]:
         """What has many operations beneath it is what the API is about."""
@@ -129,7 +132,7 @@ class _Level:
 
     def _place(self, branch: Branch) -> None:
         tree = self._tree
-        if not tree.large:
+        if not self._survey.large:
             tree.branches.append(branch)
             return
         kinds = (each for each in tree.branches if not (each.view or each.names & branch.names))

@@ -155,7 +155,9 @@ def mood_of(text: str, lang: str, acts: Callable[[Verb], bool], selects: Callabl
     moods = [_mood_of(each, lang, acts) for each in clauses]
     ordering = [at for at, each in enumerate(moods) if each and each.tokens]
     # "Off to bed. Turn off the lights": a word that only might be a verb gives way to one that is.
-    at = next((at for at in ordering if (own := moods[at]) and own.verb and own.verb.kinds), next(iter(ordering), None))
+    at = next(
+        (at for at in ordering if (said := moods[at]) and said.verb and said.verb.kinds), next(iter(ordering), None)
+    )
     at = at if at is None or clauses[ordering[0]].tokens[0].text in word_class("function") else ordering[0]
     if at is None or not (mood := moods[at]):
         asks = "?" in text or (bool(clauses) and bool(phrase_at(clauses[0].tokens, 0, lang, "questions")))

@@ -74,7 +74,7 @@ def _dense(rows: list[Row]) -> list[Row]:
 
 
 def _with_presence(row: Row, objects: Sequence[str]) -> Row:
-    """An object that is null in some rows leaves a field of its own name there. In the others, that says it is there."""
+    """An object that is null in some rows leaves a field of its name. In the others, that says it is there."""
     held = {name: True for name in objects if name not in row and any(each.startswith(f"{name}.") for each in row)}
     return MappingProxyType({**row, **held}) if held else row
 

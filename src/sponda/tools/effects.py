@@ -63,7 +63,7 @@ def only_searches(name: str, description: str, inputs: Words, *, lists: bool) ->
     if effect_of(name, description) in (Effect.CHANGES, Effect.MAY_CHANGE):
         return False
     opening = _without_lead_in(_TOKEN.findall(fold(description[:200])))
-    gives = _starts(opening, _verbs("listings") | _verbs("gives"))
+    gives = _starts(opening, _verbs("listings") | _verbs("gives") | _verbs("reads"))
     return not _mentions_change(opening) and (gives or bool(verbs.intersection(opening[:4])))
 
 

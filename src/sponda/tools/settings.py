@@ -49,6 +49,7 @@ class ToolSettings(Settings):
 
     rows: str | None = None
     columns: dict[str, str] = {}
+    counts: bool = False
     returns: tuple[str, ...] = ()
     shapes: tuple[Literal["on_off", "measurements", "records", "record"], ...] = ()
     order: tuple[str, ...] = ()

@@ -10,10 +10,11 @@ from sponda.language.reading import Setting
 from sponda.planning.confining import is_confined, rows_named
 from sponda.planning.setting import reading_of
 from sponda.query.query import Query
+from sponda.query.run import run
 from sponda.query.table import Link, Schema, Table
 from sponda.results.artifact import Artifact, Digest, Row, frozen
 from sponda.results.rows import tabulate
-from sponda.results.tables import schema_of, tables_of
+from sponda.results.tables import is_identifier, schema_of, tables_of
 from sponda.schema import Json, coerce
 from sponda.tools.tool import Call, Tool
 from sponda.turn.state import Turn
@@ -110,7 +111,9 @@ def _joined(turn: Turn, tool: Tool, parent: Table, results: Sequence[Artifact | 
     data = [{**row, column: code} for code, each in under if each for row in tabulate(each.data, tool.settings.rows)[1]]
     partial = parent.partial or not key or any(each and each.partial for each in results)
     artifact = Artifact(Call(tool.name), frozen(data), turn.now, partial=bool(results) and partial)
-    artifact = replace(artifact, rows=tuple(tabulate(artifact.data)[1]))
+    sizes = [each.total if each.partial else len(each.rows) for each in results if each]
+    total = sum(filter(None, sizes)) if artifact.partial and not parent.partial and None not in sizes else None
+    artifact = replace(artifact, rows=tuple(tabulate(artifact.data)[1]), total=total)
     question = replace(turn.question, filters=(), entities=(), spared=(), period=None, words=())
     plain = replace(tool, settings=tool.settings.model_copy(update={"rows": None}))
     digest = result(
@@ -131,6 +134,16 @@ def schema_for(turn: Turn, names: Sequence[str], own: Sequence[Table] = ()) -> S
     )
 
 
+def is_counted_twice(query: Query, schema: Schema) -> bool:
+    """Whether a figure would take in a row once for each parent that lists it, as with the members of teams."""
+    table = schema.tables[query.table]
+    if not (table.holder and query.is_summary):
+        return False
+    rows = [table.rows[at] for (at,) in run(Query(table.name, where=query.where), schema).rows]
+    same = {repr([value for name, value in row.items() if name != table.holder.column]) for row in rows}
+    return any(map(is_identifier, table.columns)) and len(same) < len(rows)
+
+
 def too_narrow(turn: Turn, schema: Schema, query: Query | None) -> Iterator[str]:
     """The tables that were fetched for some parents only, where the query may need others. With none, all such."""
     for name, table in schema.tables.items():
@@ -139,7 +152,7 @@ def too_narrow(turn: Turn, schema: Schema, query: Query | None) -> Iterator[str]
             yield from [] if query and is_confined(query, schema, table.holder, loaded.lacking) else [name]
 
 
-def ask_for_a_parent(turn: Turn, name: str) -> None:
+def ask_for_a_parent(turn: Turn, name: str, why: str = "ask_parent") -> None:
     parent, voice = turn.setup.toolkit.tools[name].parent, turn.voice
     words = Readback(schema_for(turn, [parent]), turn.setup.toolkit, voice)
-    turn.ask(voice.tell("ask_parent", nouns=words.noun(parent), noun=words.noun(parent, False)))
+    turn.ask(voice.tell(why, nouns=words.noun(parent), noun=words.noun(parent, False)))

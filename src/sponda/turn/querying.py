@@ -24,7 +24,7 @@ from sponda.results.artifact import Digest, Planned
 from sponda.results.tables import is_identifier, tables_of
 from sponda.turn.calls import focused
 from sponda.turn.deciding import Matter, by_model, checked, decide
-from sponda.turn.fetching import ask_for_a_parent, schema_for, too_narrow, wanting
+from sponda.turn.fetching import ask_for_a_parent, is_counted_twice, schema_for, too_narrow, wanting
 from sponda.turn.helping import show_what_there_is
 from sponda.turn.speaker import Speaker
 from sponda.turn.state import Turn
@@ -79,6 +79,9 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
     if plan and (name := next(too_narrow(turn, schema, plan.query), None)):
         plan = None
         ask_for_a_parent(turn, name)
+    elif plan and is_counted_twice(plan.query, schema):
+        ask_for_a_parent(turn, plan.query.table, "ask_shared")
+        plan = None
     kept = turn.thread.questions if not plan or plan.follows else ()
     turn.thread = Thread(
         (*kept, asked)[-MOST_QUESTIONS:], plan.query if plan else None, not plan, matter.before, turn.thread.tables

@@ -41,6 +41,8 @@ def _suspects(content: Json) -> Iterator[str]:
         for parameter, schema in _items(dict(_items(tool)).get("parameters")):
             if _is_secret(parameter, dict(_items(schema)).get("default")):
                 yield f"tools.{name}.parameters.{parameter}.default"
+        fixed = _items(dict(_items(tool)).get("fixed"))
+        yield from (f"tools.{name}.fixed.{parameter}" for parameter, value in fixed if _is_secret(parameter, value))
 
 
 def _within(place: str, key: str, value: Any) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -45,6 +45,7 @@ def load_file(
     base_url: str | None = None,
     now: datetime | None = None,
     notify: Callable[[str], None] = _LOG.warning,
+    before_request: Callable[[], Awaitable[None]] | None = None,
 ) -> Toolkit:
     """`notify` is told of what was skipped, such as an operation that cannot be a tool."""
     content = plain(read_toml(path))
@@ -55,7 +56,7 @@ def load_file(
         refuse_credentials(content)
         if not (declared := [Source(*each) for each in tables("sources", content.get("sources", {}))]):
             raise SpondaError('sources: there is none. Add a table such as [sources.api] with openapi = "URL".')
-        sources = Sources(path.parent, notify, base_url, now)
+        sources = Sources(path.parent, notify, base_url, now, before_request)
         kit = sources.toolkit(declared)
         for name, place, keys in tables("tools", content.get("tools", {})):
             _declare_tool(kit, name, place, keys)

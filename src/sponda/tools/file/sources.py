@@ -1,7 +1,7 @@
 """One toolkit from the tools of several sources: OpenAPI documents, MCP servers, Python code and lists."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -35,6 +35,7 @@ class Sources:
     notify: Callable[[str], None]
     base_url: str | None = None
     now: datetime | None = None
+    before_request: Callable[[], Awaitable[None]] | None = None
     code: Code = field(init=False)
 
     def __post_init__(self) -> None:
@@ -78,7 +79,9 @@ class Sources:
         keys = source.keys | ({"base_url": self.base_url} if self.base_url else {})
         settings = validated(OpenApiSource, source.place, keys)
         with blamed_on(source.place):
-            tools = openapi_tools(settings, name=source.name, folder=self.folder, notify=self.notify)
+            tools = openapi_tools(
+                settings, name=source.name, folder=self.folder, notify=self.notify, before_request=self.before_request
+            )
         return [(source.name, tool) for tool in tools]
 
     def _mcp(self, source: Source) -> list[tuple[str, Tool]]:
