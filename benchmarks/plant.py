@@ -93,8 +93,8 @@ def judged(case: Json, reply: Json, seconds: float, requests: Sequence[Json], la
         **reply,
         "seconds": round(seconds, 3),
         "routed": reply["intent"] in operations if operations else None,
-        # A figure with a question tacked on is not a question.
-        "asked": "?" in reply["answer"] and all(map(is_lookup, latest)),
+        # Of another program, a figure with a question tacked on is not a question.
+        "asked": reply.get("path") in ("ask", "decline") or ("?" in reply["answer"] and all(map(is_lookup, latest))),
         "requests": [request for request in requests if not is_lookup(request)],
         "faults": faults(case, reply["answer"], requests),
     }

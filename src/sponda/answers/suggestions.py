@@ -39,7 +39,7 @@ def _about(words: Readback, table: Table, place: int) -> list[str]:
 
     for each in kinds[:1]:
         add("count_where", field=words.label(each.name), value=table.values(each.name)[0])
-    for each in kinds[1:2] or kinds[:1]:
+    for each in kinds[1:3] or kinds[:1]:
         add("breakdown", field=words.label(each.name))
     for each in [each for each in columns if each.is_quantity and len(table.values(each.name)) > 1][:1]:
         add("mean", field=words.label(each.name))
@@ -54,6 +54,8 @@ def _about(words: Readback, table: Table, place: int) -> list[str]:
     )
     for link in [each for each in links if len(schema.twins(each)) == 1][:1]:
         add("most", other=words.noun(link.target, False))
+    for each in [each for each in columns if schema.members(table.name, each.name)[0] != table.name][:2]:
+        add("breakdown", field=words.label(each.name))
     add("count")
     shift = 2 * place % len(made)
     return [*made[shift:], *made[:shift]]

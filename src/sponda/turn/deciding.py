@@ -172,7 +172,8 @@ async def decide(
     elif rest:
         turn.ask(_offer(turn, matter, voice.tell("ask_without", words=voice.quoted(unknown)), rest))
     elif unknown and model:
-        turn.decline(f"{voice.tell('no_data', words=voice.quoted(unknown))} {_what_there_is(turn, matter.reading)}")
+        lacking = voice.tell("no_data", words=voice.quoted(unknown))
+        turn.decline(f"{lacking} {_what_there_is(turn, matter.reading)} {voice.tell('invite')}")
     else:
         turn.ask(voice.tell("ask_words", words=voice.quoted(unknown)) if unknown else voice.tell("ask_again"))
     return None

@@ -30,7 +30,10 @@ async def show_what_there_is(turn: Turn) -> None:
     if toolkit.has_examples:
         turn.resume()
         return
-    names = _main_tables(toolkit, shelf)
+    by_noun: dict[str, str] = {}
+    for name in _main_tables(toolkit, shelf):
+        by_noun.setdefault(_noun(turn, name), name)
+    names, nouns = list(by_noun.values()), {name: noun for noun, name in by_noun.items()}
     tried = [name for name in names if not shelf.is_remote(name)][:_FETCHED]
     if wanting(turn, tried, scope="first"):
         return
@@ -40,9 +43,6 @@ async def show_what_there_is(turn: Turn) -> None:
     if not questions:
         turn.resume()
         return
-    nouns = {name: noun for noun, name in {_noun(turn, name): name for name in reversed(names)}.items()}
-    names = [name for name in names if name in nouns]
-    nouns = {name: nouns[name] for name in names}
     links = [
         f"{nouns[name]} → {', '.join(ends)}" for name in names[:_MOST_NAMED] if (ends := _ends(turn, schema, name))
     ]
