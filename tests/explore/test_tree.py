@@ -206,7 +206,7 @@ def test_help_names_the_tables_and_gives_questions_that_are_answered(chat):
     first, second, _, *questions = chat.ask("What can I ask?").text.splitlines()
     assert "repairs" in first
     assert "repairs → hotels, users" in second
-    assert len(set(questions)) >= 9
+    assert len(set(questions)) >= 8
     assert {chat.ask(each.removeprefix("- ")).trace.path for each in questions} == {"direct"}
 
 

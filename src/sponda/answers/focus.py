@@ -100,7 +100,8 @@ def _one_record(digest: Digest, reading: Reading) -> Digest:
     named = {span.column for span in reading.likeliest if span.kind == "col"}
     numbers = [name for name in row if columns[name].is_quantity]
     # Text fields are short and give the figures their context, so only other figures are left out.
-    if len(numbers) > _FEW_FIGURES and named.intersection(numbers):
+    sure = not (reading.unknown or any(span.kind == "unit" for span in reading.spans))
+    if len(numbers) > _FEW_FIGURES and named.intersection(numbers) and sure:
         row = {name: row[name] for name in row if name in named or name not in numbers}
     is_wide = len(row) > _MANY_FIELDS or any(isinstance(each, str) and len(each) > _LONG for each in row.values())
     row = {name: row[name] for name in row if name in named} if is_wide and named else row

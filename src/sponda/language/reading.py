@@ -8,8 +8,9 @@ from datetime import datetime
 from functools import cached_property
 from itertools import count
 
+from sponda.lang import load
 from sponda.lang.lexicon import entries, listed, words_of
-from sponda.lang.likeness import all_forms, distance, is_typo, states
+from sponda.lang.likeness import TRANSLATED, all_forms, distance, is_typo, states
 from sponda.lang.words import units, word_class
 from sponda.language.asides import ASIDE, asides
 from sponda.language.cues import FILLER, cue_spans, literal_spans
@@ -137,7 +138,7 @@ def read(text: str, schema: Schema, setting: Setting) -> Reading:
     settled = {at for at, token in enumerate(tokens) if token.start in setting.settled}
     spans = [span for span in spans if settled.isdisjoint(range(span.start, span.end))]
     spans += [Span("filler", at, at + 1, FILLER, tags=frozenset({"settled"})) for at in settled]
-    spans += _familiar(tokens, spans, setting)
+    spans += [*_familiar(tokens, spans, setting), *_modifiers(tokens, spans, setting)]
     spans += [
         Span("filler", at, at + 1, 0.2)
         for at, token in enumerate(tokens)
@@ -298,6 +299,26 @@ def _familiar(tokens: Sequence[Token], spans: Sequence[Span], setting: Setting) 
                     0.1 + 2 * min(known, default=0) + 1.3 * bool(own) + 0.5 * (at in columns),
                     tags=frozenset({"familiar"}),
                 )
+
+
+def _modifiers(tokens: Sequence[Token], spans: Sequence[Span], setting: Setting) -> Iterator[Span]:
+    """In "how many log deliveries", the logs only say what the tool's deliveries are of, though a column counts them."""
+    lang, counts = setting.lang, {each.end for each in spans if each.kind == "count"}
+    fields = {each.start for each in spans if each.kind == "col"} - {
+        each.start for each in spans if each.kind == "value"
+    }
+
+    def is_among(at: int, words: Collection[str]) -> bool:
+        costs = (distance(tokens[at].text, each, lang) for each in words)
+        return any(each is not None and each <= TRANSLATED for each in costs)
+
+    for head in (at for at in range(len(tokens)) if is_among(at, setting.subject)):
+        if load(lang, "query")["noun_first"]:
+            places = [head + 1, head + 2] if not counts.isdisjoint((head, head - 1)) else []
+        else:
+            places = [head - 1] if head - 1 in counts else []
+        for at in [each for each in places if each in fields and is_among(each, setting.familiar)][:1]:
+            yield Span("filler", at, at + 1, FILLER, tags=frozenset({"familiar"}))
 
 
 def _born(tokens: Sequence[Token], spans: Sequence[Span]) -> Iterator[Span]:

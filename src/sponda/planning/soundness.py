@@ -26,6 +26,9 @@ def _rules(query: Query, pieces: Pieces, attempt: Attempt) -> Iterator[bool]:
         )
     )
     yield not any(field_of(each) in query.groups for each in parts(query.show, Measure) if each.function == "total")
+    # A measured quantity makes groups only on request.
+    measured = [each for each in query.groups if each.column and attempt.schema.column(each.table, each.column).unit]
+    yield not measured or bool(of_kind(pieces, "each", "common")) or "by" in attempt.tags or attempt.before is not None
     # Nobody asks for just what they said.
     given = {
         test.operand
