@@ -302,7 +302,7 @@ def _familiar(tokens: Sequence[Token], spans: Sequence[Span], setting: Setting) 
 
 
 def _modifiers(tokens: Sequence[Token], spans: Sequence[Span], setting: Setting) -> Iterator[Span]:
-    """In "how many log deliveries", the logs only say what the tool's deliveries are of, though a column counts them."""
+    """In "how many log deliveries", the logs only say what is delivered, though a column counts them."""
     lang, counts = setting.lang, {each.end for each in spans if each.kind == "count"}
     fields = {each.start for each in spans if each.kind == "col"} - {
         each.start for each in spans if each.kind == "value"
