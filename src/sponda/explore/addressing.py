@@ -45,6 +45,19 @@ def address_of(survey: Survey, stem: str, branches: Sequence[Branch], probes: Se
     return None
 
 
+def named_by(survey: Survey, probe: Probe, branches: Sequence[Branch]) -> Address | None:
+    """For a listing whose one required parameter is called after another listing's rows."""
+    (name,) = probe.tool.required
+    named = (each for each in branches if each.items and not each.view and akin(subjects(name)[-1:], each.words[-1:]))
+    for branch in named if name not in probe.tool.enums else ():
+        options = sorted(_options(branch, probe, name, is_last=True), reverse=True)
+        for address in filter(_tells_apart, (Address(branch, {name: path}) for _, _, path in options[:_MOST_TRIES])):
+            calls = ({name: probe.typed(name, address.of(each)[name])} for each in branch.items[:2])
+            if any(survey.caller.call(probe.tool, each).rows for each in calls):
+                return address
+    return None
+
+
 def _holders(stem: str, branches: Sequence[Branch]) -> list[Branch]:
     collection = blank(stem).rstrip("/{}")
     said = subjects(collection.rpartition("/")[2])

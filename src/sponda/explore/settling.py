@@ -8,7 +8,7 @@ from sponda.explore.caller import Reply
 from sponda.explore.columns import choose_columns, column_for
 from sponda.explore.hidden import filters, is_dated_twice
 from sponda.explore.survey import Probe, Survey
-from sponda.explore.tree import Tree
+from sponda.explore.tree import FEW_PARENTS, Tree
 from sponda.explore.words import has, only, parts
 from sponda.tools.shaping import cut_down
 
@@ -45,8 +45,14 @@ def _takes(address: Address) -> dict[str, str]:
 def _describe(survey: Survey, branch: Branch, *, alone: bool) -> None:
     """A listing that is `alone` is only a table: no other step calls it."""
     probe, settings = branch.probe, dict[str, Any]()
-    if alone or (branch.whole and is_dated_twice(branch)):
-        branch.hidden |= dict.fromkeys(_unneeded(survey, branch) if alone else probe.period, "")
+    if alone:
+        branch.hidden |= dict.fromkeys(_unneeded(survey, branch), "")
+    elif branch.whole and branch.items:
+        free = (name for name in probe.tool.properties if name not in (*probe.tool.required, *branch.fixed))
+        idle = [name for name in free if only(name, "orderings", "searches")]
+        branch.hidden |= dict.fromkeys([*idle, *(probe.period if is_dated_twice(branch) else ())], "")
+    if branch.address and len(branch.address.branch.items) > FEW_PARENTS:
+        probe.note(("returns",), [], f"under many {branch.address.branch.plural}, so fetched only when it is named")
     if branch.fixed:
         settings["fixed"] = {name: value for name, (value, _) in branch.fixed.items()}
         probe.note(

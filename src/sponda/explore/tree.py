@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sponda.explore.addressing import PLACEHOLDER, address_of, blank, stem_of
+from sponda.explore.addressing import PLACEHOLDER, address_of, blank, named_by, stem_of
 from sponda.explore.branch import Address, Branch, Item, identity, is_listing
 from sponda.explore.hidden import find_hidden, needs_its_period
 from sponda.explore.naming import collection_noun
@@ -16,7 +16,7 @@ from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import entries
 from sponda.schema import Json
 
-_DEEPEST, _SAMPLED, _IF_EMPTY, _FEW_PARENTS = 2, 5, 2, 50
+_DEEPEST, _SAMPLED, _IF_EMPTY, FEW_PARENTS = 2, 5, 2, 50
 _ALIKE = 0.7
 
 
@@ -29,7 +29,7 @@ class Tree:
     left: dict[str, str] = field(default_factory=dict)
 
     def address(self, probe: Probe) -> Address | None:
-        found = self.addresses.get(stem_of(probe.operation.path))
+        found = self.addresses.get(stem_of(probe.operation.path) or probe.name)
         return found if found and all(each in self.branches for each in found.branch.lineage) else None
 
 
@@ -44,7 +44,12 @@ def grow(survey: Survey) -> Tree:
             tree.left[probe.name] = "about the server's own workings or secrets"
         else:
             stems[stem_of(probe.operation.path)].append(probe)
-    _Level(survey, tree).read(stems.pop("", []))
+    roots = stems.pop("", [])
+    _Level(survey, tree).read(roots)
+    # `/releases?project=3` is listed under each project too.
+    asking = [each for each in roots if each.reads and len(each.tool.required) == 1 and not each.period]
+    tree.addresses |= {each.name: named_by(survey, each, tree.branches) for each in asking}
+    _Level(survey, tree).read([each for each in asking if tree.address(each)])
     for depth in range(1, _DEEPEST + 2):
         for stem in (each for each in stems if not tree.address(stems[each][0])):
             holders = [each for each in tree.branches if len(each.lineage) == depth]
@@ -177,14 +182,15 @@ class _Level:
         return self._is_nearer(branch, other)
 
     def _is_nearer(self, branch: Branch, other: Branch) -> bool:
-        few = not branch.address or len(branch.address.branch.items) <= _FEW_PARENTS
+        few = not branch.address or len(branch.address.branch.items) <= FEW_PARENTS
         return few and self._is_home(branch.probe) and not self._is_home(other.probe)
 
 
 def _may_list(probe: Probe) -> bool:
     """Whether it needs nothing but its path, and its document does not say that it gives something else."""
     path, schema = probe.operation.path.rstrip("/"), probe.operation.response or {}
-    if not probe.reads or set(probe.tool.required) != set(PLACEHOLDER.findall(path)) or path.endswith("}"):
+    others = set(probe.tool.required) - set(PLACEHOLDER.findall(path))
+    if not probe.reads or len(others) > ("{" not in path) or path.endswith("}"):
         return False
     inner = [each for each in schema.get("properties", {}).values() if isinstance(each, dict)]
     holds_list = any("array" in str(each.get("type")) or "properties" in each for each in inner)

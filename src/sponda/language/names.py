@@ -54,6 +54,14 @@ NOUNS = {
 }  # what may as well be a name
 
 
+def _is_a_thing(schema: Schema, table: Table) -> bool:
+    """A list of links stands for what it links to, and one called `seen_at` is no list of "seens"."""
+    if schema.owner(table.name) == table.name:
+        return True
+    only_links = all(schema.link_at(table.name, each) for each in table.columns)
+    return not only_links and words_of(table.names[0])[-1:] == telling(table.names[0])[-1:]
+
+
 class Namer:
     def __init__(self, tokens: Sequence[Token], lang: str) -> None:
         self._tokens, self._lang = tokens, lang
@@ -221,7 +229,7 @@ class Namer:
                     if "people" in kinds
                 )
                 yield from (Span("table", at, at + 1, _GUESS, table.name) for at in self._persons)
-            for name in table.names:
+            for name in table.names if _is_a_thing(schema, table) else ():
                 for start, end, cost in self.matches(name, listed("envelopes", "api_words")):
                     # "None" is too ready an answer to rest on a likeness.
                     yield Span("table", start, end, cost + _UNSAID * (cost > 0.15 and not table.rows), table.name)
@@ -245,6 +253,7 @@ class Namer:
             *(listed("times", "api_words") if column.kind == "time" else ()),
             *(word for name in column.names for word in telling(name)[1:] if column.is_quantity and is_unit(word)),
         ]
+        is_listed = column.kind == "list" or schema.owner(table.name) != table.name
         light = listed("light_texts") if column.kind == "text" and not link else frozenset[str]()
         if column.is_quantity:
             light = listed("light_figures") | (listed("light_lengths") if seconds_in(column) else frozenset())
@@ -284,7 +293,8 @@ class Namer:
                     + 0.35 * bool(is_cue)
                     + 0.2 * (is_cue == {"total"})
                     + 0.2 * bool(is_table)
-                    + 0.3 * bool(is_thing),
+                    + 0.3 * bool(is_thing)
+                    + _HEADLESS * 2 * (is_listed and words_of(name)[-1] not in telling(name)),
                     table.name,
                     column.name,
                     tags=OWNED if owned else frozenset(),

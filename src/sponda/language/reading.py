@@ -177,6 +177,17 @@ def _values_first(spans: Sequence[Span], schema: Schema) -> list[Span]:
     likened = (each for each in spans if each.kind == "table" and each.cost > 0.3)
     translated = (each for each in spans if "flag" in each.tags and each.cost > 0)
     dropped = {id(each) for each in (*likened, *translated) if (each.start, each.end) in stored}
+    # "New issues" are issues, though a flag is called "alert on new issue".
+    tables = {each.end for each in spans if each.kind == "table" and each.cost <= 0.1}
+    dropped |= {
+        id(each)
+        for each in spans
+        if each.end in tables
+        and (
+            ("flag" in each.tags and each.cost > 0.1)
+            or (each.kind == "col" and each.cost > 0.7 and each.end > each.start + 1)
+        )
+    }
     # It still says whose value it is.
     meant = {(each.start, each.end, each.table) for each in spans if id(each) in dropped and each.kind == "table"}
     return [

@@ -92,7 +92,7 @@ class Shelf:
 
     def stages(self, text: str, lang: str, start: Sequence[str], ranking: Sequence[str]) -> Iterator[list[str]]:
         """Ever more tables, for as long as the words are not all explained."""
-        named = list(dict.fromkeys([*self.named(text, lang), *start]))
+        named = [name for name in dict.fromkeys([*self.named(text, lang), *start]) if not self._is_tallied(name)]
         between = Counter(other for name in named for other in self._linked(name) if other != name)
         named += [name for name, links in between.items() if links > 1 and name not in named]
         named += [other for name in named for other in self._named_in(name) if other not in named]
@@ -115,6 +115,12 @@ class Shelf:
         """Whether a table under parents is too dear, or too little known, to fetch unless it is named."""
         tool = self.listings[name]
         return bool(tool.parent) and (not tool.settings.returns or len(self._toolkit.lineage(name)) > 2)
+
+    def _is_tallied(self, name: str) -> bool:
+        """Whether a table is too dear to fetch, and its parent keeps a count of its rows."""
+        tools, said = self._toolkit.tools, {word for each in self._names[name] for word in words_of(each)}
+        fields = map(set, map(words_of, tools[tools[name].parent].settings.returns)) if self.is_remote(name) else ()
+        return any(each & said and each & listed("tallies") for each in fields)
 
     def _named_in(self, name: str) -> list[str]:
         """The listings that a table's `columns` hold only the name of a row of."""

@@ -18,7 +18,7 @@ from sponda.results.tables import is_identifier, schema_of, tables_of
 from sponda.schema import Json, coerce
 from sponda.tools.tool import Call, Tool
 from sponda.turn.state import Turn
-from sponda.turn.thread import Loaded
+from sponda.turn.thread import MOST_QUESTIONS, Loaded, Thread
 from sponda.understand.binding import Draft
 
 MOST_PARENTS = 100  # that one table is fetched for
@@ -155,4 +155,5 @@ def too_narrow(turn: Turn, schema: Schema, query: Query | None) -> Iterator[str]
 def ask_for_a_parent(turn: Turn, name: str, why: str = "ask_parent") -> None:
     parent, voice = turn.setup.toolkit.tools[name].parent, turn.voice
     words = Readback(schema_for(turn, [parent]), turn.setup.toolkit, voice)
+    turn.thread = Thread((*turn.thread.questions, turn.asked)[-MOST_QUESTIONS:], failed=True, tables=turn.thread.tables)
     turn.ask(voice.tell(why, nouns=words.noun(parent), noun=words.noun(parent, False)))

@@ -10,6 +10,7 @@ from sponda.answers.focus import with_given
 from sponda.answers.readback import Readback
 from sponda.answers.two_ways import two_ways
 from sponda.lang import LANGUAGES
+from sponda.language.cues import asks_for_a_figure
 from sponda.language.reading import Reading, Setting
 from sponda.period import Period
 from sponda.planning.code import Plan, plans
@@ -64,7 +65,9 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
             and not _leads_further(found[0].query, matter.reading.schema)
         ):
             break
-    if matter is None or not (tabular.sure or found or (talk and _is_about_the_data(matter.reading))):
+    # Left to the model, a figure would be sought with a filter of its own invention.
+    adrift = tabular.stab and tabular.otherwise.path == "loop" and asks_for_a_figure(asked.text, lang)
+    if matter is None or not (tabular.sure or found or adrift or (talk and _is_about_the_data(matter.reading))):
         return await show_what_there_is(turn) if turn.kind == "help" else turn.resume()
     if not found and turn.thread.questions and not turn.thread.query and not matter.before:
         matter, found = await _after_replanning(turn, speaker, matter)
@@ -77,11 +80,9 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
         return None
     plan = await decide(turn, speaker, matter, found)
     if plan and (name := next(too_narrow(turn, schema, plan.query), None)):
-        plan = None
-        ask_for_a_parent(turn, name)
-    elif plan and is_counted_twice(plan.query, schema):
-        ask_for_a_parent(turn, plan.query.table, "ask_shared")
-        plan = None
+        return ask_for_a_parent(turn, name)
+    if plan and is_counted_twice(plan.query, schema):
+        return ask_for_a_parent(turn, plan.query.table, "ask_shared")
     kept = turn.thread.questions if not plan or plan.follows else ()
     turn.thread = Thread(
         (*kept, asked)[-MOST_QUESTIONS:], plan.query if plan else None, not plan, matter.before, turn.thread.tables
