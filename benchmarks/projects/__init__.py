@@ -1,0 +1,1 @@
+"""Terminal tasks in three real projects. `projects.running.run(case, model)` runs one."""
