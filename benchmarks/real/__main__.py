@@ -21,7 +21,7 @@ from real import scoring
 from real.server import NOW, Server
 
 HERE = Path(__file__).parent
-PRODUCTS = ("alertmanager", "gitea", "mailpit", "prefect", "fresh")
+PRODUCTS = ("alertmanager", "bugsink", "gitea", "mailpit", "prefect", "fresh")
 
 
 def wait(server: Server, folder: Path) -> None:

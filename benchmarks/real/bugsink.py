@@ -1,4 +1,4 @@
-"""The held-out server. Whoever works on Sponda should read no further, nor open `fresh.jsonl`."""
+"""Bugsink, which tracks errors: 275 issues in four projects, with their events and releases."""
 
 import os
 import random
@@ -14,7 +14,7 @@ from real.installing import from_pypi
 from real.running import HOST, Api, data_folder, environment, free_port, running
 from real.server import Json, Server
 
-# Bugsink tracks errors. Its licence for local use is for one user and one team.
+# Its licence for local use is for one user and one team.
 SETTINGS = """\
 from bugsink.settings.default import *
 
