@@ -1,125 +1,103 @@
 """The held-out server. Whoever works on Sponda should read no further, nor open `fresh.jsonl`."""
 
-import os
 import random
 import secrets
 import sqlite3
-import subprocess
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from real.installing import from_pypi
+from real.installing import from_debian
 from real.running import HOST, Api, data_folder, environment, free_port, running
 from real.server import Json, Server
 
-# Bugsink tracks errors. Its licence for local use is for one user and one team.
+# PowerDNS serves DNS zones. It is neither primary nor secondary here, so it sends no notice and asks for no transfer.
 SETTINGS = """\
-from bugsink.settings.default import *
-
-SECRET_KEY = {secret!r}
-ALLOWED_HOSTS = [{host!r}]
-TIME_ZONE = "UTC"
-SNAPPEA = {{"TASK_ALWAYS_EAGER": True}}
-EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
-BUGSINK = {{"BASE_URL": {url!r}, "PHONEHOME": False, "SINGLE_USER": True, "SINGLE_TEAM": True}}
+launch=gsqlite3
+gsqlite3-database=zones.db
+gsqlite3-dnssec=yes
+gsqlite3-pragma-synchronous=0
+module-dir={modules}
+socket-dir=.
+local-address={host}
+local-port={dns_port}
+webserver-address={host}
+webserver-port={port}
+api=yes
+api-key={key}
+security-poll-suffix=
+primary=no
+secondary=no
+disable-syslog=yes
+distributor-threads=1
+default-soa-content=ns1.hosting.example hostmaster.@ 0 10800 3600 604800 3600
 """
-AT = "/api/canonical/0"
-LATEST = datetime(2026, 12, 29, 18, tzinfo=UTC)
-PROJECTS = {  # issues, releases, events kept, transactions
-    "booking": (130, 9, 20_000, ["/reserve", "/availability", "/cancel"]),
-    "backoffice": (75, 5, 10_000, ["/reports", "/rates", "/staff"]),
-    "channel-sync": (50, 12, 5_000, ["/import", "/export"]),
-    "kiosk": (20, 3, 2_000, ["/checkin", "/keycard"]),
-}
-ERRORS = {
-    "TimeoutError": (9, "No reply about {} in time"),
-    "KeyError": (6, "Missing field in {}"),
-    "ValueError": (5, "Bad amount in {}"),
-    "ConnectionError": (3, "Lost the database while saving {}"),
-    "PermissionError": (1, "Not allowed to open {}"),
-}
+LIBRARIES = ("libboost-program-options1.74.0", "libluajit-5.1-2", "libsodium23")
+AT = "/api/v1/servers/localhost"
+ACCOUNTS = {"brightside": 9, "northwind": 6, "tessera": 4, "oakfield": 3, "internal": 1}
+FIRST = ["alpine", "harbor", "cedar", "lumen", "orchid", "quartz", "saffron", "tundra", "velvet", "willow", "zephyr"]
+SECOND = ["bikes", "books", "clinic", "coffee", "dental", "farm", "hotel", "legal", "print", "studio", "tours", "wines"]
+HOSTS = ["api", "shop", "blog", "vpn", "staging", "cdn", "status", "portal", "files", "crm", "wiki", "git"]
+KEYS = {"transfer-east": "hmac-sha256", "transfer-west": "hmac-sha256", "acme": "hmac-sha512", "legacy": "hmac-md5"}
+PRIMARIES = {"192.0.2.53": "northwind", "192.0.2.54": "northwind", "198.51.100.53": "tessera"}
 
 
 @contextmanager
 def serve(folder: Path) -> Iterator[Server]:
-    programs, address = from_pypi(folder, "bugsink==2.6.2") / "bin", f"{HOST}:{free_port()}"
-    url, manage = f"http://{address}", programs / "bugsink-manage"
+    program = from_debian(folder, "pdns-server") / "usr/sbin/pdns_server"
+    backend = from_debian(folder, "pdns-backend-sqlite3")
+    libraries = [next(from_debian(folder, name).glob("usr/lib/*-linux-*")) for name in LIBRARIES]
+    modules, port, key = next(backend.glob("usr/lib/*/pdns")), free_port(), secrets.token_hex(16)
+    api = Api(f"http://{HOST}:{port}", headers={"X-API-Key": key, "Accept": "application/json"})
     with data_folder() as data:
-        (data / "bugsink_conf.py").write_text(SETTINGS.format(secret=secrets.token_hex(32), host=HOST, url=url))
-        env = environment(data, PYTHONPATH=os.fspath(data), DJANGO_SETTINGS_MODULE="bugsink_conf")
-        subprocess.run([manage, "migrate"], cwd=data, env=env, stdout=subprocess.DEVNULL, check=True)
-        token = subprocess.check_output([manage, "create_auth_token"], cwd=data, env=env, text=True).split()[-1]
-        api = Api(url, headers={"Authorization": f"Bearer {token}"})
-        with running([programs / "gunicorn", "--bind", address, "bugsink.wsgi"], data, api, f"{AT}/teams/", env):
-            seed(api, data / "db.sqlite3")
-            yield Server(f"{url}{AT}/schema/", url, lambda: records(api), {"SPONDA_API_TOKEN": token})
+        settings = SETTINGS.format(modules=modules, host=HOST, dns_port=free_port(), port=port, key=key)
+        (data / "pdns.conf").write_text(settings)
+        with closing(sqlite3.connect(data / "zones.db")) as db:
+            db.executescript((backend / "usr/share/pdns-backend-sqlite3/schema/schema.sqlite3.sql").read_text())
+        env = environment(data, LD_LIBRARY_PATH=":".join(map(str, libraries)))
+        with running([program, f"--config-dir={data}"], data, api, AT, env):
+            seed(api)
+            document = api.save("/api/docs", data / "openapi.json")
+            yield Server(document, f"{api.url}/api/v1", lambda: records(api), {"SPONDA_API_KEY": key})
 
 
-def seed(api: Api, database: Path) -> None:
-    rng = random.Random(19)
-    team = api("POST", f"{AT}/teams/", {"name": "Hotel Systems"})["id"]
-    for name, (issues, releases, kept, transactions) in PROJECTS.items():
-        settings = {"retention_max_event_count": kept, "alert_on_new_issue": name != "kiosk"}
-        made = api("POST", f"{AT}/projects/", {"team": team, "name": name, **settings})
-        project = api("GET", f"{AT}/projects/{made['id']}/")
-        dates = sorted(LATEST - timedelta(hours=hours) for hours in rng.sample(range(120 * 24), releases))
-        versions = {f"{2 + index // 5}.{index % 5}.0": date for index, date in enumerate(dates)}
-        for version, date in versions.items():
-            api("POST", f"{AT}/releases/", {"project": made["id"], "version": version, "timestamp": date.isoformat()})
-        for number in range(issues):
-            for event in events(rng, transactions, number, 27 if (name, number) == ("backoffice", 31) else 0):
-                released = [version for version, date in versions.items() if date.isoformat() < event["timestamp"]]
-                report(api, project, event | {"release": (released or list(versions))[-1 if released else 0]})
-    for issue in sorted(listing(api, "issues"), key=lambda each: (each["project"], each["digest_order"])):
-        if action := rng.choices(["resolve", "mute", None], [35, 12, 53])[0]:
-            api("POST", f"{AT}/issues/{issue['id']}/{action}/")
-    set_times(database)
+def seed(api: Api) -> None:
+    rng = random.Random(23)
+    for stem in rng.sample([first + second for first in FIRST for second in SECOND], 118):
+        name = f"{stem}.{rng.choice(['example', 'example', 'test'])}."
+        zone: Json = {"name": name, "account": rng.choices(list(ACCOUNTS), list(ACCOUNTS.values()))[0]}
+        zone["kind"] = rng.choices(["Native", "Master", "Slave"], [6, 3, 2])[0]
+        if zone["kind"] == "Slave":
+            zone["masters"] = [rng.choice(list(PRIMARIES))]
+        else:
+            zone["nameservers"] = ["ns1.hosting.example.", "ns2.hosting.example."]
+            zone |= {"dnssec": rng.random() < 0.35, "soa_edit_api": "", "rrsets": list(record_sets(rng, name))}
+        api("POST", f"{AT}/zones", zone)
+    for name, algorithm in KEYS.items():
+        api("POST", f"{AT}/tsigkeys", {"name": name, "algorithm": algorithm})
+    for index, (ip, account) in enumerate(PRIMARIES.items(), 1):
+        api("POST", f"{AT}/autoprimaries", {"ip": ip, "nameserver": f"ns{index}.{account}.example", "account": account})
 
 
-def events(rng: random.Random, transactions: list[str], number: int, more: int) -> Iterator[Json]:
-    kind = rng.choices(list(ERRORS), [weight for weight, _ in ERRORS.values()])[0]
-    value = ERRORS[kind][1].format(f"{rng.choice(['room', 'guest', 'rate', 'folio'])} {number + 100}")
-    transaction = rng.choices(transactions, [5, 3, 1][: len(transactions)])[0]
-    first = rng.randrange(60, 110 * 24 * 60)
-    later = [rng.randrange(first) for _ in range(rng.choice([0, 0, 0, 0, 0, 0, 0, 1, 1, 3, 5]) + more)]
-    for minutes in (first, *sorted(later, reverse=True)):
-        yield {
-            "event_id": rng.randbytes(16).hex(),
-            "timestamp": (LATEST - timedelta(minutes=minutes)).isoformat(),
-            "platform": "python",
-            "transaction": transaction,
-            "fingerprint": [str(number)],
-            "exception": {"values": [{"type": kind, "value": value}]},
-        }
+def record_sets(rng: random.Random, zone: str) -> Iterator[Json]:
+    def one(host: str, kind: str, content: str) -> Json:
+        ttl, disabled = rng.choice([60, 300, 300, 3600, 3600, 86400]), rng.random() < 0.06
+        return {"name": host + zone, "type": kind, "ttl": ttl, "records": [{"content": content, "disabled": disabled}]}
 
-
-def report(api: Api, project: Json, event: Json) -> None:
-    key = project["dsn"].partition("//")[2].partition("@")[0]
-    api("POST", f"/api/{project['id']}/store/", event, params={"sentry_key": key})
-
-
-def set_times(database: Path) -> None:
-    """An issue is dated by the arrival of its events, which the API cannot set."""
-    with closing(sqlite3.connect(database, timeout=60)) as db, db:
-        db.execute("UPDATE events_event SET ingested_at=timestamp, digested_at=timestamp")
-        db.execute(
-            "UPDATE issues_issue SET (first_seen, last_seen)="
-            "(SELECT min(timestamp), max(timestamp) FROM events_event WHERE issue_id=issues_issue.id)"
-        )
+    changed = f"2026{rng.randrange(1, 13):02}{rng.randrange(1, 29):02}01"
+    soa = f"ns1.hosting.example. hostmaster.{zone} {changed} 10800 3600 604800 3600"
+    yield {"name": zone, "type": "SOA", "ttl": 3600, "records": [{"content": soa, "disabled": False}]}
+    yield one("", "A", f"203.0.113.{rng.randrange(10, 250)}")
+    yield one("www.", "CNAME", zone)
+    if rng.random() < 0.7:
+        yield one("", "MX", f"10 {rng.choice(['mx.postbox', 'in.mailhub'])}.example.")
+        yield one("", "TXT", '"v=spf1 mx -all"')
+    for host in rng.sample(HOSTS, rng.choice([0, 1, 2, 3, 5, 8, 12])):
+        yield one(f"{host}.", "A", f"198.51.100.{rng.randrange(60, 250)}")
+        if rng.random() < 0.3:
+            yield one(f"{host}.", "AAAA", f"2001:db8::{rng.randrange(16, 4096):x}")
 
 
 def records(api: Api) -> Json:
-    projects = listing(api, "projects")
-    releases = [row for project in projects for row in listing(api, f"releases/?project={project['id']}")]
-    return {"projects": projects, "issues": listing(api, "issues"), "releases": releases}
-
-
-def listing(api: Api, kind: str) -> list[Json]:
-    rows: list[Json] = []
-    address = f"{AT}/{kind}" if "?" in kind else f"{AT}/{kind}/"
-    while address:
-        page = api("GET", address)
-        rows, address = rows + page["results"], page["next"]
-    return rows
+    zones = [api("GET", f"{AT}/zones/{zone['id']}") for zone in api("GET", f"{AT}/zones")]
+    return {"zones": zones} | {kind: api("GET", f"{AT}/{kind}") for kind in ("tsigkeys", "autoprimaries")}
