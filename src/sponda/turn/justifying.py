@@ -73,11 +73,13 @@ def _has_source(name: str, value: Any, words: list[str], effect: Effect, turn: T
             all(any(alike(word, own, lang) for word in words) for own in words_of(each)) for each in terms
         )
     text = f" {' '.join(words)} "
+    # Within a part of something new, a flag that is off claims nothing and overwrites nothing.
+    leaves = [each for each in _leaves(value) if each is not False or "create" not in effect.kinds]
     return all(
         named
         if each in (None, "") or isinstance(each, bool)
         else f" {' '.join(words_of(f'{each:g}' if isinstance(each, float) else str(each)))} " in text
-        for each in _leaves(value)
+        for each in leaves or _leaves(value)
     )
 
 
