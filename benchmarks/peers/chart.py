@@ -1,4 +1,4 @@
-"""The README's chart. It has no background, and its colours are mid tones that read on light and dark pages."""
+"""The chart of the peers. It has no background, and its colours are mid tones that read on light and dark pages."""
 
 from collections.abc import Iterator, Sequence
 from html import escape
