@@ -148,3 +148,29 @@ def test_a_log_that_begins_before_a_period_fills_it_exactly(minutes):
     start = datetime(2025, 1, 6, tzinfo=UTC)
     log = [{"at": start + timedelta(minutes=each)} for each in (*minutes, -601)]
     assert sum(Timeline.of(log, "at", Period(start, start + timedelta(days=1))).holds(logged=True)) == 86400
+
+
+@pytest.mark.parametrize(
+    ("question", "figures"),
+    [
+        ("total odometer km of van Alfa", ["40"]),
+        ("total odometer km per van", ["40", "80"]),
+        ("total odometer km per van from 21 to 22 February 2025", ["10", "20"]),
+    ],
+)
+def test_each_linked_thing_has_a_counter_of_its_own(agent, question, figures):
+    def list_vans():
+        """List the vans."""
+        return [{"id": 1, "name": "Alfa"}, {"id": 2, "name": "Beta"}]
+
+    def list_readings():
+        """List the odometer readings."""
+        return [
+            {"van_id": van, "time": f"2025-02-{20 + day}T08:00", "odometer_km": van * (1000 + 10 * day)}
+            for van in (1, 2)
+            for day in range(5)
+        ]
+
+    said = agent(Toolkit([list_vans, list_readings])).ask(question).text
+    assert [word for word in said.replace(".", " ").split() if word in figures] == figures
+    assert "increase" in said

@@ -63,7 +63,7 @@ class Showing:
                 made = replace(self._digest, facts=(self._count(len(result.rows), query),), rows=())
             else:
                 made = self._with_figures(result) if query.is_summary else self._with_rows(result)
-        said = dict.fromkeys(remarks(self._course, query))
+        said = dict.fromkeys(remarks(self._course, self._planned))
         return replace(made, query=query, notes=(*made.notes, *said, *self._absences()))
 
     def _counts_all(self) -> bool:

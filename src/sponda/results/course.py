@@ -11,9 +11,10 @@ from itertools import pairwise
 from sponda.lang.lexicon import listed, words_of
 from sponda.lang.words import word_class
 from sponda.period import Period, instant
-from sponda.query.query import Field, Test
+from sponda.query.query import Field, Not, Query, Test, parts
 from sponda.results.artifact import Digest, Fact, Row
-from sponda.results.rows import known, text_fields, time_field
+from sponda.results.rows import known, number_fields, text_fields, time_field
+from sponda.results.tables import is_identifier
 from sponda.results.timeline import Timeline
 
 _CORRECTION = 0.99  # a counter that keeps this share of its value was corrected, and not reset
@@ -47,12 +48,17 @@ class Course:
         """What the call, the question and its query all cover."""
         digest, question = self.digest, self.digest.question
         periods = [digest.tool.read_period(digest.artifact.call.arguments, question.now), question.period]
-        periods += [
-            Period(*each.value)
-            for each in (question.planned.query.where if question.planned else ())
-            if isinstance(each, Test)
-            and (each.operand, each.operator) == (Field(digest.tool.name, self.when), "during")
-        ]
+        query = question.planned.query if question.planned else Query(digest.tool.name)
+        during = {
+            each
+            for each in parts(query, Test)
+            if each.operator == "during"
+            and isinstance(each.operand, Field)
+            and replace(each.operand, path=()) == Field(digest.tool.name, self.when)
+        }
+        # Of a linked listing, the period stands within a measure or at the end of a link.
+        linked = query.table != digest.tool.name and len(during) == 1 and not any(parts(query, Not))
+        periods += [Period(*each.value) for each in during if linked or each in query.where]
         if not (found := list(filter(None, periods))):
             return None
         return Period(max((each.start for each in found), key=instant), min((each.end for each in found), key=instant))
@@ -74,11 +80,13 @@ class Course:
     def _tracks(self) -> list[Timeline]:
         """A series for each thing that the rows are about. There is none if one has two rows for a moment."""
         rows = self.digest.artifact.rows
-        if self.digest.artifact.shape != "records":
-            return [self.line] if self.when and all(self.line.gaps) else []
-        if not (self.when and self._says(word_class("readings"))):
+        if not self.when or (self.digest.artifact.shape == "records" and not self._says(word_class("readings"))):
             return []
-        keys = [name for name in text_fields(rows) if len(set(known(rows, name))) < len(rows)]
+        names = text_fields(rows) if self.digest.artifact.shape == "records" else []
+        names += filter(is_identifier, number_fields(rows))
+        keys = [name for name in names if 1 < len(set(known(rows, name))) < len(rows)]
+        if not keys:
+            return [self.line] if all(self.line.gaps) else []
         things = defaultdict(list)
         for row in rows:
             things[tuple(map(row.get, keys))].append(row)
@@ -147,7 +155,11 @@ class Course:
     def is_uneven(self, name: str) -> bool:
         """Whether a mean that counts each row once may mislead. That of amounts, or of whole days, does not."""
         amounts = listed("amounts", "api_words") | listed("prices", "api_words")
-        if self.digest.artifact.shape == "records" or not self._tracks or self.digest.toolkit.about(name).additive:
+        if (
+            self.digest.artifact.shape == "records"
+            or len(self._tracks) != 1
+            or self.digest.toolkit.about(name).additive
+        ):
             return False
         if self._says(amounts, name) and not self._says(word_class("gauges"), name):
             return False
