@@ -4,15 +4,17 @@ import errno
 import json
 import os
 import resource
-import shutil
 import signal
 from contextlib import contextmanager
 
 import pytest
 
+from sponda import ToolError
 from sponda.evaluate.case_file import read_cases
 from sponda.evaluate.run_file import read_run
-from sponda.workspace.editing.journal import Edit
+from sponda.workspace.editing.file_plans import FilePlanner
+from sponda.workspace.editing.journal import Journal
+from sponda.workspace.folder import Folder
 
 EDIT = ("ask", 'Replace "north" with "south" in notes.txt', "--yes", "--json")
 QUESTION = "How many orders are there?"
@@ -61,42 +63,34 @@ def full_at(size):
 
 
 @pytest.fixture
-def edit(monkeypatch):
-    """An edit that keeps what it deletes on another disk."""
+def delete(folder, monkeypatch):
+    """Deletes with the journal on another disk, and gives the way back."""
 
-    def rename(source, target, real=os.rename):
-        if ("sponda-undo-" in str(source)) != ("sponda-undo-" in str(target)):
-            raise OSError(errno.EXDEV, os.strerror(errno.EXDEV))
-        real(source, target)
+    def link(*_, **__):
+        raise OSError(errno.EXDEV, os.strerror(errno.EXDEV))
 
-    monkeypatch.setattr(os, "rename", rename)
-    edit = Edit()
-    yield edit
-    edit.close()
+    def delete(name):
+        journal = Journal(Folder(folder))
+        journal.apply(FilePlanner(Folder(folder)).delete_file([name]))
+        return journal.undo
 
-
-def test_a_folder_that_can_be_only_half_deleted_is_left_whole(edit, folder, monkeypatch):
-    def rmtree(path, real=shutil.rmtree, **options):
-        if path == folder:
-            (folder / "first.txt").unlink()
-            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-        real(path, **options)
-
-    for name in ("first.txt", "locked.txt"):
-        (folder / name).write_text(name)
-    with monkeypatch.context() as patch, pytest.raises(PermissionError):
-        patch.setattr(shutil, "rmtree", rmtree)
-        edit.delete(folder)
-    assert sorted(path.read_text() for path in folder.iterdir()) == ["first.txt", "locked.txt"]
+    monkeypatch.setattr(os, "link", link)
+    return delete
 
 
-def test_an_undo_on_a_full_disk_leaves_no_half_of_a_file_in_the_way_of_the_next(edit, notes):
+def test_a_file_that_the_journal_has_no_room_for_is_not_deleted(delete, notes):
+    with pytest.raises(ToolError, match="File too large"), full_at(5000):
+        delete(notes.name)
+    assert list(notes.parent.iterdir()) == [notes]
+
+
+def test_an_undo_on_a_full_disk_leaves_no_half_of_a_file_in_the_way_of_the_next(delete, notes):
     before = notes.read_text()
-    edit.delete(notes)
-    with pytest.raises(OSError, match="File too large"), full_at(1000):
-        edit.reverse()
+    undo = delete(notes.name)
+    with pytest.raises(ToolError, match="File too large"), full_at(5000):
+        undo()
     assert not list(notes.parent.iterdir())
-    edit.reverse()
+    undo()
     assert notes.read_text() == before
 
 

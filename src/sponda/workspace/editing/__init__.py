@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from sponda import Toolkit
-from sponda.workspace.editing import file_tools, text_tools
+from sponda.workspace.editing import file_tools, text_tools, undoing
 from sponda.workspace.editing.journal import Journal, Plan
 from sponda.workspace.folder import Folder
 
@@ -26,5 +26,6 @@ def add(kit: Toolkit, folder: Folder) -> Journal:
         kit.add(write.tool, writes=True, timeout=600, **write.settings)
         kit.filler(write.tool)(partial(write.fill, folder))
         kit.preview(write.tool)(previewer(write.plan))
-    kit.group("edit", [write.tool for write in writes])
+    undoing.add(kit, journal)
+    kit.group("edit", [*(write.tool for write in writes), "undo_edit"])
     return journal

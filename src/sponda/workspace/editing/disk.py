@@ -1,21 +1,22 @@
-"""Writing so that a failure leaves nothing half done, and telling whether something has changed."""
+"""The acts on a disk that edits are made of, and telling whether something has changed."""
 
 import errno
+import hashlib
 import os
 import shutil
 import stat
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sponda import ToolError
-from sponda.workspace.folder import DRAFT_PREFIX, digest
 from sponda.workspace.messages import say
 
 MAX_TEXT_BYTES = 10_000_000
 MAX_ENTRIES = 200_000
 MAX_COPIED_BYTES = 2_000_000_000
+
+_MAX_HASHED_BYTES = 50_000_000
 
 
 @contextmanager
@@ -37,89 +38,84 @@ def entries(path: Path) -> list[tuple[Path, os.stat_result]]:
     return found
 
 
-def fingerprint(path: Path) -> bytes | None:
-    """The same for as long as `path` is unchanged; None if nothing is there."""
+def fingerprint(path: Path) -> str:
+    """The same for as long as what is at `path` is unchanged, wherever it is moved. Empty if nothing is there."""
     if not os.path.lexists(path):
-        return None
-    if not path.is_symlink() and path.is_file() and path.stat().st_size <= MAX_TEXT_BYTES:
-        return digest(path.read_bytes())
-    listing = [
-        (str(entry), None if stat.S_ISDIR(facts.st_mode) else (facts.st_size, facts.st_mtime_ns))
-        for entry, facts in entries(path)
-    ]
-    return digest(ascii(listing).encode())
+        return ""
+    found = entries(path)
+    small = sum(facts.st_size for _, facts in found if stat.S_ISREG(facts.st_mode)) <= _MAX_HASHED_BYTES
+    total = hashlib.sha256()
+    for entry, facts in found:
+        content: object = None
+        if stat.S_ISLNK(facts.st_mode):
+            content = str(entry.readlink())
+        elif stat.S_ISREG(facts.st_mode):
+            readable = small and os.access(entry, os.R_OK)
+            content = hashlib.sha256(entry.read_bytes()).hexdigest() if readable else (facts.st_size, facts.st_mtime_ns)
+        total.update(ascii((entry.parts[len(path.parts) :], stat.S_IFMT(facts.st_mode), content)).encode())
+    return total.hexdigest()
 
 
-@contextmanager
-def _draft(path: Path) -> Iterator[Path]:
-    # Beside the target, since only a rename within one file system is atomic.
-    with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=path.parent) as folder:
-        yield Path(folder, "draft")
-
-
-def _store(draft: Path, data: bytes) -> None:
-    with draft.open("wb") as file:
+def store(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """Over what the file holds, if it exists, so that it keeps its inode."""
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT, mode), "wb") as file:
         file.write(data)
-        file.flush()
+        file.truncate()
         os.fsync(file.fileno())
+
+
+def sync(path: Path) -> None:
+    """Some systems cannot flush a folder."""
+    with suppress(OSError):
+        handle = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
 
 
 def rename(source: Path, target: Path) -> None:
     """Never over something else."""
     if os.path.lexists(target):
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
-    try:
-        source.rename(target)
-    except OSError as error:
-        if error.errno != errno.EXDEV:
-            raise
-        _move_across_disks(source, target)
+    source.rename(target)
 
 
-def _move_across_disks(source: Path, target: Path) -> None:
-    """`shutil.move` would leave half a copy on a full disk, and half a folder if part of it cannot be removed."""
-    copy(source, target)
-    try:
-        remove(source)
-    except OSError:
-        for entry, _ in entries(target):
-            if not os.path.lexists(original := source / entry.relative_to(target)):
-                copy(entry, original)
-        remove(target)
-        raise
+def overwrite(path: Path, data: bytes, draft: Path) -> None:
+    """At once, through `draft`. In place where a new file would lose a hard link, or the owner."""
+    old = path.stat()
+    if old.st_nlink == 1:
+        with suppress(PermissionError):
+            store(draft, data, 0o600)
+            if (old.st_uid, old.st_gid) != (draft.stat().st_uid, draft.stat().st_gid):
+                os.chown(draft, old.st_uid, old.st_gid)
+            shutil.copystat(path, draft)
+            os.utime(draft)
+            draft.replace(path)
+            return
+    store(path, data)
 
 
-def create(path: Path, data: bytes) -> None:
-    with _draft(path) as draft:
-        _store(draft, data)
-        rename(draft, path)
-
-
-def overwrite(path: Path, data: bytes) -> None:
-    with _draft(path) as draft:
-        draft.touch(0o600)
-        _store(draft, data)
-        old, new = path.stat(), draft.stat()
-        if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
-            os.chown(draft, old.st_uid, old.st_gid)
-        shutil.copymode(path, draft)
-        draft.replace(path)
-
-
-def copy(source: Path, target: Path) -> None:
-    """Links are copied as links, so that nothing is fetched from outside the workspace."""
-    with _draft(target) as draft:
-        if is_folder(source):
-            shutil.copytree(source, draft, symlinks=True)
-        else:
-            shutil.copy2(source, draft, follow_symlinks=False)
-        rename(draft, target)
+def copy(source: Path, target: Path, *, linking: bool = False) -> None:
+    """A symbolic link is copied as a link. With `linking`, files are shared and not copied, where the disk allows."""
+    if is_folder(source):
+        target.mkdir()
+        for child in source.iterdir():
+            copy(child, target / child.name, linking=linking)
+        shutil.copystat(source, target)
+        return None
+    if linking:
+        with suppress(OSError):
+            return os.link(source, target, follow_symlinks=False)
+    shutil.copy2(source, target, follow_symlinks=False)
+    if not target.is_symlink():
+        sync(target)
 
 
 def remove(path: Path) -> None:
     if is_folder(path):
         shutil.rmtree(path)
-    else:
+    elif os.path.lexists(path):
         path.unlink()
 
 
