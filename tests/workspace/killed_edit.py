@@ -97,7 +97,8 @@ def main(scratch, scene):
             journal.undo()
         assert state(root) == before, moment
         if not died:
-            return print(moment)
+            print(moment)
+            return
 
 
 if __name__ == "__main__":

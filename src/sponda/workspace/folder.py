@@ -5,9 +5,10 @@ import os
 import re
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from sponda import SpondaError, ToolError
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 MAX_MEGABYTES = 50
 MAX_NAMES = 5000
-DRAFT_PREFIX = ".sponda-"  # of the folder in which an edit is written, which a killed process leaves behind
+DRAFT_PREFIX = ".sponda-"  # of what an edit writes first. A killed process leaves it until the next start
 
 _CLOCK_GRAIN = 2.0  # seconds within which a file system may give two changes one time
 
@@ -130,6 +131,19 @@ class Folder:
                     yield path
                     if is_folder:
                         waiting.append((place / name, rules))
+
+    def ignored(self, names: Iterable[str]) -> set[str]:
+        """Those that git would ignore. Folders end in a slash."""
+
+        @cache
+        def rules(place: PurePosixPath) -> "Rules | None":
+            """None within an ignored folder."""
+            above = rules(place.parent) if place.name else ()
+            if above is None or (place.name and _ignored(f"{place}/", above)):
+                return None
+            return self._rules(self.root / place, above)
+
+        return {name for name in names if (own := rules(PurePosixPath(name).parent)) is None or _ignored(name, own)}
 
     def missing(self, path: str) -> ToolError:
         """The error for a name that is not there, with the nearest that are."""

@@ -58,7 +58,7 @@ def fingerprint(path: Path) -> str:
 
 def store(path: Path, data: bytes, mode: int = 0o666) -> None:
     """Over what the file holds, if it exists, so that it keeps its inode."""
-    with open(os.open(path, os.O_WRONLY | os.O_CREAT, mode), "wb") as file:
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT, mode), "wb") as file:
         file.write(data)
         file.truncate()
         os.fsync(file.fileno())
@@ -106,7 +106,8 @@ def copy(source: Path, target: Path, *, linking: bool = False) -> None:
         return None
     if linking:
         with suppress(OSError):
-            return os.link(source, target, follow_symlinks=False)
+            os.link(source, target, follow_symlinks=False)
+            return
     shutil.copy2(source, target, follow_symlinks=False)
     if not target.is_symlink():
         sync(target)

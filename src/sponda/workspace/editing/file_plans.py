@@ -1,6 +1,7 @@
 """Checks each write to whole files, and says what it would do. Nothing here changes a file."""
 
 import os
+import re
 import stat
 from collections.abc import Sequence
 from pathlib import Path
@@ -71,7 +72,9 @@ class FilePlanner:
 
     def _pairs(self, paths: list[str], destination: str) -> list[tuple[Path, Path]]:
         sources, place = self._existing(paths), self._folder.inside(destination)
-        if len(sources) > 1 or destination.endswith("/") or os.path.isdir(place):  # noqa: PTH112 (it never raises)
+        if re.fullmatch(r"\*\.\w+", destination):
+            pairs = [(source, source.with_suffix(destination[1:])) for source in sources]
+        elif len(sources) > 1 or destination.endswith("/") or os.path.isdir(place):  # noqa: PTH112 (it never raises)
             pairs = [(source, place / source.name) for source in sources]
         else:
             pairs = [(sources[0], self._entry(destination))]

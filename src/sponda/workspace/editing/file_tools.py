@@ -1,7 +1,7 @@
 """The tools that act on whole files and folders."""
 
 from sponda import Passage
-from sponda.workspace.editing import transfers
+from sponda.workspace.editing import file_orders, new_folders
 from sponda.workspace.editing.file_plans import FilePlanner
 from sponda.workspace.editing.journal import Journal
 from sponda.workspace.editing.writes import Write
@@ -16,7 +16,11 @@ def writes(folder: Folder, journal: Journal) -> list[Write]:
         return journal.apply(planner.create_folder(paths))
 
     def move_file(paths: list[str], destination: str) -> Passage:
-        """Move or rename files or folders."""
+        """Move or rename files or folders.
+
+        Args:
+            destination: The new name, a folder, or `*.md` to give each that suffix.
+        """
         return journal.apply(planner.move_file(paths, destination))
 
     def copy_file(paths: list[str], destination: str) -> Passage:
@@ -28,8 +32,8 @@ def writes(folder: Folder, journal: Journal) -> list[Write]:
         return journal.apply(planner.delete_file(paths))
 
     return [
-        Write(create_folder, transfers.fill_folder, planner.create_folder),
-        Write(move_file, transfers.fill_move, planner.move_file),
-        Write(copy_file, transfers.fill_copy, planner.copy_file),
-        Write(delete_file, transfers.fill_delete, planner.delete_file),
+        Write(create_folder, new_folders.fill, planner.create_folder),
+        Write(move_file, file_orders.fill, planner.move_file),
+        Write(copy_file, file_orders.fill, planner.copy_file),
+        Write(delete_file, file_orders.fill, planner.delete_file),
     ]

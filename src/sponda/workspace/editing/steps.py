@@ -20,7 +20,7 @@ class Step:
     """`add` renames the draft `other` to `path`, and `drop` does the opposite; `move` renames `path` to `other`.
 
     `write` takes `path` from the content `old` to `new`, through the draft `other`. Those two name copies that the
-    journal keeps, as does the `old` of what is deleted. `mark` is the fingerprint of what goes from one name to another.
+    journal keeps, as does the `old` of what is deleted. `mark` is the fingerprint of what is renamed.
     """
 
     kind: Kind
@@ -89,8 +89,13 @@ class Step:
             return found == old
         new = (kept / self.new).read_bytes()
         # A write in place that is cut short leaves the start of one text over the rest of the other.
-        cuts = ((len(os.path.commonprefix([found, over])), under) for over, under in ((old, new), (new, old)))
+        cuts = ((_shared(found, over), under) for over, under in ((old, new), (new, old)))
         return any(found[cut:] == under[cut:] for cut, under in cuts)
+
+
+def _shared(one: bytes, other: bytes) -> int:
+    """The length of their common start."""
+    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
 
 
 def draft_for(root: Path, name: str) -> str:

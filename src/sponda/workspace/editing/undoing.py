@@ -37,13 +37,6 @@ def add(kit: Toolkit, journal: Journal) -> None:
         return fill_undo(journal.records(), request, writes)
 
 
-def is_undo(request: str) -> bool:
-    """Whether the request is one to undo, and says nothing else but names."""
-    found = pieces(request, _WORDS)
-    unknown = [each for each in found if each.role in ("word", "hedge") and not re.search(r"\w[./]\w", each.text)]
-    return not unknown and any(each.role == "undo" for each in found)
-
-
 def fill_undo(records: list[Record], request: str, writes: Sequence[Call]) -> list[Call]:
     """`writes` are those of the turn before, which may not have run."""
     if not records:

@@ -1,106 +1,94 @@
-"""`find_files`: files by name or by type, in every subfolder."""
+"""`find_files`: the files that fit a selection, or a figure about them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from sponda import Call, Passage, Toolkit
 from sponda.lang import fold
-from sponda.workspace.file_words import pattern, types
 from sponda.workspace.folder import Folder
-from sponda.workspace.mentions import QUOTED, looks_like_path
-from sponda.workspace.messages import say
-from sponda.workspace.paths import is_slip, mentions
-from sponda.workspace.reading import places
-from sponda.workspace.reading.listing import listed
-
-MAX_WALKED = 100_000
-
-_GLOB = re.compile(r"[\w./\[\]?-]*\*[\w./*\[\]?-]*(?<![.?])")
+from sponda.workspace.messages import say, say_around
+from sponda.workspace.paths import is_slip
+from sponda.workspace.selecting.asking import calls_for
+from sponda.workspace.selecting.request import Request
+from sponda.workspace.selecting.selection import Figure, Kind, Order, Selection, select
+from sponda.workspace.selecting.table import MAX_WALKED, Table
+from sponda.workspace.selecting.telling import caveats, listed, read_back, told
 
 
 def add(kit: Toolkit, folder: Folder) -> None:
-    def find_files(name: str = "", path: str = ".", suffixes: list[str] | None = None) -> Passage:
-        """Find files by words in their name or by a glob, and by suffix."""
-        paths, complete = walked(folder, path, suffixes or [])
-        found = [each for each in paths if _fits(name, each)]
-        near = [] if found else [each for each in paths if _is_near(name, each)]
-        key = "read_found" if found else "read_found_near" if near else "read_found_none"
-        heading = say(key, name=name or "*", scope=places.scope(path, suffixes or []), count=len(found))
-        notes = [] if complete else [say("read_walk_cut", limit=MAX_WALKED)]
-        return listed(heading, found or near, *notes)
+    def find_files(
+        name: str = "",
+        path: str = ".",
+        suffixes: list[str] | None = None,
+        kind: Kind | None = None,
+        shallow: bool = False,
+        min_bytes: int | None = None,
+        max_bytes: int | None = None,
+        newer: str = "",
+        older: str = "",
+        empty: bool | None = None,
+        hidden: bool = False,
+        ignored: bool = False,
+        among: list[str] | None = None,
+        without: list[str] | None = None,
+        order: Order | None = None,
+        top: int = 0,
+        figure: Figure | None = None,
+    ) -> Passage:
+        """Find, rank or count files by name, suffix, size and age.
 
-    kit.add(find_files, budget=800, label=say("read_label_find"))
+        Args:
+            name: A glob, or words in the name.
+            shallow: Leave subfolders out.
+            newer: Changed at or after this ISO time.
+            older: Changed before this ISO time.
+            hidden: Only those whose name starts with a dot.
+            ignored: Only those that git ignores.
+            among: Only these paths.
+            without: Paths or globs to leave out.
+            top: How many, in that order.
+            figure: In place of the names: their count, total size, or count by type or folder. Or names with details.
+        """
+        chosen = Selection(
+            name, path, suffixes or (), kind, shallow, min_bytes, max_bytes, newer, older, empty, hidden, ignored,
+            among or (), without or (), order, top, figure,
+        )  # fmt: skip
+        return _answer(Table(folder), chosen)
 
-    @kit.filler(find_files)
+    kit.add(find_files, budget=800, timeout=60, label=say("read_label_find"))
+    kit.filler(find_files)(filler(kit, folder, "find_files"))
+
+
+def filler(kit: Toolkit, folder: Folder, tool: str) -> Callable[[str, Sequence[Call]], list[Call]]:
     def fill(request: str, earlier: Sequence[Call]) -> list[Call]:
-        path, rest = _place(folder, request)
-        if names := list(_spelled(folder, request, rest)):
-            return [Call("find_files", {"name": name, **places.scoped(path, [])}) for name in names]
-        suffixes = places.suffixes_in(rest)
-        name = _described(folder, rest, suffixes)
-        return [Call("find_files", ({"name": name} if name else {}) | places.scoped(path, suffixes))]
+        return calls_for(Request.read(Table(folder), request), earlier, tool, kit.fillers["search_files"])
+
+    return fill
 
 
 def walked(folder: Folder, path: str, suffixes: list[str]) -> tuple[list[str], bool]:
-    """The names under `path` with one of `suffixes`, and whether the walk reached the end."""
-    names = list(islice(folder.walk(places.directory(folder, path)), MAX_WALKED + 1))
+    """The names under `path` that git does not ignore and that have one of `suffixes`, and whether that is all."""
+    names = list(islice(folder.walk(Table(folder).directory(path)), MAX_WALKED + 1))
     endings = tuple(suffix.lower() for suffix in suffixes) or ("",)
     return [name for name in names if name.lower().endswith(endings)], len(names) <= MAX_WALKED
 
 
-def _own_name(path: str) -> str:
-    return fold(path.rstrip("/").rpartition("/")[2])
+def _answer(table: Table, chosen: Selection) -> Passage:
+    chosen = replace(chosen, path=table.directory(chosen.path))
+    found = select(table, chosen, dependencies=chosen.figure == "size" and not (chosen.name or chosen.suffixes))
+    if not found.rows and found.scan.skipped and chosen.name and not chosen.figure:
+        wider = select(table, chosen, dependencies=True)
+        found = wider if wider.rows else found
+    if not found.rows and chosen.name and not chosen.figure:
+        others = select(table, replace(chosen, name="", kind="all")).rows
+        if near := [row.shown for row in others if _is_near(chosen.name, row.name)]:
+            return listed(say_around("select_near", "what", read_back(chosen)), near, *caveats(table, chosen, found))
+    return told(table, chosen, found)
 
 
-def _fits(name: str, path: str) -> bool:
-    wanted = fold(name).removeprefix("**/").removeprefix("./")
-    subject = fold(path) if "/" in wanted else _own_name(path)
-    if "*" in wanted or "?" in wanted:
-        return any(fnmatchcase(subject, glob) for glob in (wanted, wanted.replace("**/", ""), f"*/{wanted}"))
-    return all(word in subject for word in wanted.split()) if wanted else not path.endswith("/")
-
-
-def _is_near(name: str, path: str) -> bool:
-    own, wanted = _own_name(path), fold(name)
-    parts = re.findall(r"[^\W_]+", own)
+def _is_near(name: str, own: str) -> bool:
+    wanted, parts = fold(name), re.findall(r"[^\W_]+", fold(own))
     stems = re.findall(r"[^\W_]{3,}", wanted.rpartition(".")[0] or wanted)
     return "*" not in name and any(word in parts or any(is_slip(word, part) for part in parts) for word in stems)
-
-
-def _place(folder: Folder, request: str) -> tuple[str, str]:
-    """The folder to look in, and the folded request without it."""
-    folded = fold(request)
-    for each in mentions(folder, request):
-        paths = places.folders_of(folder, each) or [each.text] * ("/" in each.text)
-        if paths and "*" not in each.text and pattern("before_place").search(folded[: each.start]):
-            return places.one_folder(paths, each.text), places.blanked(folded, [(each.start, each.end)])
-    return ".", folded
-
-
-def _spelled(folder: Folder, request: str, rest: str) -> Iterator[str]:
-    """Globs, or else whole names."""
-    if globs := [request[slice(*match.span())] for match in _GLOB.finditer(rest)]:
-        yield from globs
-        return
-    for each in mentions(folder, request):
-        is_suffix = each.text.startswith(".") and not each.matches
-        is_name = looks_like_path(each.text) or (each.matches and not places.folders_of(folder, each))
-        if is_name and not is_suffix and rest[each.start] != "·" and fold(each.text) not in types():
-            yield each.text
-
-
-def _described(folder: Folder, rest: str, suffixes: list[str]) -> str:
-    for kind, glob in (("name_start", "{}*"), ("name_part", "{}")):
-        for match in pattern(kind).finditer(rest):
-            if not places.is_frame(part := match[match.lastindex or 0]):
-                return glob.format(part)
-    if quoted := QUOTED.search(rest):
-        return quoted[quoted.lastindex or 0]
-    said = places.WORD.findall(re.sub(r"(?<!\w)\.[\w.]+", "", rest))
-    left = [word for word in said if not places.is_frame(word) and word not in types()]
-    # Of the words around a name ("hunt down my..."), the folder tells which are part of one.
-    names = " ".join(_own_name(name) for name in folder.names() if name.lower().endswith(tuple(suffixes) or ("",)))
-    known = [word for word in left if re.search(rf"(?<![a-z]){re.escape(word)}", names)]
-    return " ".join(known or ([] if suffixes else left))

@@ -47,7 +47,22 @@ def _phrases(path: Path) -> list[tuple[str, re.Pattern[str]]]:
 
     roles = vocabulary(path)["roles"].items()
     lines = ((role, line) for role, each in roles for text in each.values() for line in text.strip().splitlines())
-    return [(role, re.compile(f"(?:{expanded(line).replace(' ', '[ ]+')}){_END}")) for role, line in lines]
+    return [(role, re.compile(_spaced(expanded(each)) + _END)) for role, line in lines for each in _alternatives(line)]
+
+
+def _alternatives(line: str) -> Iterator[str]:
+    """Apart, since of those in one expression the first would win, and not the longest."""
+    depth = start = 0
+    for mark in re.finditer(r"\\.|\[[^\]]*\]|[(|)]", line):
+        depth += (mark[0] == "(") - (mark[0] == ")")
+        if mark[0] == "|" and not depth:
+            yield line[start : mark.start()]
+            start = mark.end()
+    yield line[start:]
+
+
+def _spaced(expression: str) -> str:
+    return re.sub(r"\[[^\]]*\]| ", lambda match: "(?: +)" if match[0] == " " else match[0], expression)
 
 
 def pieces(request: str, words: Path, others: Callable[[int], Iterable[Piece]] = lambda _: ()) -> list[Piece]:

@@ -1,0 +1,177 @@
+"""The very files that a write is meant for. Where a read would take the likeliest, this asks."""
+
+import glob
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from sponda import Call, ToolError, Unsure
+from sponda.lang import fold
+from sponda.workspace.messages import say, say_around
+from sponda.workspace.paths import MAX_CHOICES
+from sponda.workspace.selecting.criteria import Criteria, described
+from sponda.workspace.selecting.earlier import last_paths, last_place
+from sponda.workspace.selecting.pieces import Piece, not_understood
+from sponda.workspace.selecting.request import Request
+from sponda.workspace.selecting.selection import Selection, fits, select
+from sponda.workspace.selecting.table import MAX_WALKED, Table
+from sponda.workspace.selecting.telling import read_back
+
+
+def picked(request: Request, found: Sequence[Piece], earlier: Sequence[Call]) -> list[str]:
+    table = request.table
+    each = described(request, found, last_place(table, earlier))
+    paths = list(dict.fromkeys(path for one in each for path in _picked(request, one, earlier, len(each) == 1)))
+    if not paths:
+        raise ToolError(say_around("select_none", "what", read_back(_selections(table, each[0], ())[0])))
+    kept = spared(request, paths)
+    paths = [path for path in paths if kept.isdisjoint((path, *map(str, PurePosixPath(path).parents)))]
+    holders = {str(parent) for path in kept for parent in PurePosixPath(path).parents}
+    # A folder goes whole, so a part of it cannot be spared.
+    if whole := [path for path in paths if path in holders]:
+        raise Unsure(say("select_goes_whole", path=whole[0]))
+    named = (path for each in request.remarks if each.role in ("name", "stem") for path in _called(table, each))
+    if not paths or (len(paths) > 1 and set(paths).intersection(named)):
+        raise Unsure(say("edit_ask_which"), request.text)
+    return paths
+
+
+def spared(request: Request, paths: list[str]) -> set[str]:
+    """What the exceptions name, among `paths` and within them."""
+    table, kept = request.table, set()
+    inside = [row.path for path in paths if table.is_folder(path) for row in table.scan(path).rows]
+    for one in (one for clause in request.spared for one in described(request, clause)):
+        _refuse_unread(request, one)
+        fields = {key: value for key, value in one.fields.items() if key != "kind"}
+        if not (one.names or fields or one.places or one.fields.get("kind") == "folders"):
+            raise Unsure(say("select_ask_kept"))
+        for name in (name for name in one.names if name.role != "glob"):
+            every = _called(table, name) or [table.one(name.text, [])]
+            typed = f"/{fold(name.text).strip('/')}"
+            kept |= {*every, *(path for path in (*paths, *inside) if f"/{fold(path)}".endswith(typed))}
+        globs = [name.text for name in one.names if name.role == "glob"]
+        if one.places and not one.names and not fields:
+            kept |= set(one.places)
+        elif globs or not one.names:
+            among = [path for path in (*paths, *inside) if not globs or any(fits(each, path) for each in globs)]
+            top = one.fields.get("top", 0 if one.many else 1)
+            if "order" in fields and not top:
+                raise Unsure(say("select_ask_how_many"))
+            for place in (one.places or ["."]) * bool(among):
+                chosen = Selection(**one.fields | {"path": place, "among": among, "top": top})
+                kept |= {row.path for row in select(table, chosen).rows}
+    return kept
+
+
+def _refuse_unread(request: Request, one: Criteria) -> None:
+    beside_name = any(each.role != "glob" for each in one.names) and not one.has("all")
+    if unread := [each for each in one.unread if not (each.role == "opinion" and beside_name)]:
+        raise not_understood(request.text, unread)
+    if figures := [each for each in one.pieces if each.role in ("count", "size", "types", "folders")]:
+        raise not_understood(request.text, figures)
+
+
+def _called(table: Table, name: Piece, place: str = ".") -> list[str]:
+    if name.role == "stem":
+        return [path for path in table.stemmed(name.text) if place == "." or path.startswith(f"{place}/")]
+    return table.called(name.parts.get("value", name.text), place)
+
+
+def _picked(request: Request, one: Criteria, earlier: Sequence[Call], alone: bool) -> list[str]:
+    table = request.table
+    _refuse_unread(request, one)
+    exact = [each for each in one.names if each.role != "glob"]
+    plural = one.has("all", "deep") or any("many" in p.parts for p in one.pieces if p.role in ("file", "folder"))
+    if exact and not (alone and len(one.names) == 1 and plural and exact[0].role == "name" and "/" not in exact[0].text):
+        if len(exact) < len(one.names) or len(one.places) > 1 or (plural and exact[0].role == "stem"):
+            raise Unsure(say("edit_ask_which"), exact[0].text)
+        return [_named(table, one, each) for each in exact]
+    among: list[str] = []
+    pointers = [each for each in one.pieces if each.role == "pointer"]
+    if pointers and not one.names and not (one.has("type", "everything") and (one.places or not earlier)):
+        among = last_paths(table, earlier)
+        if not among or (len(among) > 1 and not one.many and "order" not in one.fields):
+            raise Unsure(say("edit_ask_which"), pointers[0].text, among[:MAX_CHOICES])
+        if not one.fields.keys() - {"kind"} and not one.places and (len(among) == 1 or not one.fields):
+            return among
+    elif not (one.names or one.fields.keys() - {"kind", "shallow"} or (one.places and one.many)):
+        raise Unsure(say("edit_ask_which"))
+    paths = [path for each in _selections(table, one, among) for path in _rows(table, one, each)]
+    if len(paths) > 1 and not one.many and not one.fields.get("top"):
+        raise Unsure(say("edit_ask_which"), _head(one), paths[:MAX_CHOICES])
+    _refuse_if_also_a_folder(table, one, paths)
+    return paths
+
+
+def _named(table: Table, one: Criteria, name: Piece) -> str:
+    """All else that is said of a named file must be true of it."""
+    kind, place = one.fields.get("kind"), (one.places or ["."])[0]
+    paths = _called(table, name, place)
+    if kind in ("files", "folders"):
+        paths = [path for path in paths if table.is_folder(path) == (kind == "folders")]
+    if not paths and kind == "files":
+        paths = _called(table, replace(name, role="stem"), place)
+    if fields := {key: value for key, value in one.fields.items() if key not in ("kind", "shallow")}:
+        fitting = [row.path for row in select(table, Selection(**fields, among=paths)).rows] if paths else []
+        if paths and not fitting:
+            raise Unsure(say("edit_ask_which"), name.text)
+        paths = fitting
+    path = table.one(name.text, paths)
+    # A bare word may be a setting or a package as well as a file somewhere below.
+    is_bare = name.text.isalnum() and path != name.text and not (kind or one.places or one.has("the"))
+    if is_bare:
+        raise Unsure(say("edit_ask_which"), name.text, [path])
+    return path
+
+
+def _selections(table: Table, one: Criteria, among: Sequence[str]) -> list[Selection]:
+    fields = one.fields | {"among": among}
+    filtered = bool(one.names or among or one.fields.keys() - {"kind", "shallow"})
+    if not filtered and "kind" not in fields:
+        fields["kind"] = "all"
+    if "order" in fields and not fields.get("top"):
+        if one.many and not one.has("pointer"):
+            raise Unsure(say("select_ask_how_many"))
+        fields["top"] = 1
+    found = []
+    for place in one.places or ["."]:
+        # As in a shell, a glob stays in its folder, and so does "everything in".
+        shallow = not one.has("deep") and (not filtered or one.has("here") or "order" in fields and place != ".")
+        base = Selection(**{"path": place, "shallow": shallow} | fields)
+        if one.names and base.name:
+            raise Unsure(say("edit_ask_which"), one.names[0].text)
+        found += [_by_name(table, one, base, name) for name in one.names] or [base]
+    return found
+
+
+def _by_name(table: Table, one: Criteria, base: Selection, name: Piece) -> Selection:
+    if name.role != "glob":
+        return replace(base, name=f"[{name.text[0]}]{glob.escape(name.text[1:])}")
+    where, _, pattern = name.text.rpartition("/")
+    deep = where.endswith("**") or one.has("deep", "all")
+    place = table.directory(str(PurePosixPath(base.path, where.removesuffix("**"))))
+    hidden = () if pattern.startswith(".") else (".*",)
+    return replace(base, path=place, name=pattern, shallow=base.shallow or not deep, without=hidden)
+
+
+def _rows(table: Table, one: Criteria, selection: Selection) -> list[str]:
+    found = select(table, selection)
+    if not found.scan.complete:
+        raise ToolError(say("select_too_many", limit=MAX_WALKED))
+    paths = [row.path for row in found.rows]
+    if selection.top and (len(paths) > selection.top or len(one.places) > 1):
+        raise Unsure(say("select_ask_tie"), _head(one), paths[:MAX_CHOICES])
+    return paths
+
+
+def _refuse_if_also_a_folder(table: Table, one: Criteria, paths: list[str]) -> None:
+    """ "The logs" may be the files that end in .log, or what is in logs/."""
+    words = [] if one.has("file") or one.places else [each.text for each in one.pieces if each.role == "type"]
+    for word in (word for word in words if table.has_name(word)):
+        for place in table.folders(word):
+            if any(not path.startswith(f"{place}/") for path in paths) or not paths:
+                raise Unsure(say("edit_ask_which"), word, [f"{place}/", *(f"*{s}" for s in one.fields["suffixes"][:1])])
+
+
+def _head(one: Criteria) -> str:
+    return next((each.text for each in one.pieces if each.role in ("type", "name", "file", "pointer")), "")

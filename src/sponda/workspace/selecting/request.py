@@ -1,0 +1,83 @@
+"""A request's clauses: what it picks, what it spares, and what is only a remark."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sponda.workspace.selecting.marking import VERBS, marked
+from sponda.workspace.selecting.pieces import Piece
+from sponda.workspace.selecting.table import Table
+
+PICKING = {
+    *("name", "stem", "glob", "type", "suffix", "starts", "ends", "part", "period", "empty", "filled", "hidden"),
+    *("least", "most", "above", "below", "older", "newer", "largest", "smallest", "newest", "oldest", "ignored"),
+}
+_ASKING = {*VERBS, "make", "look", "where", "count", "size", "types"}
+_CAUTIONS = {"hedge", "except", "forbid", "before", "after"}
+
+
+@dataclass(frozen=True)
+class Request:
+    """`spared` has a list for each exception. `remarks` ask for nothing, but a file that they name is not harmed."""
+
+    table: Table
+    text: str
+    now: datetime
+    main: list[Piece]
+    spared: list[list[Piece]]
+    remarks: list[Piece]
+    forbids: bool
+
+    @classmethod
+    def read(cls, table: Table, text: str, now: datetime | None = None) -> "Request":
+        now = now or datetime.now().replace(microsecond=0)
+        found = marked(table, text, now)
+        main: list[Piece] = []
+        spared: list[list[Piece]] = []
+        remarks: list[Piece] = []
+        sparing, asks = False, bool(_ASKING & roles(found))
+        for clause in _clauses(found):
+            if asks and _is_remark(clause, follows=bool(_ASKING & roles(main))):
+                remarks += clause
+                continue
+            # A list of exceptions goes on past commas.
+            sparing = sparing and clause[0].role in (*PICKING, "the", "and") and not _ASKING & roles(clause)
+            for piece in clause:
+                if piece.role in ("except", "forbid"):
+                    spared.append([])
+                    sparing = True
+                elif sparing and piece.role not in (*VERBS, "to", "look", "where", "count"):
+                    spared[-1].append(piece)
+                else:
+                    sparing = False
+                    main.append(piece)
+        return cls(table, text, now, main, spared, remarks, bool({"forbid", "harmless"} & roles(found)))
+
+
+def roles(found: Sequence[Piece]) -> set[str]:
+    return {each.role for each in found}
+
+
+def _clauses(found: list[Piece]) -> Iterator[list[Piece]]:
+    clause: list[Piece] = []
+    for piece in found:
+        if clause and (piece.role == "reason" or clause[-1].role == "pause"):
+            yield clause
+            clause = []
+        clause.append(piece)
+    if clause:
+        yield clause
+
+
+def _is_remark(clause: list[Piece], *, follows: bool) -> bool:
+    """A reason, or a statement that neither picks files nor holds the order back."""
+    held = roles(clause)
+    if held & _CAUTIONS:
+        return False
+    if clause[0].role == "reason":
+        return follows or not held & _ASKING
+    if held & _ASKING:
+        return False
+    if follows:
+        return clause[0].role == "speaker" and not held & (PICKING - {"name", "stem", "empty"})
+    return "word" in held and not held & PICKING and not held & {"in", "from", "pointer"}
