@@ -80,7 +80,7 @@ def goal_at(request: Request, found: list[Piece], at: int) -> Goal | None:
     for last in range(start + 1, min(start + _WORDS_IN_NAME, len(found))):
         if found[last].role in (*_NO_NAME, "the", "folder", "called") or "." in found[last - 1].text:
             break
-        if re.search(r"\w\.\w+$", found[last].text) or ("called" in lead and found[last].role != "plain"):
+        if re.search(r"\w\.\w+$", found[last].text) or ("called" in lead and found[last].role not in ("plain", "link")):
             end = last + 1
     text = found[start].text if end == start + 1 else request.text[found[start].start : found[end - 1].end]
     trailing = end < len(found) and found[end].role == "folder"
@@ -117,7 +117,7 @@ def destination(table: Table, made: list[Goal], paths: list[str], verb: Piece, r
         return path
     if verb.role == "rename" and table.is_folder(paths[0]) and not table.is_folder(name):
         return name.rstrip("/") if "/" in name.rstrip("/") else str(source.parent / name)
-    is_whole_name = _has_suffix(table, goal) or not source.suffix and table.is_folder(paths[0])
+    is_whole_name = _has_suffix(table, goal) or (not source.suffix and table.is_folder(paths[0]))
     if len(paths) == 1 and not goal.is_folder and is_whole_name and not _folders(table, name):
         # Beside the original, unless the request gives that by its whole path, as one would to a shell.
         return name if "/" in name or str(source) in request else str(source.parent / name)

@@ -103,7 +103,7 @@ def copy(source: Path, target: Path, *, linking: bool = False) -> None:
         for child in source.iterdir():
             copy(child, target / child.name, linking=linking)
         shutil.copystat(source, target)
-        return None
+        return
     if linking:
         with suppress(OSError):
             os.link(source, target, follow_symlinks=False)

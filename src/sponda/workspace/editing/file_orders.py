@@ -33,7 +33,9 @@ def fill(folder: Folder, text: str, earlier: Sequence[Call]) -> list[Call]:
     verbs = [each for each in request.main if each.role in VERBS]
     if not verbs:
         return _without_verb(request, earlier)
-    if "hedge" in roles(request.main) or request.main[0].role in ("look", "count", "size") and "and" not in roles(request.main):
+    if "hedge" in roles(request.main) or (
+        request.main[0].role in ("look", "count", "size") and "and" not in roles(request.main)
+    ):
         raise Unsure(say("select_no_order"))
     verb = next((each for each in verbs if each.role == "delete" and len(each.text.split()) > 1), verbs[0])
     if len({_TOOLS[each.role] for each in verbs}) > 1 and verb is verbs[0]:
@@ -42,6 +44,7 @@ def fill(folder: Folder, text: str, earlier: Sequence[Call]) -> list[Call]:
     if _TOOLS[verb.role] == "delete_file":
         if _is_about_text(request, found, verb, earlier):
             return changes.fill_replace(folder, text, earlier)
+        found = _undivided(request, found, verb)
         return [Call("delete_file", {"paths": _to_delete(request, found, verb, earlier)})]
     calls = []
     for part in _pairs(found):
@@ -49,8 +52,27 @@ def fill(folder: Folder, text: str, earlier: Sequence[Call]) -> list[Call]:
         rest = _as_source(request, [each for each in part if not any(each in goal.pieces for goal in made)])
         if _is_about_text(request, rest, verb, earlier):
             return changes.fill_replace(folder, text, earlier)
+        rest = _undivided(request, rest, verb)
         calls += _transfers(request, rest, made, verb, earlier)
     return calls
+
+
+def _undivided(request: Request, found: list[Piece], verb: Piece) -> list[Piece]:
+    """An order is about one lot of files. In "a.txt is new, delete b.txt" the other is only talked about."""
+    said = [each for at, each in enumerate(found) if each.role in PICKING and not is_place(found, at)]
+    before, after = ([each for each in said if (each.start > verb.start) == side] for side in (False, True))
+    names = [each for each in said if each.role in ("name", "stem")]
+    later = [(at, each) for at, each in enumerate(found) if each.start > verb.start]
+    turns = [each for _, each in later if each.role == "aside" and found[-1] != each]
+    turns += [p for _, p in later if p.role == "speaker" and any(name.start > p.start for name in names)]
+    turns += [p for at, p in later if p in names and neighbour(found, at, 1).role in ("link", "speaker") and names[1:]]
+    turns += [each for each in found if "either" in each.parts and names]
+    is_one = any(each.role == "pointer" and not each.parts for _, each in later)
+    has_statements = len(before) > 1 and any(each.role in ("link", "aside") for each in found)
+    if turns or (before and after) or (names[1:] and before and (is_one or has_statements)):
+        raise Unsure(say("edit_ask_which"), request.text)
+    # In "find the .tmp files and delete them", the pointer is to those.
+    return [replace(p, role="plain") if before and p.role == "pointer" and p.start > verb.start else p for p in found]
 
 
 def _pairs(found: list[Piece]) -> list[list[Piece]]:
@@ -79,7 +101,9 @@ def _as_source(request: Request, found: list[Piece]) -> list[Piece]:
 
 def _is_file(request: Request, piece: Piece) -> bool:
     table = request.table
-    return piece.role == "stem" or (piece.role == "name" and bool(table.called(piece.text)) and not table.folders(piece.text))
+    return piece.role == "stem" or (
+        piece.role == "name" and bool(table.called(piece.text)) and not table.folders(piece.text)
+    )
 
 
 def _is_about_text(request: Request, found: list[Piece], verb: Piece, earlier: Sequence[Call]) -> bool:
@@ -92,8 +116,10 @@ def _is_about_text(request: Request, found: list[Piece], verb: Piece, earlier: S
         named = neighbour(found, at, 1, "all", "file")
         if piece.role in ("in", "from", "of") and _is_file(request, named):
             return True
-        points = after.role == "pointer" and not all(map(table.is_folder, last_paths(table, earlier)))
-        if piece.role in ("in", "from") and (after.role in ("file", "type", "glob") or (points and "many" not in after.parts)):
+        points = after.role == "pointer" and not any(map(table.is_folder, last_paths(table, earlier)))
+        if piece.role in ("in", "from") and (
+            after.role in ("file", "type", "glob") or (points and "many" not in after.parts)
+        ):
             return True
     names = [each for each in found if each.role in ("name", "stem", "word")]
     if verb.role == "clear" or "sets" in verb.parts:
@@ -103,8 +129,8 @@ def _is_about_text(request: Request, found: list[Piece], verb: Piece, earlier: S
     if not names:  # After a line was added, "remove it" is about that line.
         return bool(earlier) and earlier[-1].name in _TEXT_TOOLS and not held & {*PICKING, "everything"}
     is_symbol = any(not table.has_name(each.text) and not looks_like_path(each.text) for each in names)
-    is_described = any(each.role == "stem" for each in names) and "the" in held
-    return verb.role == "rename" and (is_symbol and not is_described or any("whole" in p.parts for p in found))
+    is_file = all(each.role == "stem" for each in names)  # Picking asks whether a bare one is.
+    return verb.role == "rename" and ((is_symbol and not is_file) or any("whole" in p.parts for p in found))
 
 
 def _to_delete(request: Request, found: list[Piece], verb: Piece, earlier: Sequence[Call]) -> list[str]:
@@ -114,7 +140,9 @@ def _to_delete(request: Request, found: list[Piece], verb: Piece, earlier: Seque
         opening = [replace(verb, role="everything", parts={"many": "all"}), replace(verb, role="in")]
         found = [*opening, replace(folders[0], role="name", parts={}), *found[:at], *found[at + 1 :]]
         found = [each for each in found if each.role != "folder"]
-    elif (verb.role == "clear" or "sets" in verb.parts) and not roles(found) & (PICKING - {"name", "stem"} | {"all", "everything"}):
+    elif (verb.role == "clear" or "sets" in verb.parts) and not roles(found) & (
+        PICKING - {"name", "stem"} | {"all", "everything"}
+    ):
         raise Unsure(say("edit_ask_which"))
     return picked(request, _pointing(found, verb), earlier)
 
@@ -128,7 +156,9 @@ def _pointing(found: list[Piece], verb: Piece) -> list[Piece]:
     return [replace(verb, role="pointer", parts=parts), *found] if held else found
 
 
-def _transfers(request: Request, found: list[Piece], made: list[Goal], verb: Piece, earlier: Sequence[Call]) -> list[Call]:
+def _transfers(
+    request: Request, found: list[Piece], made: list[Goal], verb: Piece, earlier: Sequence[Call]
+) -> list[Call]:
     table, tool = request.table, _TOOLS[verb.role]
     names = [each for at, each in enumerate(found) if each.role == "name" and not is_place(found, at)]
     if tool == "copy_file" and len(names) == 1 and _is_file(request, names[0]):
@@ -168,6 +198,7 @@ def _without_verb(request: Request, earlier: Sequence[Call]) -> list[Call]:
     # A description would lack the place and the limits of the one before, which its call does not keep.
     if held & (PICKING - {"name", "stem"}) or _is_about_text(request, found, verb, earlier):
         raise Unsure(say("select_say_whole"))
+    found = _undivided(request, found, replace(verb, start=-1))
     if last.name == "delete_file":
         return [Call(last.name, {"paths": picked(request, found, ())})]
     made = goals(request, found, verb)
@@ -178,7 +209,7 @@ def _without_verb(request: Request, earlier: Sequence[Call]) -> list[Call]:
 def _corrected(request: Request, last: Call, verb: Piece) -> list[Call]:
     """ "No, I meant b.txt": what was moved goes on to the right place. Anything else is first to be undone."""
     table = request.table
-    said = [each for each in request.main if each.role not in ("plain", "pause", "meant")]
+    said = [each for each in request.main if each.role not in ("plain", "aside", "pause", "meant")]
     lead = [] if said and said[0].role in ("to", "in") else [replace(verb, role="to")]
     goal, paths = goal_at(request, [*lead, *said], 0), last_paths(table, [last])
     if last.name == "move_file" and paths and goal and len(goal.pieces) == len(lead) + len(said):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from sponda import Call, Passage, ToolError, Toolkit, Unsure
@@ -64,8 +65,11 @@ def fill_undo(records: list[Record], request: str, writes: Sequence[Call]) -> li
     # "Undo everything" may mean this request's edits, this conversation's, or the week's.
     if not counts and len(fitting) > 1 and ("all" in roles or {"several", "last"} <= roles):
         raise Unsure(say_around("undo_how_many", "edits", _listed(fitting)))
-    if not counts and not kinds and "last" not in roles and writes and not again and not _made(records[-1], writes):
-        raise _which(records, request, "undo_not_made")
+    if not counts and not kinds and "last" not in roles and writes and not again:
+        if not _made(records[-1], writes):
+            raise _which(records, request, "undo_not_made")
+        latest = zip(reversed(records), reversed(writes), strict=False)
+        counts = [max(1, len(list(takewhile(lambda pair: _made(pair[0], [pair[1]]), latest))))]
     return [Call("undo_edit", {"edits": [each.number for each in fitting[-(counts or [1])[0] :]]})]
 
 

@@ -10,7 +10,7 @@ from sponda.workspace.selecting.earlier import last_paths, last_place, last_sele
 from sponda.workspace.selecting.marking import neighbour
 from sponda.workspace.selecting.picking import spared
 from sponda.workspace.selecting.pieces import Piece, not_understood, vocabulary
-from sponda.workspace.selecting.request import Request, roles
+from sponda.workspace.selecting.request import PICKING, Request, roles
 from sponda.workspace.selecting.selection import Selection, select
 from sponda.workspace.selecting.table import WORDS, Table
 
@@ -24,12 +24,15 @@ def calls_for(request: Request, earlier: Sequence[Call], tool: str, search: Sear
     """`tool` is the router's choice, which decides only what the words leave open."""
     table, main = request.table, [replace(p, role="plain") if _is_idle(request, p) else p for p in request.main]
     held = roles(main)
-    if search and "content" in held and not held & {"count", "size", "largest", "smallest", "newest", "oldest", "older", "newer"}:
+    if inner := _about_content(main):
+        if not search or held & {"count", "size", *PICKING - {"name", "stem", "type", "glob"}}:
+            raise not_understood(request.text, inner)
         return search(request.text, earlier)
     if files := _files_as_places(table, main):
-        if held & {"word", "inside", "type", "stem"} or sum(each.role == "name" for each in main) > len(files):
-            if not search:
-                raise Unsure(say("select_no_order"))
+        inner_roles = {"word", "inside", "type", "stem", "name"}
+        if sum(each.role in inner_roles for each in main) > len(files):
+            if not search or "count" in held:
+                raise not_understood(request.text, [each for each in main if each.role in inner_roles])
             return search(request.text, earlier)
         return [Call("file_facts" if held & {"size", "details"} else "show_file", {"path": path}) for path in files]
     each = described(request, main, last_place(table, earlier))
@@ -50,10 +53,27 @@ def _is_idle(request: Request, piece: Piece) -> bool:
     )
 
 
+def _about_content(found: list[Piece]) -> list[Piece]:
+    """From the word on which the question turns to what files hold: "which files use numpy"."""
+    for at, piece in enumerate(found):
+        of_files = neighbour(found, at, -1, "link", "plain").role in ("file", "type")
+        holds = piece.role == "inside" or "holds" in piece.parts
+        is_text = neighbour(found, at, 1).role in ("name", "stem", "word", "inside")
+        if piece.role == "content" or (of_files and holds and is_text):
+            return found[at:]
+    return []
+
+
 def _files_as_places(table: Table, found: list[Piece]) -> list[str]:
-    placed = (p for at, p in enumerate(found) if p.role == "name" and neighbour(found, at, -1, "file").role in ("in", "of"))
+    placed = (
+        p for at, p in enumerate(found) if p.role == "name" and neighbour(found, at, -1, "file").role in ("in", "of")
+    )
     files = [piece for piece in placed if table.called(piece.text) and not table.folders(piece.text)]
-    return [] if "where" in roles(found[:2]) and len(found) < 6 else [table.one(p.text, table.called(p.text)) for p in files]
+    return (
+        []
+        if "where" in roles(found[:2]) and len(found) < 6
+        else [table.one(p.text, table.called(p.text)) for p in files]
+    )
 
 
 def _calls(request: Request, one: Criteria, earlier: Sequence[Call], tool: str) -> list[Call]:
@@ -67,9 +87,9 @@ def _calls(request: Request, one: Criteria, earlier: Sequence[Call], tool: str) 
         ranks_all = any("all" in each.parts for each in one.pieces) or one.has("count")
         fields["top"] = 0 if ranks_all else DEFAULT_TOP if _is_plural(one) else 1
     base = _base(request, one, earlier, bool(names))
-    if base and one.fields.get("order") and base.top and "top" not in one.fields and not one.has("file", "plain"):
+    if base and one.fields.get("order") and base.top and "top" not in one.fields and not one.has("file", "link"):
         fields["top"] = base.top
-    if fields.get("kind") == "files" and not (base and base.kind):
+    if fields.get("kind") == "files" and not (names or "name" in fields or (base and base.kind)):
         del fields["kind"]
     found = []
     for place in one.places or [base.path if base else "."]:
@@ -94,10 +114,12 @@ def _is_plural(one: Criteria) -> bool:
 
 def _base(request: Request, one: Criteria, earlier: Sequence[Call], named: bool) -> Selection | None:
     """The selection that a follow-up changes."""
-    first = next((each for each in one.pieces if each.role not in ("plain", "pause")), None)
+    first = next((each for each in one.pieces if each.role not in ("plain", "aside", "pause") or each.parts), None)
     points = any(each.role == "pointer" for each in one.pieces) and not named
-    opens = bool(first and first.role in ("and", "same", "meant")) and not one.has("look", "where")
-    is_fragment = not one.has("file", "folder", "everything", "look", "where") and not (one.has("count") and one.has("type"))
+    opens = bool(first and first.role in ("and", "same", "meant", "plain")) and not one.has("look", "where")
+    is_fragment = not one.has("file", "folder", "everything", "look", "where") and not (
+        one.has("count") and one.has("type")
+    )
     is_fragment = is_fragment or not (one.has("file", "folder", "everything", "type") or named or one.places)
     last = last_selection(earlier)
     if points and (not last or last.top) and (among := last_paths(request.table, earlier)):
@@ -116,7 +138,11 @@ def _base(request: Request, one: Criteria, earlier: Sequence[Call], named: bool)
         last = replace(last, newer="", older="")
     if one.places or one.has("deep"):
         last = replace(last, among=(), without=tuple(each for each in last.without if "*" in each))
-    return replace(last, shallow=False, path=last.path if one.places or not _is_whole(one) else ".") if one.has("deep") else last
+    return (
+        replace(last, shallow=False, path=last.path if one.places or not _is_whole(one) else ".")
+        if one.has("deep")
+        else last
+    )
 
 
 def _is_whole(one: Criteria) -> bool:
@@ -126,11 +152,15 @@ def _is_whole(one: Criteria) -> bool:
 def _names(request: Request, one: Criteria, tool: str) -> list[str]:
     """What is sought by name. A folder that is only named is the place to look in."""
     table, names, words = request.table, [], []
-    seeks = (one.has("where", "called") or one.has("all") and one.fields.get("kind") == "folders") and not one.has("type")
+    seeks = (one.has("where", "called") or (one.has("all") and one.fields.get("kind") == "folders")) and not one.has(
+        "type"
+    )
     for name in one.names:
         text = name.parts.get("value", name.text)
         is_label = neighbour(one.pieces, one.pieces.index(name), 1).role == "file" and bool(one.places)
         if name.role == "name" and not seeks and not is_label and (folders := table.folders(text)):
+            if one.has("count") and not one.has("file", "folder", "type", "everything"):  # "How many tests?"
+                raise not_understood(request.text, [name])
             one.places = [*(each for each in one.places if each != "."), table.one(text, folders)]
         elif name.role == "name" and tool == "list_files" and not seeks and (one.has("folder") or text.endswith("/")):
             table.one(text, [])
@@ -155,10 +185,12 @@ def _may_be_name(request: Request, one: Criteria, words: list[Piece]) -> bool:
     """Unknown words are a name if a file has them, or if nothing but a name is sought: "where is my passport scan"."""
     if len(words) > _WORDS_IN_NAME or all(each.role in ("opinion", "number") for each in words):
         return False
-    if one.has("count", "size", "types") or (one.many and one.has("file")):
+    describes = one.has("count", "size", "types") or (one.many and one.has("file"))
+    at = one.pieces.index(words[0])
+    if describes and (words[1:] or "file" not in roles(one.pieces[at + 1 : at + 2])):
         return False
     name = " ".join(each.text for each in words)
-    return one.has("where") or bool(select(request.table, Selection(name, kind="all")).rows)
+    return (one.has("where") and not describes) or bool(select(request.table, Selection(name, kind="all")).rows)
 
 
 def _call(request: Request, one: Criteria, chosen: Selection, tool: str) -> Call:
@@ -178,6 +210,6 @@ def _call(request: Request, one: Criteria, chosen: Selection, tool: str) -> Call
     if replace(chosen, kind=None if chosen.kind == "all" else chosen.kind) == plain:
         if not (one.has("look", "where", "file", "everything", "here", "folder") or one.places or tool == "list_files"):
             raise Unsure(say("edit_ask_which"))
-        if not (one.has("deep") and one.has("all", "where") or one.has("deep") and not _is_whole(one)):
+        if not ((one.has("deep") and one.has("all", "where")) or (one.has("deep") and not _is_whole(one))):
             return Call("list_files", {"path": chosen.path})
     return Call("find_files", chosen.arguments)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -20,7 +20,22 @@ ORDERS = ("largest", "smallest", "newest", "oldest")
 LIMITS = ("min_bytes", "max_bytes", "newer", "older")
 
 _HEADS = {"name", "stem", "glob", "type", "file", "folder", "everything", "pointer"}
-_SILENT = {"the", "plain", "pause", "and", "all", "same", "meant", "harmless", "speaker", "called", "deep", "pointer"}
+_SILENT = {
+    "the",
+    "plain",
+    "link",
+    "aside",
+    "pause",
+    "and",
+    "all",
+    "same",
+    "meant",
+    "harmless",
+    "speaker",
+    "called",
+    "deep",
+    "pointer",
+}
 _FIGURES = ("types", "folders", "size", "count", "details")
 _GLOBS = {"starts": "{}*", "ends": "*{}", "part": "*{}*"}
 
@@ -77,7 +92,9 @@ def _conjuncts(request: Request, found: list[Piece]) -> Iterator[list[Piece]]:
         opens = right.role in _HEADS - {"pointer"} or (
             right.role in PICKING and bool(roles(found[found.index(right) :]) & {"file", "folder"})
         )
-        if roles(left) & (_HEADS - {"pointer"}) and opens and not is_one:
+        # After a comma alone, words narrow what came before: "the files in tmp, the empty ones".
+        is_listed = piece.role == "and" or right.role in ("name", "glob") or "and" in roles(found[at:])
+        if roles(left) & (_HEADS - {"pointer"}) and opens and is_listed and not is_one:
             yield found[start:at]
             start = at + 1
     yield found[start:]
@@ -110,12 +127,15 @@ def _criteria(request: Request, found: list[Piece], there: str) -> Criteria:
             is_label = is_label or (after.role == "of" and before.role in ("in", "from")) or after.role == "called"
             kinds |= {role} if role == "file" or not (is_label and "many" not in piece.parts) else set()
         elif role in ("type", "suffix"):
-            _add_type(made, piece, joined=before.role != "type")
+            _add_type(made, piece, joined=before.role != "type" and made.has("and"))
         elif role == "here":
             made.places.append(".")
             made.fields |= {"shallow": True} if "top" in piece.parts else {}
         elif role == "there":
-            made.places += [there] * bool(there and before.role != "plain")
+            made.places += [there] * bool(there and before.role != "link")
+            made.unread += [piece] * (not there and before.role == "from")
+        elif role == "from" and after.role in ("link", "plain", "opinion", "aside", "everything"):
+            made.unread.append(after)
         elif role == "up":
             request.table.folder.inside("..")
         elif role == "number" and roles(found) & set(ORDERS):
@@ -126,6 +146,10 @@ def _criteria(request: Request, found: list[Piece], there: str) -> Criteria:
             made.put(piece, **fields)
         elif role not in {*_SILENT, *_FIGURES, "in", "from", "of", "everything", "look", "where"}:
             made.unread.append(piece)
+    if len(kinds) > 1 and not made.has("and"):  # "Folders with empty files" asks about what they hold.
+        folders = [each for each in found if each.role == "folder" and "many" in each.parts]
+        made.unread = sorted([*made.unread, *folders], key=lambda each: each.start)
+        kinds = {"file"}
     if kinds:
         made.fields["kind"] = "all" if len(kinds) > 1 else "folders" if "folder" in kinds else "files"
     if figure := next((each for each in _FIGURES if made.has(each)), None):
@@ -146,7 +170,7 @@ def _place(request: Request, piece: Piece) -> str:
 def _add_type(made: Criteria, piece: Piece, *, joined: bool) -> None:
     """Side by side, "png images" are fewer than images."""
     old, new = made.fields.get("suffixes", ()), suffixes_of(piece) or (f".{fold(piece.parts['value'])}",)
-    both = tuple(dict.fromkeys((*old, *new))) if joined else tuple(each for each in old if each in new)
+    both = tuple(dict.fromkeys((*old, *new))) if joined or not old else tuple(each for each in old if each in new)
     made.fields["suffixes"] = both or new
     made.unread += [] if both else [piece]
 
@@ -161,6 +185,9 @@ def _fields(piece: Piece, before: Piece, now: datetime) -> dict[str, Any]:
         return {"empty": role == "empty"}
     if role in ("hidden", "ignored", "shallow"):
         return {role: True}
+    if role == "between":
+        low = replace(piece, parts={"amount": parts["low"], "unit": parts.get("low_unit", parts["unit"])})
+        return {"min_bytes": round(_quantity(low, "bytes")), "max_bytes": round(_quantity(piece, "bytes"))}
     if role in ("least", "above", "most", "below"):
         size = round(_quantity(piece, "bytes")) + {"above": 1, "below": -1}.get(role, 0)
         return {"min_bytes" if role in ("least", "above") else "max_bytes": size}

@@ -16,7 +16,9 @@ def last_selection(earlier: Sequence[Call]) -> Selection | None:
     if not earlier or earlier[-1].name not in ("find_files", "list_files"):
         return None
     known = {each.name for each in fields(Selection)}
-    return Selection(**{key: value for key, value in earlier[-1].arguments.items() if key in known and value is not None})
+    return Selection(
+        **{key: value for key, value in earlier[-1].arguments.items() if key in known and value is not None}
+    )
 
 
 def last_place(table: Table, earlier: Sequence[Call]) -> str:

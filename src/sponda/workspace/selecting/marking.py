@@ -12,6 +12,7 @@ from sponda.lang.words import is_common, stems
 from sponda.understand.periods import read_time
 from sponda.workspace.file_words import types
 from sponda.workspace.mentions import looks_like_path
+from sponda.workspace.paths import is_slip
 from sponda.workspace.selecting.pieces import TOKEN, Piece, bare, pieces, vocabulary
 from sponda.workspace.selecting.table import WORDS, Table
 
@@ -20,7 +21,22 @@ VERBS = ("delete", "clear", "extension", "rename", "move", "backup", "copy")
 
 _WORDS_IN_NAME = 8
 _GRAMMAR = {*PREPOSITIONS, "the", "and", "pause", "all", "pointer", "there", "called", "folder", "everything"}
-_DATED = {"word", "the", "in", "from", "of", "to", "and", "plain", "number", "year", "newest", "pointer", "pause"}
+_DATED = {
+    "word",
+    "the",
+    "in",
+    "from",
+    "of",
+    "to",
+    "and",
+    "plain",
+    "link",
+    "number",
+    "year",
+    "newest",
+    "pointer",
+    "pause",
+}
 _SUFFIX = re.compile(r"(?:\.\w+)+")
 
 
@@ -68,8 +84,8 @@ def _in_context(table: Table, found: list[Piece], at: int) -> Piece:
         return replace(piece, role="in", parts={"weak": text})
     if piece.role in _GRAMMAR or piece.role in ("name", "stem") or " " in text:
         return piece
-    beside_folder = "folder" in (before.role, after.role) and piece.role not in ("empty", "hidden", "number", "plain")
-    opens = all(each.role in ("plain", "pause", "and", "same") for each in found[:at])
+    beside_folder = "folder" in (before.role, after.role) and piece.role not in ("empty", "hidden", "number", "link")
+    opens = all(each.role in ("plain", "aside", "pause", "and", "same") for each in found[:at])
     placed = before.role in PREPOSITIONS and not (before.role == "of" and piece.role == "file")
     is_folder = not opens and (placed or beside_folder or before.role in VERBS) and bool(_folders(table, text))
     if is_folder and piece.role != "word" and (after.role not in ("file", "word") or beside_folder):
@@ -99,18 +115,19 @@ def _word(table: Table, found: list[Piece], at: int, placed: bool) -> Piece:
     plural = at > 0 and "many" in found[at - 1].parts
     if suffixes_of(piece) or (table.has_suffix(stem) and (with_file or many or plural)):
         typed = replace(piece, role="type", parts=many | ({} if suffixes_of(piece) else {"value": f".{stem}"}))
-        if placed and not with_file and (before.role != "of" or exists) and (folders := _folders(table, text)):
+        of_folder = exists or neighbour(found, at, -1, "of").role == "folder"
+        if placed and not with_file and (before.role != "of" or of_folder) and (folders := _folders(table, text)):
             return replace(piece, role="name", parts={} if exists else {"value": folders[0]})
         if "folder" in (before.role, after.role) and not exists:
             return replace(piece, role="name")
         has_article = at > 0 and found[at - 1].role in ("the", "all", "count", "number", "of")
-        alone = not has_article and not with_file and after.role in ("", "pause", "to", "plain", "except")
+        alone = not has_article and not with_file and after.role in ("", "pause", "to", "plain", "link", "except")
         return replace(piece, role="name") if exists and alone else typed
     if exists or (placed and "folder" in (before.role, after.role) and "many" not in (before.parts | after.parts)):
         return replace(piece, role="name")
     if table.stemmed(text):
         return replace(piece, role="stem")
-    return _mistyped(piece)
+    return _mistyped(piece) if not {*VERBS, "look", "where"} & {each.role for each in found} else piece
 
 
 def _folders(table: Table, word: str) -> list[str]:
@@ -131,13 +148,12 @@ def _is_italian_to(found: list[Piece], at: int) -> bool:
 
 
 def _mistyped(piece: Piece) -> Piece:
-    """A long word of the vocabulary with two letters swapped."""
-    text = piece.text
-    if len(text) >= 4 and text.isalpha() and not is_common(fold(text)):
-        for at in range(len(text) - 1):
-            [guess, *_] = pieces(text[:at] + text[at + 1] + text[at] + text[at + 2 :], WORDS)
-            if guess.role in (*VERBS, "file", "folder", "where", "look", "make"):
-                return replace(piece, role=guess.role, parts=guess.parts)
+    """A verb with a letter left out, or two swapped. One with a wrong letter may be another word: "remote"."""
+    text = fold(piece.text)
+    for verb in vocabulary(WORDS)["mistypable"].split():
+        if is_slip(text, verb) and (len(text) < len(verb) or sorted(text) == sorted(verb)) and not is_common(text):
+            [meant] = pieces(verb, WORDS)
+            return replace(piece, role=meant.role, parts=meant.parts)
     return piece
 
 
@@ -146,7 +162,9 @@ def _with_periods(request: str, found: list[Piece], now: datetime) -> list[Piece
     for at, piece in enumerate(found):
         is_dated = piece.role in _DATED or piece.role == "stem" or re.fullmatch(r"[\d./-]+", piece.text)
         is_free = is_dated and neighbour(found, at, -1).role != "called" and piece.role != "name"
-        text[piece.start : piece.end] = request[piece.start : piece.end] if is_free else ";".ljust(piece.end - piece.start)
+        text[piece.start : piece.end] = (
+            request[piece.start : piece.end] if is_free else ";".ljust(piece.end - piece.start)
+        )
     for mention in read_time("".join(text), now=now).mentions:
         start, end = mention.span
         within = [each for each in found if each.start < end and start < each.end]

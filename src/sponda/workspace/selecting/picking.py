@@ -7,11 +7,13 @@ from pathlib import PurePosixPath
 
 from sponda import Call, ToolError, Unsure
 from sponda.lang import fold
+from sponda.workspace.mentions import looks_like_path
 from sponda.workspace.messages import say, say_around
 from sponda.workspace.paths import MAX_CHOICES
-from sponda.workspace.selecting.criteria import Criteria, described
+from sponda.workspace.selecting.criteria import LIMITS, Criteria, described
 from sponda.workspace.selecting.earlier import last_paths, last_place
-from sponda.workspace.selecting.pieces import Piece, not_understood
+from sponda.workspace.selecting.marking import neighbour
+from sponda.workspace.selecting.pieces import Piece, not_understood, number
 from sponda.workspace.selecting.request import Request
 from sponda.workspace.selecting.selection import Selection, fits, select
 from sponda.workspace.selecting.table import MAX_WALKED, Table
@@ -21,7 +23,11 @@ from sponda.workspace.selecting.telling import read_back
 def picked(request: Request, found: Sequence[Piece], earlier: Sequence[Call]) -> list[str]:
     table = request.table
     each = described(request, found, last_place(table, earlier))
-    paths = list(dict.fromkeys(path for one in each for path in _picked(request, one, earlier, len(each) == 1)))
+    groups = [_picked(request, one, earlier, len(each) == 1) for one in each]
+    paths = list(dict.fromkeys(path for group in groups for path in group))
+    # Names that a description already covers narrow it, or are to be kept: "the files in tmp, a.tmp and b.tmp".
+    if len(paths) < sum(map(len, groups)) and any(one.names for one in each):
+        raise Unsure(say("edit_ask_which"), request.text)
     if not paths:
         raise ToolError(say_around("select_none", "what", read_back(_selections(table, each[0], ())[0])))
     kept = spared(request, paths)
@@ -43,6 +49,8 @@ def spared(request: Request, paths: list[str]) -> set[str]:
     for one in (one for clause in request.spared for one in described(request, clause)):
         _refuse_unread(request, one)
         fields = {key: value for key, value in one.fields.items() if key != "kind"}
+        if one.names and (one.fields.keys() & LIMITS or (one.places and not _all_within(paths, one.places))):
+            raise Unsure(say("select_ask_kept"))  # Those words may be about all the files, or only about these.
         if not (one.names or fields or one.places or one.fields.get("kind") == "folders"):
             raise Unsure(say("select_ask_kept"))
         for name in (name for name in one.names if name.role != "glob"):
@@ -63,6 +71,10 @@ def spared(request: Request, paths: list[str]) -> set[str]:
     return kept
 
 
+def _all_within(paths: list[str], places: list[str]) -> bool:
+    return all(path.startswith(tuple("" if each == "." else f"{each}/" for each in places)) for path in paths)
+
+
 def _refuse_unread(request: Request, one: Criteria) -> None:
     beside_name = any(each.role != "glob" for each in one.names) and not one.has("all")
     if unread := [each for each in one.unread if not (each.role == "opinion" and beside_name)]:
@@ -79,16 +91,32 @@ def _called(table: Table, name: Piece, place: str = ".") -> list[str]:
 
 def _picked(request: Request, one: Criteria, earlier: Sequence[Call], alone: bool) -> list[str]:
     table = request.table
+    counts = [each for each in one.unread if each.role == "number"]
+    if len(counts) == 1:  # "The three .tmp files" must be three.
+        paths = _picked(
+            request, replace(one, unread=[each for each in one.unread if each not in counts]), earlier, alone
+        )
+        if len(paths) != number(counts[0].parts["value"]):
+            raise Unsure(say("edit_ask_which"), counts[0].text, paths[:MAX_CHOICES])
+        return paths
     _refuse_unread(request, one)
+    if any("rest" in each.parts for each in one.pieces) and not request.spared:
+        raise Unsure(say("select_ask_kept"))
+    one = _as_place(table, one)
     exact = [each for each in one.names if each.role != "glob"]
+    if exact and not _stand_alone(one):
+        raise Unsure(say("edit_ask_which"), choices=[each.text for each in exact])
     plural = one.has("all", "deep") or any("many" in p.parts for p in one.pieces if p.role in ("file", "folder"))
-    if exact and not (alone and len(one.names) == 1 and plural and exact[0].role == "name" and "/" not in exact[0].text):
+    if exact and not (
+        alone and len(one.names) == 1 and plural and exact[0].role == "name" and "/" not in exact[0].text
+    ):
         if len(exact) < len(one.names) or len(one.places) > 1 or (plural and exact[0].role == "stem"):
             raise Unsure(say("edit_ask_which"), exact[0].text)
         return [_named(table, one, each) for each in exact]
     among: list[str] = []
     pointers = [each for each in one.pieces if each.role == "pointer"]
-    if pointers and not one.names and not (one.has("type", "everything") and (one.places or not earlier)):
+    narrows = one.has("file") and all("ones" in each.parts for each in pointers)  # "The files in tmp, the empty ones".
+    if pointers and not one.names and not narrows and (earlier or not one.has("type")):
         among = last_paths(table, earlier)
         if not among or (len(among) > 1 and not one.many and "order" not in one.fields):
             raise Unsure(say("edit_ask_which"), pointers[0].text, among[:MAX_CHOICES])
@@ -100,7 +128,32 @@ def _picked(request: Request, one: Criteria, earlier: Sequence[Call], alone: boo
     if len(paths) > 1 and not one.many and not one.fields.get("top"):
         raise Unsure(say("edit_ask_which"), _head(one), paths[:MAX_CHOICES])
     _refuse_if_also_a_folder(table, one, paths)
+    for name in (name for name in one.names if not paths and "/" not in name.text):
+        if select(table, Selection(name.text, (one.places or ["."])[0])).rows and not one.has("deep", "all"):
+            raise Unsure(say("select_ask_deeper", name=name.text), name.text, [f"**/{name.text}"])
     return paths
+
+
+def _as_place(table: Table, one: Criteria) -> Criteria:
+    """ "The backups older than a month" are in backups/, and "the old backups" are only some of them."""
+    folders = table.folders(one.names[0].text) if len(one.names) == 1 and one.names[0].role == "name" else []
+    if len(folders) != 1 or one.has("folder") or one.places:
+        return one
+    if one.unread:
+        raise Unsure(say("edit_ask_which"), one.unread[0].text)
+    if not one.fields.keys() & {*LIMITS, "order"}:
+        return one
+    return replace(one, names=[], places=folders, pieces=[*one.pieces, Piece("all", "", 0, 0, {"many": ""})])
+
+
+def _stand_alone(one: Criteria) -> bool:
+    """Whether the names are themselves the files meant, which they are not in "the tests for app.py"."""
+    places = [one.pieces.index(each) for each in one.names]
+    if any(neighbour(one.pieces, at, -1, "file", "folder", "opinion").role == "link" for at in places):
+        return False
+    if len(places) > 1:  # As in "rm a.txt b.txt".
+        return places[-1] - places[0] == len(places) - 1 and all(looks_like_path(each.text) for each in one.names)
+    return not (one.has("type", "everything") and one.many) or one.has("called")
 
 
 def _named(table: Table, one: Criteria, name: Piece) -> str:
@@ -118,7 +171,12 @@ def _named(table: Table, one: Criteria, name: Piece) -> str:
         paths = fitting
     path = table.one(name.text, paths)
     # A bare word may be a setting or a package as well as a file somewhere below.
-    is_bare = name.text.isalnum() and path != name.text and not (kind or one.places or one.has("the"))
+    is_bare = (
+        not looks_like_path(name.text)
+        and " " not in name.text
+        and path != name.text
+        and not (kind or one.places or one.has("the"))
+    )
     if is_bare:
         raise Unsure(say("edit_ask_which"), name.text, [path])
     return path
@@ -136,7 +194,7 @@ def _selections(table: Table, one: Criteria, among: Sequence[str]) -> list[Selec
     found = []
     for place in one.places or ["."]:
         # As in a shell, a glob stays in its folder, and so does "everything in".
-        shallow = not one.has("deep") and (not filtered or one.has("here") or "order" in fields and place != ".")
+        shallow = not one.has("deep") and (not filtered or one.has("here") or ("order" in fields and place != "."))
         base = Selection(**{"path": place, "shallow": shallow} | fields)
         if one.names and base.name:
             raise Unsure(say("edit_ask_which"), one.names[0].text)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 
 from sponda.workspace.selecting.marking import VERBS, marked
 from sponda.workspace.selecting.pieces import Piece
@@ -10,7 +11,20 @@ from sponda.workspace.selecting.table import Table
 
 PICKING = {
     *("name", "stem", "glob", "type", "suffix", "starts", "ends", "part", "period", "empty", "filled", "hidden"),
-    *("least", "most", "above", "below", "older", "newer", "largest", "smallest", "newest", "oldest", "ignored"),
+    *(
+        "between",
+        "least",
+        "most",
+        "above",
+        "below",
+        "older",
+        "newer",
+        "largest",
+        "smallest",
+        "newest",
+        "oldest",
+        "ignored",
+    ),
 }
 _ASKING = {*VERBS, "make", "look", "where", "count", "size", "types"}
 _CAUTIONS = {"hedge", "except", "forbid", "before", "after"}
@@ -51,6 +65,12 @@ class Request:
                 else:
                     sparing = False
                     main.append(piece)
+        # In "all but the newest file in logs", the place is that of the whole.
+        head = list(takewhile(lambda each: each.role != "to", main))
+        if spared and not roles(head) & {*PICKING, "pointer", "here", "there"} and "name" in roles(spared[-1]):
+            at = max((n for n, each in enumerate(spared[-1]) if each.role in ("in", "from")), default=0)
+            if roles(spared[-1][:at]) & PICKING:
+                main, spared[-1] = [*main, *spared[-1][at:]], spared[-1][:at]
         return cls(table, text, now, main, spared, remarks, bool({"forbid", "harmless"} & roles(found)))
 
 
@@ -76,8 +96,6 @@ def _is_remark(clause: list[Piece], *, follows: bool) -> bool:
         return False
     if clause[0].role == "reason":
         return follows or not held & _ASKING
-    if held & _ASKING:
-        return False
     if follows:
-        return clause[0].role == "speaker" and not held & (PICKING - {"name", "stem", "empty"})
-    return "word" in held and not held & PICKING and not held & {"in", "from", "pointer"}
+        return clause[0].role == "speaker" and not held & {*PICKING - {"name", "stem", "empty"}, "in", "from"}
+    return "word" in held and not held & {*_ASKING, *PICKING, "pointer"} and clause[0].role not in ("in", "from")

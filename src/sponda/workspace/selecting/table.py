@@ -150,6 +150,8 @@ class Table:
                 path, is_folder = name if place == "." else f"{place}/{name}", stat.S_ISDIR(facts.st_mode)
                 found.rows.append(Row(path, is_folder, 0 if is_folder else facts.st_size, facts.st_mtime))
                 if is_folder and not shallow:
-                    is_foreign = foreign and (name in foreign or os.path.lexists(self.folder.root / path / "pyvenv.cfg"))
+                    is_foreign = foreign and (
+                        name in foreign or os.path.lexists(self.folder.root / path / "pyvenv.cfg")
+                    )
                     (found.skipped if is_foreign else waiting).append(path)
         return found
