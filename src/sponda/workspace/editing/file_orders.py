@@ -8,8 +8,8 @@ from sponda import Call, Unsure
 from sponda.lang import fold
 from sponda.workspace.editing import changes
 from sponda.workspace.editing.destinations import Goal, destination, goal_at, goals, spare_name
+from sponda.workspace.editing.subjects import as_source, is_about_text, names_a_file, undivided
 from sponda.workspace.folder import Folder
-from sponda.workspace.mentions import looks_like_path
 from sponda.workspace.messages import say
 from sponda.workspace.selecting.asking import calls_for
 from sponda.workspace.selecting.criteria import is_place
@@ -24,8 +24,6 @@ _TOOLS = dict.fromkeys(VERBS, "move_file") | {
     **dict.fromkeys(("delete", "clear"), "delete_file"),
     **dict.fromkeys(("copy", "backup"), "copy_file"),
 }
-_TEXT_TOOLS = ("replace_text", "append_text", "rewrite_file")
-_SUBJECTS = {*PICKING, "pointer", "everything", "word"}
 
 
 def fill(folder: Folder, text: str, earlier: Sequence[Call]) -> list[Call]:
@@ -42,37 +40,19 @@ def fill(folder: Folder, text: str, earlier: Sequence[Call]) -> list[Call]:
         raise Unsure(say("select_one_at_a_time"))
     found = [replace(p, role="plain") if p in verbs or p.role in ("look", "where") else p for p in request.main]
     if _TOOLS[verb.role] == "delete_file":
-        if _is_about_text(request, found, verb, earlier):
+        if is_about_text(request, found, verb, earlier):
             return changes.fill_replace(folder, text, earlier)
-        found = _undivided(request, found, verb)
+        found = undivided(request, found, verb)
         return [Call("delete_file", {"paths": _to_delete(request, found, verb, earlier)})]
     calls = []
     for part in _pairs(found):
         made = goals(request, part, verb)
-        rest = _as_source(request, [each for each in part if not any(each in goal.pieces for goal in made)])
-        if _is_about_text(request, rest, verb, earlier):
+        rest = as_source(request, [each for each in part if not any(each in goal.pieces for goal in made)])
+        if is_about_text(request, rest, verb, earlier):
             return changes.fill_replace(folder, text, earlier)
-        rest = _undivided(request, rest, verb)
+        rest = undivided(request, rest, verb)
         calls += _transfers(request, rest, made, verb, earlier)
     return calls
-
-
-def _undivided(request: Request, found: list[Piece], verb: Piece) -> list[Piece]:
-    """An order is about one lot of files. In "a.txt is new, delete b.txt" the other is only talked about."""
-    said = [each for at, each in enumerate(found) if each.role in PICKING and not is_place(found, at)]
-    before, after = ([each for each in said if (each.start > verb.start) == side] for side in (False, True))
-    names = [each for each in said if each.role in ("name", "stem")]
-    later = [(at, each) for at, each in enumerate(found) if each.start > verb.start]
-    turns = [each for _, each in later if each.role == "aside" and found[-1] != each]
-    turns += [p for _, p in later if p.role == "speaker" and any(name.start > p.start for name in names)]
-    turns += [p for at, p in later if p in names and neighbour(found, at, 1).role in ("link", "speaker") and names[1:]]
-    turns += [each for each in found if "either" in each.parts and names]
-    is_one = any(each.role == "pointer" and not each.parts for _, each in later)
-    has_statements = len(before) > 1 and any(each.role in ("link", "aside") for each in found)
-    if turns or (before and after) or (names[1:] and before and (is_one or has_statements)):
-        raise Unsure(say("edit_ask_which"), request.text)
-    # In "find the .tmp files and delete them", the pointer is to those.
-    return [replace(p, role="plain") if before and p.role == "pointer" and p.start > verb.start else p for p in found]
 
 
 def _pairs(found: list[Piece]) -> list[list[Piece]]:
@@ -87,50 +67,6 @@ def _pairs(found: list[Piece]) -> list[list[Piece]]:
         else:
             parts[-1].append(piece)
     return parts
-
-
-def _as_source(request: Request, found: list[Piece]) -> list[Piece]:
-    """In "rename the file from a.txt" and "copy the contents of a.txt", the file is what is meant."""
-    for at, piece in enumerate(found):
-        if piece.role in ("from", "of") and _is_file(request, neighbour(found, at, 1, "file")):
-            before = roles(found[:at]) & _SUBJECTS
-            if not before and "inside" not in roles(found):
-                return [*found[:at], *found[at + 1 :]]
-    return found
-
-
-def _is_file(request: Request, piece: Piece) -> bool:
-    table = request.table
-    return piece.role == "stem" or (
-        piece.role == "name" and bool(table.called(piece.text)) and not table.folders(piece.text)
-    )
-
-
-def _is_about_text(request: Request, found: list[Piece], verb: Piece, earlier: Sequence[Call]) -> bool:
-    """Whether something inside a file is to go or to change, so that the file itself must stay."""
-    table, held = request.table, roles(found)
-    if "inside" in held:
-        return True
-    for at, piece in enumerate(found):
-        after = neighbour(found, at, 1, "all")
-        named = neighbour(found, at, 1, "all", "file")
-        if piece.role in ("in", "from", "of") and _is_file(request, named):
-            return True
-        points = after.role == "pointer" and not any(map(table.is_folder, last_paths(table, earlier)))
-        if piece.role in ("in", "from") and (
-            after.role in ("file", "type", "glob") or (points and "many" not in after.parts)
-        ):
-            return True
-    names = [each for each in found if each.role in ("name", "stem", "word")]
-    if verb.role == "clear" or "sets" in verb.parts:
-        return any(_is_file(request, each) for each in names)
-    if held & {"file", "folder", "type", "glob"}:
-        return False
-    if not names:  # After a line was added, "remove it" is about that line.
-        return bool(earlier) and earlier[-1].name in _TEXT_TOOLS and not held & {*PICKING, "everything"}
-    is_symbol = any(not table.has_name(each.text) and not looks_like_path(each.text) for each in names)
-    is_file = all(each.role == "stem" for each in names)  # Picking asks whether a bare one is.
-    return verb.role == "rename" and ((is_symbol and not is_file) or any("whole" in p.parts for p in found))
 
 
 def _to_delete(request: Request, found: list[Piece], verb: Piece, earlier: Sequence[Call]) -> list[str]:
@@ -161,7 +97,7 @@ def _transfers(
 ) -> list[Call]:
     table, tool = request.table, _TOOLS[verb.role]
     names = [each for at, each in enumerate(found) if each.role == "name" and not is_place(found, at)]
-    if tool == "copy_file" and len(names) == 1 and _is_file(request, names[0]):
+    if tool == "copy_file" and len(names) == 1 and names_a_file(request, names[0]):
         request = replace(request, spared=[])  # A copy keeps its original anyway.
     paths = picked(request, _pointing([p for p in found if p.role != "there"], verb), earlier)
     same = [call.arguments.get("destination", "") for call in earlier if call.name == tool]
@@ -196,9 +132,9 @@ def _without_verb(request: Request, earlier: Sequence[Call]) -> list[Call]:
     if "meant" in held:
         return _corrected(request, last, verb)
     # A description would lack the place and the limits of the one before, which its call does not keep.
-    if held & (PICKING - {"name", "stem"}) or _is_about_text(request, found, verb, earlier):
+    if held & (PICKING - {"name", "stem"}) or is_about_text(request, found, verb, earlier):
         raise Unsure(say("select_say_whole"))
-    found = _undivided(request, found, replace(verb, start=-1))
+    found = undivided(request, found, replace(verb, start=-1))
     if last.name == "delete_file":
         return [Call(last.name, {"paths": picked(request, found, ())})]
     made = goals(request, found, verb)

@@ -8,16 +8,16 @@ from sponda.workspace.messages import say
 from sponda.workspace.selecting.criteria import Criteria, described
 from sponda.workspace.selecting.earlier import last_paths, last_place, last_selection
 from sponda.workspace.selecting.marking import neighbour
-from sponda.workspace.selecting.picking import spared
+from sponda.workspace.selecting.naming import sought_names
 from sponda.workspace.selecting.pieces import Piece, not_understood, vocabulary
 from sponda.workspace.selecting.request import PICKING, Request, roles
 from sponda.workspace.selecting.selection import Selection, select
+from sponda.workspace.selecting.sparing import spared
 from sponda.workspace.selecting.table import WORDS, Table
 
 DEFAULT_TOP = 10
-_WORDS_IN_NAME = 3
 
-Search = Callable[[str, Sequence[Call]], list[Call]]
+Search = Callable[[str, Sequence[Call]], Sequence[Call]]
 
 
 def calls_for(request: Request, earlier: Sequence[Call], tool: str, search: Search | None = None) -> list[Call]:
@@ -27,13 +27,13 @@ def calls_for(request: Request, earlier: Sequence[Call], tool: str, search: Sear
     if inner := _about_content(main):
         if not search or held & {"count", "size", *PICKING - {"name", "stem", "type", "glob"}}:
             raise not_understood(request.text, inner)
-        return search(request.text, earlier)
+        return list(search(request.text, earlier))
     if files := _files_as_places(table, main):
         inner_roles = {"word", "inside", "type", "stem", "name"}
         if sum(each.role in inner_roles for each in main) > len(files):
             if not search or "count" in held:
                 raise not_understood(request.text, [each for each in main if each.role in inner_roles])
-            return search(request.text, earlier)
+            return list(search(request.text, earlier))
         return [Call("file_facts" if held & {"size", "details"} else "show_file", {"path": path}) for path in files]
     each = described(request, main, last_place(table, earlier))
     figure = next((one.fields["figure"] for one in each if "figure" in one.fields), None)
@@ -78,7 +78,7 @@ def _files_as_places(table: Table, found: list[Piece]) -> list[str]:
 
 def _calls(request: Request, one: Criteria, earlier: Sequence[Call], tool: str) -> list[Call]:
     table, fields = request.table, dict(one.fields)
-    names = _names(request, one, tool)
+    names = sought_names(request, one, tool)
     if names and "name" in fields:
         raise not_understood(request.text, one.names or one.unread)
     if fields.get("figure") in ("size", "details") and names and all(len(table.called(each)) == 1 for each in names):
@@ -93,8 +93,8 @@ def _calls(request: Request, one: Criteria, earlier: Sequence[Call], tool: str) 
         del fields["kind"]
     found = []
     for place in one.places or [base.path if base else "."]:
-        for name in names or [None]:
-            selection = replace(base or Selection(), **fields | {"path": place} | ({"name": name} if name else {}))
+        for name in names or [""]:
+            selection = (base or Selection()).changed(fields, {"path": place}, {"name": name} if name else {})
             found.append(_call(request, one, selection, tool))
     return found
 
@@ -149,53 +149,9 @@ def _is_whole(one: Criteria) -> bool:
     return any("whole" in each.parts for each in one.pieces)
 
 
-def _names(request: Request, one: Criteria, tool: str) -> list[str]:
-    """What is sought by name. A folder that is only named is the place to look in."""
-    table, names, words = request.table, [], []
-    seeks = (one.has("where", "called") or (one.has("all") and one.fields.get("kind") == "folders")) and not one.has(
-        "type"
-    )
-    for name in one.names:
-        text = name.parts.get("value", name.text)
-        is_label = neighbour(one.pieces, one.pieces.index(name), 1).role == "file" and bool(one.places)
-        if name.role == "name" and not seeks and not is_label and (folders := table.folders(text)):
-            if one.has("count") and not one.has("file", "folder", "type", "everything"):  # "How many tests?"
-                raise not_understood(request.text, [name])
-            one.places = [*(each for each in one.places if each != "."), table.one(text, folders)]
-        elif name.role == "name" and tool == "list_files" and not seeks and (one.has("folder") or text.endswith("/")):
-            table.one(text, [])
-        elif name.role == "stem" or (name.role == "name" and text.isalnum()):
-            words.append(name)
-        else:
-            names.append(text)
-    loose = [each for each in one.unread if each.role in ("word", "inside", "opinion", "number")]
-    if others := [each for each in one.unread if each not in loose]:
-        raise not_understood(request.text, others)
-    if loose and (names or not _may_be_name(request, one, sorted([*words, *loose], key=lambda each: each.start))):
-        raise not_understood(request.text, loose)
-    said = " ".join(each.text for each in sorted([*words, *loose], key=lambda each: each.start))
-    return [*names, *[said] * bool(said)]
-
-
-def _has_many(one: Criteria, role: str) -> bool:
-    return any(each.role == role and "many" in each.parts for each in one.pieces)
-
-
-def _may_be_name(request: Request, one: Criteria, words: list[Piece]) -> bool:
-    """Unknown words are a name if a file has them, or if nothing but a name is sought: "where is my passport scan"."""
-    if len(words) > _WORDS_IN_NAME or all(each.role in ("opinion", "number") for each in words):
-        return False
-    describes = one.has("count", "size", "types") or (one.many and one.has("file"))
-    at = one.pieces.index(words[0])
-    if describes and (words[1:] or "file" not in roles(one.pieces[at + 1 : at + 2])):
-        return False
-    name = " ".join(each.text for each in words)
-    return (one.has("where") and not describes) or bool(select(request.table, Selection(name, kind="all")).rows)
-
-
 def _call(request: Request, one: Criteria, chosen: Selection, tool: str) -> Call:
     table = request.table
-    if chosen.kind == "folders" and one.has("folder") and not (_has_many(one, "folder") or chosen.name or chosen.order):
+    if chosen.kind == "folders" and one.has("folder") and not (one.has_many("folder") or chosen.name or chosen.order):
         chosen = replace(chosen, kind=None)
     if chosen.empty and not one.many and not one.has("file") and one.places:  # "Is the output folder empty?"
         chosen = replace(chosen, empty=None)

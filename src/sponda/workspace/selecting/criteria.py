@@ -57,6 +57,9 @@ class Criteria:
     def has(self, *wanted: str) -> bool:
         return not roles(self.pieces).isdisjoint(wanted)
 
+    def has_many(self, *wanted: str) -> bool:
+        return any(each.role in wanted and "many" in each.parts for each in self.pieces)
+
     def put(self, piece: Piece, **fields: Any) -> None:
         """A field that is said twice, and differently, was not understood."""
         if any(self.fields.get(key, value) != value for key, value in fields.items()):

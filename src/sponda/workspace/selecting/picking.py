@@ -6,18 +6,18 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from sponda import Call, ToolError, Unsure
-from sponda.lang import fold
 from sponda.workspace.mentions import looks_like_path
-from sponda.workspace.messages import say, say_around
+from sponda.workspace.messages import joined, say, say_around
 from sponda.workspace.paths import MAX_CHOICES
 from sponda.workspace.selecting.criteria import LIMITS, Criteria, described
 from sponda.workspace.selecting.earlier import last_paths, last_place
 from sponda.workspace.selecting.marking import neighbour
-from sponda.workspace.selecting.pieces import Piece, not_understood, number
+from sponda.workspace.selecting.pieces import Piece, number
 from sponda.workspace.selecting.request import Request
-from sponda.workspace.selecting.selection import Selection, fits, select
+from sponda.workspace.selecting.selection import Selection, select
+from sponda.workspace.selecting.sparing import called, refuse_unread, spared
 from sponda.workspace.selecting.table import MAX_WALKED, Table
-from sponda.workspace.selecting.telling import read_back
+from sponda.workspace.selecting.telling import caveats, read_back
 
 
 def picked(request: Request, found: Sequence[Piece], earlier: Sequence[Call]) -> list[str]:
@@ -29,64 +29,19 @@ def picked(request: Request, found: Sequence[Piece], earlier: Sequence[Call]) ->
     if len(paths) < sum(map(len, groups)) and any(one.names for one in each):
         raise Unsure(say("edit_ask_which"), request.text)
     if not paths:
-        raise ToolError(say_around("select_none", "what", read_back(_selections(table, each[0], ())[0])))
+        sought = _selections(table, each[0], ())[0]
+        none = say_around("select_none", "what", read_back(sought))
+        raise ToolError(joined([none, *caveats(table, sought, select(table, sought))], " "))
     kept = spared(request, paths)
     paths = [path for path in paths if kept.isdisjoint((path, *map(str, PurePosixPath(path).parents)))]
     holders = {str(parent) for path in kept for parent in PurePosixPath(path).parents}
     # A folder goes whole, so a part of it cannot be spared.
     if whole := [path for path in paths if path in holders]:
         raise Unsure(say("select_goes_whole", path=whole[0]))
-    named = (path for each in request.remarks if each.role in ("name", "stem") for path in _called(table, each))
+    named = (path for each in request.remarks if each.role in ("name", "stem") for path in called(table, each))
     if not paths or (len(paths) > 1 and set(paths).intersection(named)):
         raise Unsure(say("edit_ask_which"), request.text)
     return paths
-
-
-def spared(request: Request, paths: list[str]) -> set[str]:
-    """What the exceptions name, among `paths` and within them."""
-    table, kept = request.table, set()
-    inside = [row.path for path in paths if table.is_folder(path) for row in table.scan(path).rows]
-    for one in (one for clause in request.spared for one in described(request, clause)):
-        _refuse_unread(request, one)
-        fields = {key: value for key, value in one.fields.items() if key != "kind"}
-        if one.names and (one.fields.keys() & LIMITS or (one.places and not _all_within(paths, one.places))):
-            raise Unsure(say("select_ask_kept"))  # Those words may be about all the files, or only about these.
-        if not (one.names or fields or one.places or one.fields.get("kind") == "folders"):
-            raise Unsure(say("select_ask_kept"))
-        for name in (name for name in one.names if name.role != "glob"):
-            every = _called(table, name) or [table.one(name.text, [])]
-            typed = f"/{fold(name.text).strip('/')}"
-            kept |= {*every, *(path for path in (*paths, *inside) if f"/{fold(path)}".endswith(typed))}
-        globs = [name.text for name in one.names if name.role == "glob"]
-        if one.places and not one.names and not fields:
-            kept |= set(one.places)
-        elif globs or not one.names:
-            among = [path for path in (*paths, *inside) if not globs or any(fits(each, path) for each in globs)]
-            top = one.fields.get("top", 0 if one.many else 1)
-            if "order" in fields and not top:
-                raise Unsure(say("select_ask_how_many"))
-            for place in (one.places or ["."]) * bool(among):
-                chosen = Selection(**one.fields | {"path": place, "among": among, "top": top})
-                kept |= {row.path for row in select(table, chosen).rows}
-    return kept
-
-
-def _all_within(paths: list[str], places: list[str]) -> bool:
-    return all(path.startswith(tuple("" if each == "." else f"{each}/" for each in places)) for path in paths)
-
-
-def _refuse_unread(request: Request, one: Criteria) -> None:
-    beside_name = any(each.role != "glob" for each in one.names) and not one.has("all")
-    if unread := [each for each in one.unread if not (each.role == "opinion" and beside_name)]:
-        raise not_understood(request.text, unread)
-    if figures := [each for each in one.pieces if each.role in ("count", "size", "types", "folders")]:
-        raise not_understood(request.text, figures)
-
-
-def _called(table: Table, name: Piece, place: str = ".") -> list[str]:
-    if name.role == "stem":
-        return [path for path in table.stemmed(name.text) if place == "." or path.startswith(f"{place}/")]
-    return table.called(name.parts.get("value", name.text), place)
 
 
 def _picked(request: Request, one: Criteria, earlier: Sequence[Call], alone: bool) -> list[str]:
@@ -99,14 +54,14 @@ def _picked(request: Request, one: Criteria, earlier: Sequence[Call], alone: boo
         if len(paths) != number(counts[0].parts["value"]):
             raise Unsure(say("edit_ask_which"), counts[0].text, paths[:MAX_CHOICES])
         return paths
-    _refuse_unread(request, one)
+    refuse_unread(request, one)
     if any("rest" in each.parts for each in one.pieces) and not request.spared:
         raise Unsure(say("select_ask_kept"))
     one = _as_place(table, one)
     exact = [each for each in one.names if each.role != "glob"]
     if exact and not _stand_alone(one):
         raise Unsure(say("edit_ask_which"), choices=[each.text for each in exact])
-    plural = one.has("all", "deep") or any("many" in p.parts for p in one.pieces if p.role in ("file", "folder"))
+    plural = one.has("all", "deep") or one.has_many("file", "folder")
     if exact and not (
         alone and len(one.names) == 1 and plural and exact[0].role == "name" and "/" not in exact[0].text
     ):
@@ -159,11 +114,11 @@ def _stand_alone(one: Criteria) -> bool:
 def _named(table: Table, one: Criteria, name: Piece) -> str:
     """All else that is said of a named file must be true of it."""
     kind, place = one.fields.get("kind"), (one.places or ["."])[0]
-    paths = _called(table, name, place)
+    paths = called(table, name, place)
     if kind in ("files", "folders"):
         paths = [path for path in paths if table.is_folder(path) == (kind == "folders")]
     if not paths and kind == "files":
-        paths = _called(table, replace(name, role="stem"), place)
+        paths = called(table, replace(name, role="stem"), place)
     if fields := {key: value for key, value in one.fields.items() if key not in ("kind", "shallow")}:
         fitting = [row.path for row in select(table, Selection(**fields, among=paths)).rows] if paths else []
         if paths and not fitting:
@@ -195,7 +150,7 @@ def _selections(table: Table, one: Criteria, among: Sequence[str]) -> list[Selec
     for place in one.places or ["."]:
         # As in a shell, a glob stays in its folder, and so does "everything in".
         shallow = not one.has("deep") and (not filtered or one.has("here") or ("order" in fields and place != "."))
-        base = Selection(**{"path": place, "shallow": shallow} | fields)
+        base = Selection(path=place, shallow=shallow).changed(fields)
         if one.names and base.name:
             raise Unsure(say("edit_ask_which"), one.names[0].text)
         found += [_by_name(table, one, base, name) for name in one.names] or [base]

@@ -17,7 +17,7 @@ from sponda.workspace.messages import say
 MAX_CHARACTERS = 1000
 
 TOKEN = re.compile(r"""(?:[^\s"'`“”‘’«»,;:?!()<>]|\?(?=[\w.?*]))+|\S""")
-_END = r"(?:(?<=')|(?![\w/*~]|[.-]+\w))"
+_END = r"(?:(?<=['(,;:])|(?![\w/*~]|[.-]+\w))"
 
 
 @dataclass(frozen=True)

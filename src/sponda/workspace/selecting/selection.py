@@ -1,7 +1,7 @@
 """A typed choice of files, and making it. It knows no language."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from fnmatch import fnmatchcase
@@ -55,6 +55,9 @@ class Selection:
         given = {key: value for key, value in asdict(self).items() if value != plain[key] and value != []}
         return {key: list(value) if isinstance(value, tuple) else value for key, value in given.items()}
 
+    def changed(self, *fields: Mapping[str, Any]) -> "Selection":
+        return replace(self, **{key: value for each in fields for key, value in each.items()})
+
     @property
     def takes(self) -> Kind:
         return self.kind or ("all" if (self.name and not self.suffixes) or self.among else "files")
@@ -76,9 +79,14 @@ class Found:
 def select(table: Table, selection: Selection, *, dependencies: bool = False) -> Found:
     start = table.directory(selection.path)
     weighs_folders = selection.weighs and selection.takes != "files"
-    whole = dependencies or weighs_folders or bool(selection.among)
-    scan = table.scan(start, shallow=selection.shallow and not weighs_folders, dependencies=whole)
-    rows = _with_folder_sizes(scan.rows) if weighs_folders else scan.rows
+    if selection.among:
+        scan = table.only([path for path in selection.among if start == "." or path.startswith(f"{start}/")])
+        rows = [_weighed(table, row) if weighs_folders and row.is_folder else row for row in scan.rows]
+    else:
+        scan = table.scan(
+            start, shallow=selection.shallow and not weighs_folders, dependencies=dependencies or weighs_folders
+        )
+        rows = _with_folder_sizes(scan.rows) if weighs_folders else scan.rows
     depth = 0 if start == "." else start.count("/") + 1
     rows = [row for row in rows if not selection.shallow or row.path.count("/") == depth]
     for test in _tests(table, selection):
@@ -86,8 +94,8 @@ def select(table: Table, selection: Selection, *, dependencies: bool = False) ->
     if selection.ignored:
         ignored = table.folder.ignored(row.shown for row in rows)
         rows = [row for row in rows if row.shown in ignored]
-    if key := selection.order and _KEYS[selection.order]:
-        rows.sort(key=key)
+    if selection.order:
+        rows.sort(key=(key := _KEYS[selection.order]))
         if 0 < selection.top < len(rows):
             rows = [row for row in rows if key(row) <= key(rows[selection.top - 1])]
     return Found(rows, scan)
@@ -104,7 +112,7 @@ def fits(name: str, path: str) -> bool:
 
 
 def _tests(table: Table, chosen: Selection) -> list[Callable[[Row], bool]]:
-    endings, among = tuple(each.lower() for each in chosen.suffixes), set(chosen.among)
+    endings = tuple(each.lower() for each in chosen.suffixes)
     newer, older = (_moment(each) if each else 0 for each in (chosen.newer, chosen.older))
     globs, paths = [each for each in chosen.without if "*" in each], set(chosen.without)
 
@@ -120,7 +128,6 @@ def _tests(table: Table, chosen: Selection) -> list[Callable[[Row], bool]]:
 
     tests: list[tuple[object, Callable[[Row], bool]]] = [
         (chosen.takes != "all", lambda row: row.is_folder == (chosen.takes == "folders")),
-        (among, lambda row: row.path in among),
         (endings, lambda row: row.path.lower().endswith(endings)),
         (chosen.name, lambda row: fits(chosen.name, row.path)),
         (chosen.min_bytes, lambda row: row.size >= (chosen.min_bytes or 0)),
@@ -139,6 +146,10 @@ def _moment(text: str) -> float:
         return instant(datetime.fromisoformat(text))
     except ValueError:
         raise ToolError(say("select_bad_date", text=text)) from None
+
+
+def _weighed(table: Table, folder: Row) -> Row:
+    return replace(folder, size=sum(row.size for row in table.scan(folder.path, dependencies=True).rows))
 
 
 def _with_folder_sizes(rows: list[Row]) -> list[Row]:

@@ -3,6 +3,8 @@
 import os
 import stat
 from collections import defaultdict, deque
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -24,6 +26,11 @@ class Row:
     is_folder: bool
     size: int
     changed: float
+
+    @classmethod
+    def of(cls, path: str, facts: os.stat_result) -> "Row":
+        is_folder = stat.S_ISDIR(facts.st_mode)
+        return cls(path, is_folder, 0 if is_folder else facts.st_size, facts.st_mtime)
 
     @property
     def name(self) -> str:
@@ -55,6 +62,15 @@ class Table:
         if (key := (start, shallow, dependencies)) not in self._scans:
             self._scans[key] = self._scan(*key)
         return self._scans[key]
+
+    def only(self, paths: Iterable[str]) -> Scan:
+        """Those of `paths` that exist."""
+        found = Scan()
+        for path in map(PurePosixPath, dict.fromkeys(paths)):
+            entry = self.folder.inside(str(path.parent if path.name != ".." else path)) / path.name
+            with suppress(OSError, ValueError):
+                found.rows.append(Row.of(str(path), entry.lstat()))
+        return found
 
     def called(self, text: str, place: str = ".") -> list[str]:
         """What has this name in `place`: the very path, or else those that end so, in any case."""
@@ -147,9 +163,9 @@ class Table:
                 if len(found.rows) == MAX_WALKED:
                     found.complete = False
                     return found
-                path, is_folder = name if place == "." else f"{place}/{name}", stat.S_ISDIR(facts.st_mode)
-                found.rows.append(Row(path, is_folder, 0 if is_folder else facts.st_size, facts.st_mtime))
-                if is_folder and not shallow:
+                path = name if place == "." else f"{place}/{name}"
+                found.rows.append(Row.of(path, facts))
+                if found.rows[-1].is_folder and not shallow:
                     is_foreign = foreign and (
                         name in foreign or os.path.lexists(self.folder.root / path / "pyvenv.cfg")
                     )
