@@ -1,12 +1,13 @@
 """The edit group: tools that change the workspace's files, each after a preview, and each can be undone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from sponda import Toolkit
-from sponda.workspace.editing import file_tools, text_tools, undoing
+from sponda import Call, Toolkit
+from sponda.workspace.editing import file_orders, file_tools, text_tools, undoing
 from sponda.workspace.editing.journal import Journal, Plan
+from sponda.workspace.editing.writes import Write
 from sponda.workspace.folder import Folder
 
 __all__ = ["Journal", "add"]
@@ -21,10 +22,18 @@ def add(kit: Toolkit, folder: Folder) -> Journal:
 
         return preview
 
+    def fill(write: Write, request: str, earlier: Sequence[Call]) -> Sequence[Call]:
+        """The words decide where they are plain, should the router have picked a neighbour."""
+        if write.tool.__name__ in ("delete_file", "move_file") and undoing.is_undo(request):
+            return kit.fillers["undo_edit"](request, earlier)
+        if write.tool.__name__ in ("replace_text", "rewrite_file") and file_orders.is_about_a_folder(folder, request):
+            return file_orders.fill(folder, request, earlier)
+        return write.fill(folder, request, earlier)
+
     writes = [*text_tools.writes(folder, journal), *file_tools.writes(folder, journal)]
     for write in writes:
         kit.add(write.tool, writes=True, timeout=600, **write.settings)
-        kit.filler(write.tool)(partial(write.fill, folder))
+        kit.filler(write.tool)(partial(fill, write))
         kit.preview(write.tool)(previewer(write.plan))
     undoing.add(kit, journal)
     kit.group("edit", [*(write.tool for write in writes), "undo_edit"])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sponda import Call, Unsure
+from sponda import Call, ToolError, Unsure
 from sponda.lang import fold
 from sponda.workspace.editing import changes
 from sponda.workspace.editing.destinations import Goal, destination, goal_at, goals, spare_name
@@ -53,6 +53,19 @@ def fill(folder: Folder, text: str, earlier: Sequence[Call]) -> list[Call]:
         rest = undivided(request, rest, verb)
         calls += _transfers(request, rest, made, verb, earlier)
     return calls
+
+
+def is_about_a_folder(folder: Folder, text: str) -> bool:
+    """Whether a request is surely an order for the files of a type in a folder, whatever the router took it for."""
+    try:
+        found = (request := Request.read(Table(folder), text)).main
+        places = [each for at, each in enumerate(found) if is_place(found, at)]
+        verbs = [each for each in found if each.role in VERBS]
+        if not (verbs and places and roles(found) & {"type", "glob"}) or is_about_text(request, found, verbs[0], ()):
+            return False
+        return all(request.table.folders(each.text) for each in places) and "word" not in roles(found)
+    except ToolError:
+        return False
 
 
 def _pairs(found: list[Piece]) -> list[list[Piece]]:

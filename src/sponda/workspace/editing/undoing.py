@@ -13,7 +13,7 @@ from sponda.workspace.editing.journal import Journal
 from sponda.workspace.editing.reversal import nothing_to_undo
 from sponda.workspace.messages import joined, say, say_around
 from sponda.workspace.paths import MAX_CHOICES, earlier_paths
-from sponda.workspace.selecting.pieces import Piece, not_understood, number, pieces
+from sponda.workspace.selecting.pieces import MAX_CHARACTERS, Piece, not_understood, number, pieces
 
 _WORDS = Path(__file__).with_name("undo_words.toml")
 _KINDS = ("drop", "move", "add")
@@ -36,6 +36,12 @@ def add(kit: Toolkit, journal: Journal) -> None:
     def fill(request: str, earlier: Sequence[Call]) -> list[Call]:
         writes = [call for call in earlier if call.name in kit.tools and kit.tools[call.name].settings.writes]
         return fill_undo(journal.records(), request, writes)
+
+
+def is_undo(request: str) -> bool:
+    """Whether a request says to undo, and nothing else."""
+    held = {each.role for each in pieces(request, _WORDS)} if len(request) <= MAX_CHARACTERS else set()
+    return "undo" in held and not held & {"word", "quoted", "hedge", *_KINDS}
 
 
 def fill_undo(records: list[Record], request: str, writes: Sequence[Call]) -> list[Call]:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from sponda import ToolError, Unsure
+from sponda import Unsure
 from sponda.lang import fold
 from sponda.lang.words import stems, word_class
-from sponda.workspace.file_words import pattern, types, words
+from sponda.workspace.file_words import types, words
 from sponda.workspace.folder import Folder
 from sponda.workspace.messages import say
 from sponda.workspace.paths import MAX_CHOICES, Mention, is_slip, mentions
@@ -24,14 +24,6 @@ def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
 def is_frame(word: str) -> bool:
     """Whether a folded word is part of how people ask, and not of what they ask for."""
     return word in word_class("function") or any(word in words(name) for name in ("frame", "asking", "file", "folder"))
-
-
-def directory(folder: Folder, path: str) -> str:
-    """`path` relative to the root, if it is a folder that can be listed."""
-    place = folder.inside(path)
-    if not place.is_dir():
-        raise ToolError(say("read_not_folder", path=path)) if place.exists() else folder.missing(path)
-    return folder.relative(place)
 
 
 def folders_of(folder: Folder, mention: Mention) -> list[str]:
@@ -57,14 +49,6 @@ def loose_folder(folder: Folder, word: str) -> str | None:
     names = {path[:-1]: fold(path[:-1].rpartition("/")[2]) for path in folder.names() if path.endswith("/")}
     found = [path for path, name in names.items() if stems(name) & stems(typed) or is_slip(typed, name)]
     return one_folder(found, word) if found else None
-
-
-def called_folder(request: str) -> tuple[int, int] | None:
-    """Where a request says "the X folder"."""
-    for match in pattern("called_folder").finditer(fold(request)):
-        if not is_frame(match[group := match.lastindex or 0]):
-            return match.span(group)
-    return None
 
 
 def suffixes_in(text: str) -> list[str]:
