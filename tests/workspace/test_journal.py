@@ -162,6 +162,14 @@ def test_that_is_not_an_older_edit_if_the_last_request_made_none(desk):
         desk.say("undo that", Call("delete_file", {"paths": ["b.txt"]}))
 
 
+@pytest.mark.parametrize("said", ["that broke the build. Revert it", "undo the rename", "revert the port change"])
+def test_words_about_the_last_edit_do_not_stand_in_the_way(desk, said):
+    desk.run("move_file", paths=["b.txt"], destination="d.txt")
+    desk.write(a="port")
+    desk.say(said, Call("replace_text", {"path": "a.txt", "old": "a", "new": "port"}))
+    assert desk.texts() == {"a.txt": "a", "d.txt": "b", "c.txt": "c"}
+
+
 def test_one_of_several_deleted_files_comes_back_alone(desk):
     desk.run("delete_file", paths=["a.txt", "b.txt"])
     desk.say("restore b.txt")

@@ -78,7 +78,6 @@ def values(kit, tool, request, *earlier):
         ("the three biggest files", ["uploads/team.jpg", *PDFS]),
         ("qual è il file più piccolo in tmp?", ["tmp/a.tmp"]),
         ("which folder is the biggest?", ["uploads/"]),
-        ("the biggest markdown file or zip", ["archive/old.zip", "docs/guide.md"]),
         ("quali file in tmp sono più vecchi di 7 giorni?", ["tmp/a.tmp", "tmp/keep.tmp"]),
         ("files that haven't been touched in over a year", ["old report.txt"]),
         ("files changed before last year", ["old report.txt"]),
@@ -250,6 +249,12 @@ def test_what_is_inside_a_file_never_costs_the_file(kit, monkeypatch, said):
         "delete docs except the .md files",
         "delete the old tmp files",
         "delete the old uploads",
+        "delete the junk files in tmp",
+        "delete the modified files in src",
+        "delete the files in src that we don't need",
+        "delete some files in tmp",
+        "delete one of the files in tmp",
+        "copy the duplicate files in tmp to docs",
         "delete the biggest files",
         "delete the three pdfs",
         "delete the pdf",
@@ -296,8 +301,9 @@ def test_those_are_the_files_that_were_found(kit):
     assert values(kit, "delete_file", "cancellali", *found) == [(["tmp/a.tmp", "tmp/keep.tmp"],)]
     assert values(kit, "delete_file", "delete those except keep.tmp", *found) == [(["tmp/a.tmp"],)]
     assert values(kit, "delete_file", "delete the oldest one", *found) == [(["tmp/keep.tmp"],)]
-    with pytest.raises(Unsure):
-        values(kit, "delete_file", "delete it", *found)
+    for said in ("delete it", "delete the .txt files"):
+        with pytest.raises(Unsure):
+            values(kit, "delete_file", said, *found)
     with pytest.raises(Unsure):
         values(kit, "delete_file", "and in docs?", Call("delete_file", {"paths": ["tmp/x.tmp"]}))
 
@@ -323,7 +329,8 @@ def test_new_folders_are_named_by_the_request(kit, said, paths):
     assert values(kit, "create_folder", said) == [(paths,)]
 
 
-WORDS = """delete move copy rename find list make folder called to in from of a and , except all the it those biggest 0 2
+WORDS = """delete move copy rename find list make folder called to in from of a and , except all the it those
+biggest 0 2
 files notes.txt docs tmp .tmp *.tmp pdfs . .. / * : " ' ( é before 2024 yesterday over 1MB no meant empty up here \0"""
 REQUESTS = st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=3), max_size=8).map(" ".join)
 

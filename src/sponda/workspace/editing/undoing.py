@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
-from itertools import takewhile
+from itertools import groupby, takewhile
 from pathlib import Path, PurePosixPath
 
 from sponda import Call, Passage, ToolError, Toolkit, Unsure
@@ -49,6 +49,8 @@ def fill_undo(records: list[Record], request: str, writes: Sequence[Call]) -> li
     if not records:
         raise nothing_to_undo()
     found = pieces(request, _WORDS, lambda start: _names_at(records, request, start))
+    if writes and _made(records[-1], writes):
+        found = _about_the_last(records, found, writes)
     roles = {each.role for each in found}
     names = [each for each in found if each.role in ("word", "quoted", "name")]
     again = any(call.name == "undo_edit" for call in writes)
@@ -71,12 +73,26 @@ def fill_undo(records: list[Record], request: str, writes: Sequence[Call]) -> li
     # "Undo everything" may mean this request's edits, this conversation's, or the week's.
     if not counts and len(fitting) > 1 and ("all" in roles or {"several", "last"} <= roles):
         raise Unsure(say_around("undo_how_many", "edits", _listed(fitting)))
-    if not counts and not kinds and "last" not in roles and writes and not again:
+    if not counts and "last" not in roles and writes and not again:
         if not _made(records[-1], writes):
             raise _which(records, request, "undo_not_made")
-        latest = zip(reversed(records), reversed(writes), strict=False)
+        latest = zip(reversed(fitting), reversed(writes), strict=False)
         counts = [max(1, len(list(takewhile(lambda pair: _made(pair[0], [pair[1]]), latest))))]
     return [Call("undo_edit", {"edits": [each.number for each in fitting[-(counts or [1])[0] :]]})]
+
+
+def _about_the_last(records: list[Record], found: list[Piece], writes: Sequence[Call]) -> list[Piece]:
+    """Without the remarks around the order ("that broke the build"), and the words that describe the last edit."""
+    clauses = [list(each) for _, each in groupby(found, lambda piece: piece.role == "pause")]
+    known = {word for each in records for path in _paths(each) for word in re.findall(r"[^\W_]+", fold(path))}
+
+    def is_remark(clause: list[Piece]) -> bool:
+        idle = (p.role == "plain" or "no" in p.parts or (p.role == "word" and p.text.isalpha()) for p in clause)
+        return len(clause) > 2 and all(idle) and known.isdisjoint(fold(each.text) for each in clause)
+
+    written = set(re.findall(r"[^\W_]+", fold(" ".join(str(call.arguments) for call in writes)))) - known
+    kept = (piece for clause in clauses if not is_remark(clause) for piece in clause)
+    return [p for p in kept if "rename" not in p.parts and not (p.role == "word" and fold(p.text) in written)]
 
 
 def _paths(record: Record) -> list[str]:

@@ -166,6 +166,7 @@ def _call(request: Request, one: Criteria, chosen: Selection, tool: str) -> Call
     if replace(chosen, kind=None if chosen.kind == "all" else chosen.kind) == plain:
         if not (one.has("look", "where", "file", "everything", "here", "folder") or one.places or tool == "list_files"):
             raise Unsure(say("edit_ask_which"))
-        if not ((one.has("deep") and one.has("all", "where")) or (one.has("deep") and not _is_whole(one))):
+        wants_all = one.has("all", "where") and one.has("deep", "file") and not one.has("here", "shallow")
+        if not wants_all and (not one.has("deep") or _is_whole(one)):
             return Call("list_files", {"path": chosen.path})
     return Call("find_files", chosen.arguments)

@@ -72,6 +72,8 @@ def described(request: Request, found: Sequence[Piece], there: str = "") -> list
     each = [_criteria(request, part, there) for part in _conjuncts(request, list(found))]
     shared = next((one.places for one in each if one.places), [])
     for one in each:
+        if one.has("glob"):  # "All *.tmp and *.bak".
+            one.pieces += [piece for piece in each[0].pieces if piece.role == "all" and one is not each[0]]
         if not one.places and not one.has("deep") and not any("/" in name.text.rstrip("/") for name in one.names):
             one.places = shared
         if not one.names and not one.fields.keys() & LIMITS:
@@ -126,6 +128,7 @@ def _criteria(request: Request, found: list[Piece], there: str) -> Criteria:
         elif role == "word" and before.role in ("in", "from") and made.places:
             continue
         elif role in ("file", "folder"):
+            made.unread += [piece] * ("sort" in piece.parts and not made.has("type") and not _has_name(found))
             is_label = any(is_place(found, found.index(each)) for each in (before, after) if each.role == "name")
             is_label = is_label or (after.role == "of" and before.role in ("in", "from")) or after.role == "called"
             kinds |= {role} if role == "file" or not (is_label and "many" not in piece.parts) else set()
@@ -143,7 +146,9 @@ def _criteria(request: Request, found: list[Piece], there: str) -> Criteria:
             request.table.folder.inside("..")
         elif role == "number" and roles(found) & set(ORDERS):
             made.put(piece, top=number(piece.parts["value"]))
-        elif role in ("before", "after") and after.role == "period":
+        elif (role == "touched" and made.has("period", "older", "newer", "newest", "oldest")) or (
+            role in ("before", "after") and after.role == "period"
+        ):
             continue
         elif fields := _fields(piece, before, request.now):
             made.put(piece, **fields)
@@ -160,6 +165,10 @@ def _criteria(request: Request, found: list[Piece], there: str) -> Criteria:
     if made.fields.get("top") == 0:
         made.unread += [each for each in found if each.role == "number"]
     return made
+
+
+def _has_name(found: list[Piece]) -> bool:
+    return any(each.role in ("name", "stem", "word") and not is_place(found, at) for at, each in enumerate(found))
 
 
 def _place(request: Request, piece: Piece) -> str:

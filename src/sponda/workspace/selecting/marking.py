@@ -82,6 +82,10 @@ def _in_context(table: Table, found: list[Piece], at: int) -> Piece:
         return replace(piece, role="name")
     if piece.role == "the" and fold(text) == "a" and _is_italian_to(found, at):
         return replace(piece, role="in", parts={"weak": text})
+    if _is_adjective(found, at):
+        return (
+            _word(table, found, at, placed=False) if after.role != "folder" else replace(piece, role="name", parts={})
+        )
     if piece.role in _GRAMMAR or piece.role in ("name", "stem") or " " in text:
         return piece
     beside_folder = "folder" in (before.role, after.role) and piece.role not in ("empty", "hidden", "number", "link")
@@ -97,6 +101,17 @@ def _in_context(table: Table, found: list[Piece], at: int) -> Piece:
     if piece.role == "file" and not opens and _folders(table, text) and before.role in ("look", "size", "except"):
         return replace(piece, role="name", parts={})
     return _word(table, found, at, placed or beside_folder) if piece.role == "word" else piece
+
+
+def _is_adjective(found: list[Piece], at: int) -> bool:
+    """In "the junk files" and "the list folder", a word that is elsewhere a verb or says nothing tells which."""
+    piece = found[at]
+    if not at or " " in piece.text or "idle" in piece.parts:
+        return False
+    if piece.role in (*VERBS, "make", "look", "where") and found[at - 1].role in ("the", "all", *VERBS):
+        return piece.role in VERBS or found[at - 1].role != "the" or neighbour(found, at, 1).role in ("file", "folder")
+    is_between = found[at - 1].role in ("the", "all") and neighbour(found, at, 1).role in ("file", "folder")
+    return is_between and piece.role in ("plain", "link", "aside") and "only" not in piece.parts
 
 
 def _word(table: Table, found: list[Piece], at: int, placed: bool) -> Piece:
@@ -127,7 +142,8 @@ def _word(table: Table, found: list[Piece], at: int, placed: bool) -> Piece:
         return replace(piece, role="name")
     if table.stemmed(text):
         return replace(piece, role="stem")
-    return _mistyped(piece) if not {*VERBS, "look", "where"} & {each.role for each in found} else piece
+    has_verb = {*VERBS, "look", "where"} & {each.role for each in found}
+    return replace(piece, role="word", parts={}) if has_verb else _mistyped(piece)
 
 
 def _folders(table: Table, word: str) -> list[str]:

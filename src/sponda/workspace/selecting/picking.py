@@ -9,11 +9,11 @@ from sponda import Call, ToolError, Unsure
 from sponda.workspace.mentions import looks_like_path
 from sponda.workspace.messages import joined, say, say_around
 from sponda.workspace.paths import MAX_CHOICES
-from sponda.workspace.selecting.criteria import LIMITS, Criteria, described
-from sponda.workspace.selecting.earlier import last_paths, last_place
+from sponda.workspace.selecting.criteria import LIMITS, ORDERS, Criteria, described
+from sponda.workspace.selecting.earlier import last_paths, last_place, last_selection
 from sponda.workspace.selecting.marking import neighbour
-from sponda.workspace.selecting.pieces import Piece, number
-from sponda.workspace.selecting.request import Request
+from sponda.workspace.selecting.pieces import Piece, not_understood, number
+from sponda.workspace.selecting.request import PICKING, Request, roles
 from sponda.workspace.selecting.selection import Selection, select
 from sponda.workspace.selecting.sparing import called, refuse_unread, spared
 from sponda.workspace.selecting.table import MAX_WALKED, Table
@@ -59,6 +59,8 @@ def _picked(request: Request, one: Criteria, earlier: Sequence[Call], alone: boo
         raise Unsure(say("select_ask_kept"))
     one = _as_place(table, one)
     exact = [each for each in one.names if each.role != "glob"]
+    if not exact and (loose := _narrowing(one)):
+        raise not_understood(request.text, loose)
     if exact and not _stand_alone(one):
         raise Unsure(say("edit_ask_which"), choices=[each.text for each in exact])
     plural = one.has("all", "deep") or one.has_many("file", "folder")
@@ -71,6 +73,8 @@ def _picked(request: Request, one: Criteria, earlier: Sequence[Call], alone: boo
     among: list[str] = []
     pointers = [each for each in one.pieces if each.role == "pointer"]
     narrows = one.has("file") and all("ones" in each.parts for each in pointers)  # "The files in tmp, the empty ones".
+    if not (pointers or one.names or one.places or one.has("file", "folder", "type", "suffix", "everything")):
+        pointers = [each for each in one.pieces if each.role in PICKING]  # "The oldest one."
     if pointers and not one.names and not narrows and (earlier or not one.has("type")):
         among = last_paths(table, earlier)
         if not among or (len(among) > 1 and not one.many and "order" not in one.fields):
@@ -83,6 +87,11 @@ def _picked(request: Request, one: Criteria, earlier: Sequence[Call], alone: boo
     if len(paths) > 1 and not one.many and not one.fields.get("top"):
         raise Unsure(say("edit_ask_which"), _head(one), paths[:MAX_CHOICES])
     _refuse_if_also_a_folder(table, one, paths)
+    # After a look into one folder, "the .tmp files" may be those of that folder, or all.
+    looked = (last_selection(earlier) or Selection()).path
+    is_open = not (among or one.places or one.has("deep") or any("/" in each.text for each in one.names))
+    if is_open and looked != "." and any(not path.startswith(f"{looked}/") for path in paths):
+        raise Unsure(say("select_ask_where", path=looked))
     for name in (name for name in one.names if not paths and "/" not in name.text):
         if select(table, Selection(name.text, (one.places or ["."])[0])).rows and not one.has("deep", "all"):
             raise Unsure(say("select_ask_deeper", name=name.text), name.text, [f"**/{name.text}"])
@@ -99,6 +108,26 @@ def _as_place(table: Table, one: Criteria) -> Criteria:
     if not one.fields.keys() & {*LIMITS, "order"}:
         return one
     return replace(one, names=[], places=folders, pieces=[*one.pieces, Piece("all", "", 0, 0, {"many": ""})])
+
+
+def _narrowing(one: Criteria) -> list[Piece]:
+    """Small words by which only some of the files are meant: "some files", "the files that we don't need"."""
+    found = []
+    for at, piece in enumerate(one.pieces):
+        after = neighbour(one.pieces, at, 1, "link", "plain", "touched").role
+        leads_on = (
+            "is" in piece.parts or after in PICKING - {"name", "stem"} or neighbour(one.pieces, at, -1).role in ORDERS
+        )
+        follows_files = bool(roles(one.pieces[:at]) & {"file", "folder", "type", "glob", "everything"})
+        restricts = "unwanted" in piece.parts and follows_files and one.pieces[at - 1].role != "pause"
+        is_same = piece.role == "same" and after in ("file", "folder")
+        if (
+            is_same
+            or (piece.role == "link" and not leads_on)
+            or (restricts and "pause" not in roles(one.pieces[at:-1]))
+        ):
+            found.append(piece)
+    return found
 
 
 def _stand_alone(one: Criteria) -> bool:

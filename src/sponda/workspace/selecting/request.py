@@ -96,6 +96,8 @@ def _is_remark(clause: list[Piece], *, follows: bool) -> bool:
         return False
     if clause[0].role == "reason":
         return follows or not held & _ASKING
+    if follows and "unwanted" in clause[0].parts and not held & PICKING:
+        return True
     if follows:
         return clause[0].role == "speaker" and not held & {*PICKING - {"name", "stem", "empty"}, "in", "from"}
     return "word" in held and not held & {*_ASKING, *PICKING, "pointer"} and clause[0].role not in ("in", "from")

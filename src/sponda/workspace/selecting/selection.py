@@ -60,7 +60,7 @@ class Selection:
 
     @property
     def takes(self) -> Kind:
-        return self.kind or ("all" if (self.name and not self.suffixes) or self.among else "files")
+        return self.kind or ("all" if (self.name or self.among) and not self.suffixes else "files")
 
     @property
     def weighs(self) -> bool:

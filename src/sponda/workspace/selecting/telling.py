@@ -1,6 +1,7 @@
 """Words a selection and its rows. The heading is made from what ran, so it shows what was understood."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -57,7 +58,7 @@ def read_back(chosen: Selection) -> Message:
     place = "select_among" if chosen.among else "select_directly_in" if chosen.shallow else "select_under"
     parts = [say_around(place, "kind", say(f"select_{chosen.takes}"), path=printable(f"{chosen.path}/"))]
     values = {
-        "name": chosen.name,
+        "name": re.sub(r"\[(.)\]", r"\1", chosen.name),
         "suffixes": " ".join(chosen.suffixes),
         "min_bytes": _limit(chosen.min_bytes, 1),
         "max_bytes": _limit(chosen.max_bytes, -1),
