@@ -29,6 +29,24 @@ def beside(folder: Path, name: str) -> Path:
     return folder / (Path(name).expanduser() if name.startswith(("~/", "~\\")) else name)
 
 
+def encoding_of(content: bytes) -> str:
+    """The Unicode form that `content` is in, or else Windows-1252. A statistical guess would garble short files."""
+    encoding = json.detect_encoding(content)
+    try:
+        content.decode(encoding)
+    except UnicodeDecodeError:
+        return "cp1252"
+    return encoding
+
+
+def decoded(content: bytes) -> str:
+    """The text without its byte order mark, with its own line ends. Raises `ValueError` if it is not text."""
+    text = content.decode(encoding_of(content))
+    if "\0" in text:
+        raise ValueError("not text")
+    return text
+
+
 def read_text(path: Path, most_megabytes: float = MOST_MEGABYTES) -> str:
     """Every file that a user writes for Sponda becomes text here: UTF-8 or UTF-16, with any kind of line end."""
     most_bytes = round(most_megabytes * 1_000_000)
@@ -37,12 +55,12 @@ def read_text(path: Path, most_megabytes: float = MOST_MEGABYTES) -> str:
             content = file.read(most_bytes + 1)
         if len(content) > most_bytes:
             raise SpondaError(f"{path}: too large: over {most_megabytes} MB. Remove what is not needed.")
-        text = content.decode(json.detect_encoding(content))
+        text = decoded(content)
     except OSError as error:
         raise SpondaError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
     except ValueError:
         raise _not_text(path) from None
-    if "\0" in text:
+    if encoding_of(content) == "cp1252":
         raise _not_text(path)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
