@@ -15,6 +15,10 @@ class ToolError(SpondaError):
         self.text = text
 
 
+class BadDraft(ToolError):
+    """A preview's objection to text that the model may have written. The model is told, and tries once more."""
+
+
 class Unsure(ToolError):
     """A filler's question. The reply, or the choice that it picks, takes the place of `about` in the request."""
 

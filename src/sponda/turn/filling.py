@@ -3,7 +3,12 @@
 import json
 import re
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
+from sponda.tools.running import in_daemon_thread
+from sponda.errors import BadDraft, ToolError
+from sponda.turn.budget import Overrun
 from sponda.lang.words import split, word_class
 from sponda.models.protocol import Message, Request
 from sponda.tools.tool import Call, Tool
@@ -53,3 +58,26 @@ def filled(tool: Tool, call: Call, request: Request, text: str) -> Call | None:
     with suppress(ValueError, TypeError):
         return Call(call.name, json.loads(text) | call.arguments)
     return None
+
+
+async def objection_to(turn: Turn, call: Call) -> str:
+    """What the tool's preview holds against the model's text, if that is worth another try."""
+    try:
+        if preview := turn.setup.toolkit.previews.get(call.name):
+            async with turn.meter.limited():
+                await in_daemon_thread(partial(preview, **call.arguments))
+    except BadDraft as error:
+        turn.note("draft", f"asked again: {error}")
+        return str(error)
+    except ToolError as error:
+        turn.fail(turn.voice.pick(error.text))
+    except Overrun:
+        raise
+    except Exception:
+        return ""  # The same preview runs before approval, where its failure is explained.
+    return ""
+
+
+def asked_again(request: Request, reply: str, objection: str) -> Request:
+    again = Message("user", f"{objection} Write it again, and put that right.")
+    return replace(request, messages=(*request.messages, Message("assistant", reply), again))

@@ -6,14 +6,14 @@ from functools import partial
 from sponda.answers.answer import Answer
 from sponda.answers.grounding import invented
 from sponda.guards import Block
-from sponda.models.protocol import Model, OnText
+from sponda.models.protocol import Model, OnText, Request
 from sponda.tools.tool import Call
 from sponda.turn.acting import plan_the_order
 from sponda.turn.budget import Overrun
 from sponda.turn.calling import forced_call, passing_calls
 from sponda.turn.calls import Checked, check_call
 from sponda.turn.chatting import tempts
-from sponda.turn.filling import filled, filling_request, missing
+from sponda.turn.filling import asked_again, filled, filling_request, missing, objection_to
 from sponda.turn.finish import finish
 from sponda.turn.prompts import chat_request
 from sponda.turn.querying import ask_the_tables, settle_results
@@ -125,10 +125,17 @@ async def _filled(turn: Turn, draft: Draft, speaker: Speaker, instructions: str)
     if not missing(tool, draft.call):
         return draft.call
     turn.path, request = "loop", filling_request(turn, draft, instructions)
-    # Never shrunk: a file rewritten from a part of itself would lose the rest.
-    reply = await speaker.complete(lambda _: request)
-    if reply.cut_off or not (call := filled(tool, draft.call, request, reply.text)):
-        raise ModelFailure(turn.voice.say("cut_off" if reply.cut_off else "no_answer"))
+
+    async def written(request: Request) -> tuple[Call, str]:
+        # Never shrunk: a passage rewritten from a part of itself would lose the rest.
+        reply = await speaker.complete(lambda _: request)
+        if reply.cut_off or not (call := filled(tool, draft.call, request, reply.text)):
+            raise ModelFailure(turn.voice.say("cut_off" if reply.cut_off else "no_answer"))
+        return call, reply.text
+
+    call, text = await written(request)
+    if objection := await objection_to(turn, call):
+        call, _ = await written(asked_again(request, text, objection))
     return call
 
 

@@ -1,0 +1,1 @@
+"""From a request's words to typed changes, by linking them to what is really in the files."""

@@ -1,0 +1,135 @@
+"""Reads a clause as text to put into a file: at either end, beside a line, or under a heading."""
+
+import re
+from dataclasses import dataclass
+
+from sponda.workspace.editing.changes import Change
+from sponda.workspace.editing.document import Document
+from sponda.workspace.editing.requests.lines import described, heading
+from sponda.workspace.editing.requests.words import Words, has, literal, trimmed, verb_of, without
+from sponda.workspace.editing.structure.code import indent_of
+from sponda.workspace.editing.structure.formats import CODE, comment_mark, format_of
+from sponda.workspace.editing.structure.prose import ITEM, headings, like
+
+_FRAME = ("line", "item", "text", "top", "end", "where", "courtesy", "mark", "particle", "article")
+_IMPORT = re.compile(r"import \S|from \S+ import ")
+_ITEM_WORDS = 2
+
+
+@dataclass(frozen=True)
+class Spot:
+    """New text goes before `line`, in the style of line `neighbour`."""
+
+    line: int
+    neighbour: int
+
+
+def insertion(document: Document, words: Words) -> list[Change]:
+    verb = next((each for each in words if each.has("add")), None)
+    if not verb or verb_of(words) not in (verb, None) or has(words[: words.index(verb)], "negation"):
+        return []
+    at = words.index(verb)
+    lead, rest = [*words[:at], *[verb.only("top")] * verb.has("top")], words[at + 1 :]
+    for start, marked in _starts(rest):
+        # The shortest text wins, so that words that give a place are never written.
+        for end in range(start + 1, len(rest) + 1):
+            frame = [*lead, *rest[: start - marked], *rest[end:]]
+            if marked and end < len(rest) and not has(rest[end:], "where") and not rest[start].has("quoted"):
+                continue
+            if not has(rest[start:end], "where") and (spot := _spot(document, frame)):
+                texts = _texts(document, rest[start:end], surely=marked or has(frame, "line"), marked=marked)
+                return [_placed(document, spot, texts, frame)] if texts else []
+    return []
+
+
+def _starts(words: Words) -> list[tuple[int, bool]]:
+    """Where the text may start, and whether a word such as "saying" announces it."""
+    marked = [(at + 1, True) for at, each in enumerate(words) if each.has("saying")][:1]
+    quoted = [(at, False) for at, each in enumerate(words) if each.has("quoted")][:2]
+    first = next((at for at, each in enumerate(words) if not each.has(*_FRAME)), len(words))
+    if first < len(words) - 1 and words[first].has("through") and has(words[:first], "item"):
+        first += 1  # "a task to call the bank"
+    elif first and words[first - 1].has("indefinite"):
+        first -= 1
+    elif first < len(words) and has(words[:first], "indefinite") and words[first].has("about", "small"):
+        first = len(words)
+    return [*marked, *quoted, (first, False)]
+
+
+def _spot(document: Document, frame: Words) -> Spot | None:
+    lines, top = document.lines, has(frame, "top")
+    last = next((at for at in range(len(lines), 0, -1) if lines[at - 1].strip()), 0)
+    frame = without(frame, "top", "end", "where", "mark", "courtesy")
+    side = next((at for at, each in enumerate(frame) if not each.has(*_FRAME)), None)
+    if side is None or all(each.has("small", *_FRAME) for each in frame):
+        if top and has(frame, "item") and (items := [at for at, line in enumerate(lines, 1) if ITEM.match(line)]):
+            return Spot(items[0], items[0])
+        return Spot(1 + document.text.startswith("#!"), 1) if top else Spot(len(lines) + 1, last)
+    word, anchor = frame[side], frame[side + 1 :]
+    if not anchor or not word.has("after", "before", "under", "place"):
+        return None
+    section = heading(document, anchor) if format_of(document.name) not in CODE else None
+    if not section and len(without(anchor, "article")) == 1 and has(anchor, "title"):
+        section, top = next(iter(headings(lines)), None), True
+    if section and not word.has("before"):
+        body = [at for at in range(section.first, section.last + 1) if lines[at - 1].strip()]
+        inner = min((each.line for each in headings(lines) if each.line > section.line), default=len(lines) + 1)
+        if not (body := [at for at in body if at < inner]):
+            return Spot(section.first, 0)
+        first = top or (word.has("after") and not any(each.has("section") and each.has("noun") for each in anchor))
+        return Spot(body[0], body[0]) if first else Spot(body[-1] + 1, body[-1])
+    if word.has("after", "before") or (word.has("under") and word.has("runs_on") and not word.has("to")):
+        numbers = [section.line] if section else described(document, anchor)
+        if len(numbers) == 1:
+            return Spot(numbers[0] + (not word.has("before")), numbers[0])
+    return None
+
+
+def _texts(document: Document, words: Words, *, surely: bool, marked: bool) -> list[str]:
+    """The lines to write; none if the words only describe them."""
+    form, text = format_of(document.name), literal(words)
+    parts: list[list[str]] = [[]]
+    for word in words:
+        parts += [[]] if word.has("and") or word.text == "," else []
+        parts[-1] += [] if word.has("and", "article") or word.text == "," else [word.text]
+    items = [" ".join(part) for part in parts if part]
+    if all(each.has("quoted", "and", "mark") for each in words) and has(words, "quoted"):
+        return [each.text for each in words if each.has("quoted") and each.text]
+    if marked:
+        return [text]
+    if words[0].has("indefinite", "small") or has(words, "quoted", "after", "before", "section", "negation"):
+        return []
+    if any(each.has("described") for each in words if not each.has("small")) or has(words, "remarks"):
+        return []
+    if any(a.has("and") and verb_of([b]) for a, b in zip(words, words[1:], strict=False)):
+        return []
+    if form not in ("", "requirements", "table") and not (surely or _IMPORT.match(text) or "=" in text):
+        return []
+    one_word = form == "requirements" or document.name.endswith("ignore")
+    if one_word:
+        return items * all(" " not in each for each in items)
+    is_list = any(map(ITEM.match, document.lines[-1:])) and not surely
+    return items if is_list and all(len(each.split()) <= _ITEM_WORDS for each in items) and len(items) > 1 else [text]
+
+
+def _placed(document: Document, spot: Spot, texts: list[str], frame: Words) -> Change:
+    lines, form, line = document.lines, format_of(document.name), spot.line
+    neighbour = lines[spot.neighbour - 1] if 0 < spot.neighbour <= len(lines) else ""
+    if form in CODE and _IMPORT.match(texts[0]) and line > len(lines) and not has(frame, "end"):
+        imports = [at for at, each in enumerate(lines, 1) if _IMPORT.match(each) and not each.endswith(("(", "{"))]
+        line, neighbour = imports[-1] + 1 if imports else 1, ""
+    new = ""
+    for text in texts:
+        if not form and not (comment_mark(document.name, "") and has(frame, "line")):
+            text = neighbour = like(neighbour, text)
+        elif line <= len(lines) and not text[0].isspace():
+            following = lines[line - 1] if neighbour.rstrip().endswith((":", "{")) else neighbour
+            text = indent_of(following) + text
+        new += f"{text}\n"
+    return Change("lines", document.name, line=line, new=new, said=texts[0] * (len(texts) == 1))
+
+
+def is_addition(words: Words) -> bool:
+    """Whether the words ask for more text at a file's end, whatever that text is."""
+    verb = verb_of(words)
+    return bool(verb and verb.has("add")) and not has(trimmed(words), "after", "before", "top", "section")

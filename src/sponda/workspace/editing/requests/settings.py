@@ -1,0 +1,189 @@
+"""Reads a clause as a new value for a key that the file has."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sponda.workspace.editing.changes import Change
+from sponda.workspace.editing.document import line_at
+from sponda.workspace.editing.requests import values
+from sponda.workspace.editing.requests.linking import (
+    PARTLY,
+    UNNAMED,
+    WHOLE,
+    best,
+    fit,
+    key_words,
+    names_a_key,
+    pieces,
+)
+from sponda.workspace.editing.requests.words import (
+    Word,
+    Words,
+    has,
+    is_prose,
+    is_value,
+    literal,
+    number,
+    quantity,
+    trimmed,
+    verb_of,
+    without,
+)
+from sponda.workspace.editing.structure.entry import Entry
+from sponda.workspace.editing.structure.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Words that may be the new value, and the `rest` of the clause. It is `marked` if a word such as "to" leads it."""
+
+    value: Words
+    rest: Words
+    marked: bool
+
+
+def offers(words: Words, marks: tuple[str, ...] = ("to", "use")) -> Iterator[Offer]:
+    """The likeliest first: a marked word, a marked run of words, a word on its own."""
+    starts = [at for at in range(len(words) - 1, 0, -1) if words[at - 1].has(*marks)]
+    spans = [(at, at + 1) for at in starts]
+    spans += [(at, end) for at in starts for end in range(len(words), at + 1, -1) if _closes(words, end)]
+    for at, end in spans:
+        if (is_value(words[at:end]) or is_prose(words[at:end])) and (end > at + 1 or not words[at].has("small", "courtesy") or _is_figure(words[at])):
+            yield Offer(words[at:end], [*words[: at - 1], *words[end:]], True)
+    for at, word in enumerate(words):
+        led = at and words[at - 1].has("instead", "by") or (at and words[at - 1].has("place") and not _is_figure(word))
+        if at not in starts and not led and is_value([word]) and (not word.idle or word.has("true", "false")):
+            yield Offer([word], [*words[:at], *words[at + 1 :]], False)
+
+
+def _closes(words: Words, end: int) -> bool:
+    return not words[end - 1].has("courtesy", "mark") and not trimmed(words[end:])
+
+
+def _is_figure(word: Word) -> bool:
+    return word.has("quoted", "true", "false") or word.text[:1].isdigit() or number(word.text) is not None
+
+
+def set_to(sheet: Sheet, entry: Entry, new: str, said: str) -> Change:
+    return Change("set", sheet.name, entry.key, line_at(sheet.text, entry.start), sheet.raw(entry), new, said)
+
+
+def setting(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
+    verb = verb_of(words)
+    if verb and not verb.has("set", "more", "less", "double", "halve", "enable", "disable", "toggle"):
+        return []
+    # The verb may come late, "the port is wrong, make it 80", or be a key's name, "porta a 80".
+    muted = [each.only("small", *each.classes & {"use"}) if each is verb else each for each in words]
+    muted = [each.only(*each.classes, "noun") if each.has("set") else each for each in muted]
+    plain = [each for each in muted if not (verb and each.start == verb.start and not verb.has("use"))]
+    return (
+        _shifted(sheet, words, plain, hints)
+        or _valued(sheet, plain, verb, hints)
+        or _switched(sheet, words, plain, hints)
+        or _valued(sheet, [each.only() if each is verb else each for each in words], None, hints)
+    )
+
+
+def _scalars(sheet: Sheet) -> list[Entry]:
+    return [each for each in sheet.entries if each.kind == "value" and not each.is_item]
+
+
+def _valued(sheet: Sheet, words: Words, verb: Word | None, hints: Words) -> list[Change]:
+    for offer in offers(words):
+        said, first = literal(offer.value), offer.value[0]
+        if not _is_figure(first) and names_a_key(sheet, first, sections=offer.marked) and len(offer.value) == 1:
+            if not offer.marked or words[words.index(first) - 1].has("place") and not has(offer.rest, "place"):
+                continue
+        bare = not (offer.marked or _is_figure(first) or quantity(said))
+        if bare and (trimmed(words)[-1] is not first or (verb and not verb.has("assign"))):
+            continue
+        scores = ((each, _fit_with_old(sheet, each, offer.rest)) for each in _scalars(sheet))
+        scores = (each for each in scores if each[1] >= (WHOLE if bare else PARTLY))
+        found = best(sheet, scores, offer.rest, hints)
+        if len(offer.value) > 1 and not all(_takes_prose(sheet, each, offer.value) for each in found):
+            continue
+        news = [values.written(sheet, each, said, quoted=first.has("quoted")) for each in found]
+        if found and None not in news:
+            return [set_to(sheet, each, new or "", said) for each, new in zip(found, news, strict=True)]
+    return []
+
+
+def _takes_prose(sheet: Sheet, entry: Entry, value: Words) -> bool:
+    named = key_words("prose").intersection(pieces(" ".join(entry.key[-2:])))
+    is_name = is_value(value) and all(word.text[:1].isupper() for word in value)
+    return bool(named) or " " in sheet.value(entry) or is_name
+
+
+def _fit_with_old(sheet: Sheet, entry: Entry, words: Words) -> int:
+    """The present value names a key as well as its name does."""
+    old = sheet.value(entry).casefold()
+    for at, word in enumerate(words):
+        ends = [end for end in range(at + 1, len(words) + 1) if literal(words[at:end]).casefold() == old]
+        if not ends and quantity(word.text) and values.is_number(old) and fit(sheet, entry, [*words[:at], *words[at + 1 :]]):
+            ends = [at + 1] * (values.written(sheet, entry, word.text) == sheet.raw(entry))
+        if not ends and word.text[:1].isdigit() and re.fullmatch(rf"(?:[\^~v]|[>=~]=|[\w/-]+:){re.escape(word.text)}", old):
+            ends = [at + 1]
+        if ends and not (word.idle and not _is_figure(word)):
+            rest = [*words[: at - bool(at and words[at - 1].has("instead"))], *words[ends[0] :]]
+            if score := fit(sheet, entry, [each.only("small") if each.has("to") else each for each in rest]):
+                return max(score, PARTLY) + (score > UNNAMED)
+    score = fit(sheet, entry, [each.only("small") if each.has("to") else each for each in words])
+    only_member = len(entry.key) > 1 and len(sheet.members(entry.key[:-1])) == 1
+    if score == UNNAMED and only_member and any(fit(sheet, each, words) >= WHOLE for each in sheet.at(entry.key[:-1])):
+        return PARTLY
+    return score
+
+
+def _switched(sheet: Sheet, words: Words, plain: Words, hints: Words) -> list[Change]:
+    verb, sides = verb_of(words), [each for each in plain if each.has("true", "false", "enable", "disable")]
+    side = verb if verb and verb.has("enable", "disable") else sides[-1] if sides else verb
+    if not side or not side.has("enable", "disable", "true", "false", "toggle"):
+        return []
+    if side is not verb and side.has("small") and not (verb and verb.has("replace", "toggle")):
+        return []
+    rest = [each.only("small") if each.has("to") else each for each in plain if each.start != side.start]
+
+    def score(entry: Entry) -> int:
+        own, found = set(pieces(entry.key[-1])), fit(sheet, entry, rest)
+        if found == UNNAMED and own <= key_words("switches") | key_words("opposites"):
+            return max((fit(sheet, each, rest) for each in sheet.at(entry.key[:-1]) if each.key), default=0)
+        return found
+
+    switches = ((each, score(each)) for each in _scalars(sheet) if values.state(sheet, each) is not None)
+    least = {each: WHOLE if sheet.value(each).isdigit() else PARTLY for each in _scalars(sheet)}
+    changes = []
+    for entry in best(sheet, (each for each in switches if each[1] >= least[each[0]]), rest, hints):
+        unsaid = set(pieces(entry.key[-1])).difference(*(pieces(each.text) for each in rest))
+        on = side.has("enable", "true") != bool(unsaid & key_words("opposites"))
+        said = str(not values.state(sheet, entry) if side.has("toggle") else on).lower()
+        changes.append(set_to(sheet, entry, values.written(sheet, entry, said) or "", said))
+    return changes
+
+
+def _shifted(sheet: Sheet, words: Words, plain: Words, hints: Words) -> list[Change]:
+    """A value worked out from the old one: doubled, raised by 2, or the next minor version."""
+    verb, parts = verb_of(words), ("major", "minor", "patch")
+    step = next((b for a, b in zip(plain, plain[1:], strict=False) if a.has("by") and (number(b.text) or quantity(b.text))), None)
+    part = next((at for at, name in enumerate(parts) if has(plain, name)), None)
+    if not verb or not (verb.has("double", "halve") or (verb.has("more", "less") and (step or part is not None))):
+        return []
+    rest = [each.only("small") if each.has("by") else each for each in without(plain, *parts) if each is not step]
+    scores = ((each, fit(sheet, each, rest)) for each in _scalars(sheet))
+    changes = []
+    for entry in best(sheet, (each for each in scores if each[1] >= PARTLY), rest, hints):
+        old = number(sheet.value(entry))
+        if part is not None and verb.has("more") and re.fullmatch(r"\d+\.\d+\.\d+", sheet.value(entry)):
+            figures = [int(each) for each in sheet.value(entry).split(".")]
+            said = ".".join(map(str, [*figures[:part], figures[part] + 1, 0, 0][:3]))
+        elif old is None or part is not None:
+            return []
+        elif step:
+            amount = number((values.written(sheet, entry, step.text) or "").strip("\"'")) or 0
+            said = values.figure(old + amount if verb.has("more") else old - amount)
+        else:
+            said = values.figure(old * 2 if verb.has("double") else old / 2)
+        if old is not None and old.denominator == 1 and "." in said and "." not in sheet.value(entry):
+            return []
+        changes.append(set_to(sheet, entry, values.written(sheet, entry, said) or "", said))
+    return changes
