@@ -1,5 +1,4 @@
 import pytest
-
 from sponda.workspace.editing.key_values import assignments
 
 

@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from sponda.tools.running import in_daemon_thread
 from sponda.errors import BadDraft, ToolError
-from sponda.turn.budget import Overrun
 from sponda.lang.words import split, word_class
 from sponda.models.protocol import Message, Request
+from sponda.tools.running import in_daemon_thread
 from sponda.tools.tool import Call, Tool
+from sponda.turn.budget import Overrun
 from sponda.turn.calls import content_of
 from sponda.turn.prompts import DRAFT_TOKENS, signature, system
 from sponda.turn.state import Turn

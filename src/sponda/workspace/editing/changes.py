@@ -56,7 +56,9 @@ def from_argument(argument: object) -> list[Change]:
 def applied(document: Document, changes: Sequence[Change]) -> str:
     """Line numbers are those of the file as it is, so the changes are made from the bottom up."""
     text = document.text
-    for _, change in sorted(enumerate(changes), key=lambda each: (-each[1].line, -each[0] if each[1].line else each[0])):
+    for _, change in sorted(
+        enumerate(changes), key=lambda each: (-each[1].line, -each[0] if each[1].line else each[0])
+    ):
         text = normalised(_by_key(sheet_of(document.name, text), change) if change.key else _by_text(text, change))
     if (cause := fault(document.name, text)) and not fault(document.name, document.text):
         raise ToolError(say("edit_would_break", path=document.name, cause=cause))

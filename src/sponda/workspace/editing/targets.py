@@ -95,30 +95,3 @@ def cut(phrase: Phrase, mention: Mention, preposition: str) -> Phrase:
     before = introduced(phrase, mention, preposition) or phrase[: mention.start].ending("<before_name>")
     after = phrase[mention.end :].find("^ (?:<file>|<folder>)")
     return phrase.without(before.start() if before else mention.start, mention.end + (after.end() if after else 0))
-
-
-def text_file(
-    folder: Folder, phrase: Phrase, earlier: Sequence[Call], preposition: str, end: int | None = None
-) -> tuple[str, Phrase]:
-    """The one file to be edited, and the rest of the request. Its name is sought before `end` first."""
-    spelled = [each for each in named(folder, phrase) if not each.path or not (folder.root / each.path).is_dir()]
-    every = [*spelled, *(each for each in by_stem(folder, phrase, spelled) if introduced(phrase, each, preposition))]
-    before = [path for path in touched(folder, earlier) if (folder.root / path).is_file()]
-    head = [each for each in every if each.end <= (end or len(phrase))]
-
-    def rank(each: Mention) -> tuple[bool, bool, bool, int]:
-        return bool(introduced(phrase, each, preposition)), looks_like_path(each.text), bool(each.matches), each.start
-
-    best = max(head or every, key=rank, default=None)
-    if len(before) == 1 and phrase[:end].find("<in_it>") and not (best in head and best and rank(best)[0]):
-        return before[0], phrase.dropping("<in_it>")
-    if not best and not before:
-        best = next((each for each in by_stem(folder, phrase) if phrase[: each.start].ending("<definite> ?")), None)
-    if best:
-        return exact(folder, best), cut(phrase, best, preposition)
-    place = phrase[:end].trimmed().parts(rf".*\b{preposition} (?P<place><definite> ?[^§]+|<file> [^§]+)")
-    if place and not phrase.find("<at_end>|<on_line>"):
-        raise which(folder, place["place"].text, place["place"].text)
-    if len(before) == 1:
-        return before[0], phrase
-    raise Unsure(say("edit_ask_which"), choices=before[:MAX_CHOICES]) if before else which(folder, phrase.text)

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from sponda import Passage
-from sponda.workspace.editing.requests.changing import fill_change
-from sponda.workspace.editing.requests.creating import fill_create
 from sponda.workspace.editing.journal import Journal
 from sponda.workspace.editing.plans import Planner
+from sponda.workspace.editing.requests.changing import fill_change
+from sponda.workspace.editing.requests.creating import fill_create
 from sponda.workspace.editing.writes import Write
 from sponda.workspace.folder import Folder
 
@@ -21,7 +21,14 @@ def writes(folder: Folder, journal: Journal) -> list[Write]:
         """Create a new text file."""
         return journal.apply(planner.create_file(path, content))
 
-    def replace_text(path: str, old: str = "", new: str = "", every: bool = False, line: int = 0, changes: list[dict[str, Any]] | None = None) -> Passage:
+    def replace_text(
+        path: str,
+        old: str = "",
+        new: str = "",
+        every: bool = False,
+        line: int = 0,
+        changes: list[dict[str, Any]] | None = None,
+    ) -> Passage:
         """Change or remove a passage in a text file.
 
         Args:

@@ -22,10 +22,6 @@ def _data(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
 
 
-def prompts() -> dict[str, Any]:
-    return _data("prompts")
-
-
 def listed(name: str) -> list[list[str]]:
     """An entry's alternatives, for each language."""
     return [each.split("|") for each in _data("words")[name].values()]

@@ -84,5 +84,7 @@ def _given(words: Words, *, is_prose: bool) -> str | None:
         return quoted[0].text
     order = trimmed(words)
     text = order[1:]
-    plain = text and not has(text[:1], "small", "indefinite") and not has(text, "described", "quoted", "where", "source")
+    plain = (
+        text and not has(text[:1], "small", "indefinite") and not has(text, "described", "quoted", "where", "source")
+    )
     return literal(text) if is_prose and plain and order[0].has("add") else None

@@ -37,7 +37,7 @@ def exact(folder: Folder, mention: Mention) -> str:
     names = {path: PurePosixPath(path).name.lower() for path in known_files(folder)}
     close = get_close_matches(PurePosixPath(mention.text).name.lower(), set(names.values()), cutoff=0.8)
     if choices := [path for path, name in names.items() if name in close][:MAX_CHOICES]:
-        raise Unsure(say("edit_ask_near", path=mention.text), mention.text, choices)
+        raise Unsure(say("edit_ask_slip", path=mention.text), mention.text, choices)
     raise folder.missing(mention.text)
 
 
@@ -110,10 +110,23 @@ def _marked(words: Words, found: Sequence[tuple[int, int, str]]) -> list[Word]:
     for start, end, path in reversed(found):
         start = lead(marked, start)
         end += has(marked[end : end + 1], "file")
-        marked[start:end] = [Word(words[0].source, marked[start].start, marked[end - 1].end, path, frozenset({"where"}))]
+        marked[start:end] = [
+            Word(words[0].source, marked[start].start, marked[end - 1].end, path, frozenset({"where"}))
+        ]
+    files = {at for at, each in enumerate(marked) if each.has("where")}
     # The "and" between two files joins no clauses.
-    files = [each.has("where") for each in marked]
-    return [w for at, w in enumerate(marked) if files[at] or not (at and files[at - 1] and any(files[at + 1 : at + 2]) and (w.has("and") or w.text == ","))]
+    between = {
+        at for at, each in enumerate(marked) if {at - 1, at + 1} <= files and (each.has("and") or each.text == ",")
+    }
+    return [each for at, each in enumerate(marked) if at not in between]
+
+
+def pointed(words: Words, path: str) -> list[Word]:
+    """As `located`, where "to it" or "in that file" stands for `path`."""
+    for at in range(len(words) - 1, 0, -1):
+        if words[at].has("pointer") and words[lead(words, at)].has("place") and not has(words[:at], "saying"):
+            return _marked(words, [(at, at + 1, path)])
+    return list(words)
 
 
 def paths_in(words: Words) -> list[str]:

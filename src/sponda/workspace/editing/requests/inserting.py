@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from sponda.workspace.editing.changes import Change
 from sponda.workspace.editing.document import Document
 from sponda.workspace.editing.requests.lines import described, heading
-from sponda.workspace.editing.requests.words import Words, has, literal, trimmed, verb_of, without
+from sponda.workspace.editing.requests.words import MAX_WORDS, Words, has, literal, trimmed, verb_of, without
 from sponda.workspace.editing.structure.code import indent_of
-from sponda.workspace.editing.structure.formats import CODE, comment_mark, format_of
+from sponda.workspace.editing.structure.formats import CODE, format_of
 from sponda.workspace.editing.structure.prose import ITEM, headings, like
 
 _FRAME = ("line", "item", "text", "top", "end", "where", "courtesy", "mark", "particle", "article")
@@ -28,11 +28,13 @@ def insertion(document: Document, words: Words) -> list[Change]:
     verb = next((each for each in words if each.has("add")), None)
     if not verb or verb_of(words) not in (verb, None) or has(words[: words.index(verb)], "negation"):
         return []
+    if verb.has("tick") and has(words, "done"):
+        return []
     at = words.index(verb)
     lead, rest = [*words[:at], *[verb.only("top")] * verb.has("top")], words[at + 1 :]
     for start, marked in _starts(rest):
         # The shortest text wins, so that words that give a place are never written.
-        for end in range(start + 1, len(rest) + 1):
+        for end in range(max(start + 1, len(rest) - MAX_WORDS), len(rest) + 1):
             frame = [*lead, *rest[: start - marked], *rest[end:]]
             if marked and end < len(rest) and not has(rest[end:], "where") and not rest[start].has("quoted"):
                 continue
@@ -97,18 +99,24 @@ def _texts(document: Document, words: Words, *, surely: bool, marked: bool) -> l
         return [each.text for each in words if each.has("quoted") and each.text]
     if marked:
         return [text]
-    if words[0].has("indefinite", "small") or has(words, "quoted", "after", "before", "section", "negation"):
+    if (
+        len(words) > MAX_WORDS
+        or words[0].has("indefinite", "small")
+        or has(words, "quoted", "after", "before", "section", "negation")
+    ):
         return []
     if any(each.has("described") for each in words if not each.has("small")) or has(words, "remarks"):
         return []
     if any(a.has("and") and verb_of([b]) for a, b in zip(words, words[1:], strict=False)):
         return []
-    if form not in ("", "requirements", "table") and not (surely or _IMPORT.match(text) or "=" in text):
+    is_statement = form in CODE and (_IMPORT.match(text) or re.match(r"[\w. ]+=", text))
+    if form not in ("", "requirements", "table") and not (surely or is_statement):
         return []
     one_word = form == "requirements" or document.name.endswith("ignore")
     if one_word:
         return items * all(" " not in each for each in items)
-    is_list = any(map(ITEM.match, document.lines[-1:])) and not surely
+    terse = all(len(line.split()) <= _ITEM_WORDS + 1 for line in document.lines)
+    is_list = (terse or any(map(ITEM.match, document.lines[-1:]))) and not (surely or form)
     return items if is_list and all(len(each.split()) <= _ITEM_WORDS for each in items) and len(items) > 1 else [text]
 
 
@@ -120,7 +128,7 @@ def _placed(document: Document, spot: Spot, texts: list[str], frame: Words) -> C
         line, neighbour = imports[-1] + 1 if imports else 1, ""
     new = ""
     for text in texts:
-        if not form and not (comment_mark(document.name, "") and has(frame, "line")):
+        if not form:
             text = neighbour = like(neighbour, text)
         elif line <= len(lines) and not text[0].isspace():
             following = lines[line - 1] if neighbour.rstrip().endswith((":", "{")) else neighbour

@@ -8,7 +8,7 @@ from sponda.workspace.editing.changes import Change
 from sponda.workspace.editing.document import line_at
 from sponda.workspace.editing.requests import values
 from sponda.workspace.editing.requests.linking import PARTLY, WHOLE, best, fit, names_a_key, pieces, which
-from sponda.workspace.editing.requests.settings import offers, set_to
+from sponda.workspace.editing.requests.settings import offers, set_to, setting
 from sponda.workspace.editing.requests.words import Word, Words, has, is_value, literal, trimmed, verb_of, without
 from sponda.workspace.editing.structure.entry import Entry
 from sponda.workspace.editing.structure.formats import CODE, comment_mark
@@ -30,7 +30,10 @@ def key_change(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
         for offer in offers(rest, ("becomes",)):
             if offer.marked and _NAME.fullmatch(new := literal(offer.value)):
                 found = [each for each in _named(sheet, offer.rest, hints) if not each.is_item]
-                return [Change("rename_key", sheet.name, each.key, new=new, said=new) for each in found]
+                renamed = [Change("rename_key", sheet.name, each.key, new=new, said=new) for each in found]
+                if has(rest, "whole") and (named := setting(sheet, [Word.of("name"), *rest], hints)):
+                    return named  # "Rename the project" is about its name.
+                return renamed
     if verb and verb.has("add") and (items := _item(sheet, rest, hints)):
         return items
     if (not verb or verb.has("add", "assign")) and not has(rest, "after", "before", "top"):
@@ -39,7 +42,7 @@ def key_change(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
 
 
 def _named(sheet: Sheet, words: Words, hints: Words) -> list[Entry]:
-    if any(word.has("equals") and word.has("small") and word.has("text") for word in words):
+    if has(words, "value"):
         return []  # "The value of" a key is not the key.
 
     def score(entry: Entry) -> int:
@@ -73,8 +76,9 @@ def _item(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
     words = without(words, "end")
     for at, word in enumerate(words):
         rest = [*words[:at], *words[at + 1 :]]
-        if word.idle or has(rest, "quoted") or not has(rest, "place", "under"):
+        if word.idle or has(rest, "quoted") or not has(rest, "place", "under", "equals"):
             continue
+        rest = [each.only("small") if each.has("to") else each for each in rest]
         scores = ((each, fit(sheet, each, rest)) for each in sheet.entries if each.kind == "list" and each.key)
         for entry in best(sheet, (each for each in scores if each[1] >= PARTLY), rest, hints)[:1]:
             members = sheet.members(entry.key)
@@ -98,7 +102,8 @@ def _new_key(sheet: Sheet, words: Words, hints: Words, *, adds: bool) -> list[Ch
         for name in (each for each in reversed(before) if _NAME.fullmatch(each.text) and not each.has("to")):
             rest = [each.only("small") if each.has("to") else each for each in offer.rest if each is not name]
             # Without "add", only a name that is spelled as a key is taken for a new one.
-            if not adds and not (re.search(r"[_.]|[a-z][A-Z]|^[A-Z]{2,}$", name.text) or "=" in literal(words)):
+            spelled = re.search(r"[_.]|[a-z][A-Z]|^[A-Z]{2,}$", name.text) or any(each.text == "=" for each in words)
+            if not (adds or spelled or (names_a_key(sheet, name) and not all(each.idle for each in rest))):
                 continue
             if change := _placed(sheet, name, offer.value, trimmed(rest), hints, adds=adds):
                 return [change]
@@ -127,7 +132,7 @@ def _placed(sheet: Sheet, name: Word, value: Words, rest: Words, hints: Words, *
         new = values.written(sheet, entry, said, quoted=quoted) if entry.kind == "value" else None
         return None if new is None else set_to(sheet, entry, new, said)
     known = [each.key[-1].lower() for each in sheet.entries if each.key]
-    if not adds and get_close_matches(own.lower(), known, cutoff=0.8):
+    if not adds and (own.lower() not in known or not key[:-1]) and get_close_matches(own.lower(), known, cutoff=0.8):
         return None
     siblings = sheet.members(key[:-1])
     texts = len(siblings) > 1 and "dependencies" in pieces(" ".join(key[:-1]))

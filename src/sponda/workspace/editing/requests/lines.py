@@ -91,18 +91,24 @@ def described(document: Document, words: Words, fits: Callable[[str], object] = 
 def line_change(document: Document, words: Words) -> list[Change]:
     verb = verb_of(words)
     rest = trimmed([each for each in words if each is not verb])
-    if verb and verb.has("untick") or (verb and verb.has("tick") and has(rest, "undone")):
+    if verb and (verb.has("untick") or (verb.has("tick") and has(rest[-1:], "undone"))):
         return _ticked(document, rest, "x", " ")
-    if (verb and verb.has("tick")) or (rest and rest[-1].has("done") and not (verb and verb.has("add", "remove"))):
-        if changes := _ticked(document, rest, " ", "x"):
-            return changes
+    reported = has(rest, "done", "tick") and (not verb or verb.has("set")) and not has(rest, "negation", "undone")
+    if ((verb and verb.has("tick")) or reported) and (changes := _ticked(document, rest, " ", "x")):
+        return changes
     if verb and verb.has("comment", "uncomment"):
         return _commented(document, verb, rest)
     if verb and verb.has("sort") and all(each.idle or each.has("line", "item", "alphabetically") for each in rest):
-        if not format_of(document.name).replace("requirements", "") and len(runs := paragraphs(document.lines)) == 1:
-            ordered = iter(sorted((document.lines[at - 1] for at in runs[0]), key=fold))
-            return rewritten(document, runs[0], lambda _: f"{next(ordered)}\n")
+        return _sorted(document)
     return rewritten(document, _removed(document, rest), lambda _: "") if verb and verb.has("remove") else []
+
+
+def _sorted(document: Document) -> list[Change]:
+    runs = paragraphs(document.lines)
+    if len(runs) != 1 or format_of(document.name) not in ("", "requirements"):
+        return []
+    ordered = iter(sorted((document.lines[at - 1] for at in runs[0]), key=fold))
+    return rewritten(document, runs[0], lambda _: f"{next(ordered)}\n")
 
 
 def _removed(document: Document, words: Words) -> list[int]:
@@ -125,7 +131,7 @@ def _removed(document: Document, words: Words) -> list[int]:
         plain = [is_short and not lines[at - 1].endswith(".") for at, is_short in zip(found, short, strict=True)]
         titles = {each.line for each in headings(lines)} | ({1} if form else set())
         return found * (all(a or b for a, b in zip(items, plain, strict=True)) and not titles.intersection(found))
-    if len(block) == 1 and not has(words, "paragraph") or has(words, "line", "item"):
+    if (len(block) == 1 and not has(words, "paragraph")) or has(words, "line", "item"):
         return block
     # The gap after a block goes with it, or at the end of the file the gap before.
     after = next((at for at in range(block[-1] + 1, len(lines) + 1) if lines[at - 1].strip()), 0)
@@ -152,7 +158,10 @@ def _block(document: Document, words: Words) -> list[int]:
 
 
 def _ticked(document: Document, words: Words, old: str, new: str) -> list[Change]:
-    said = trimmed(without(words, "where"), end=("done", "undone", "to", "particle", "statement"))
+    edges = ("done", "undone", "to", "particle", "statement", "tick", "small")
+    said = trimmed(without(words, "where"), *edges, end=edges)
+    if numbered(document, words[:2]):
+        said = list(words[:2])
     numbers = described(document, said, lambda line: (item := ITEM.match(line)) and item["box"])
     box = re.compile(rf"\[{old}\]", re.IGNORECASE)
     return rewritten(document, numbers, lambda line: box.sub(f"[{new}]", line, count=1) + "\n")

@@ -63,10 +63,7 @@ def _within(word: str, name: str) -> bool:
 def fit(sheet: Sheet, entry: Entry, words: Words) -> int:
     """How well the words name the entry; 0 if one of them is left unexplained."""
     *above, own = sheet.names(entry) or [""]
-    if any(fold(own) == word.plain for word in words if not word.idle) and not entry.is_item:
-        spelled = True
-    else:
-        spelled = False
+    spelled = any(fold(own) == word.plain for word in words if not word.idle)
     said = [(piece, word) for word in words for piece in pieces(word.text) or [word.text]]
     texts = [piece for piece, _ in said]
     used, named = _covered(own, texts)

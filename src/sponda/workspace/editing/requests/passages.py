@@ -10,8 +10,8 @@ from sponda.workspace.editing.requests.files import paths_in
 from sponda.workspace.editing.requests.lines import heading, numbered
 from sponda.workspace.editing.requests.linking import pieces
 from sponda.workspace.editing.requests.project import documents
-from sponda.workspace.editing.requests.words import Words, has, trimmed
-from sponda.workspace.editing.structure.code import Definition, definitions, whole_word
+from sponda.workspace.editing.requests.words import MAX_WORDS, Words, has, trimmed
+from sponda.workspace.editing.structure.code import definitions, whole_word
 from sponda.workspace.editing.structure.formats import CODE, format_of
 from sponda.workspace.editing.structure.prose import paragraphs
 from sponda.workspace.folder import Folder
@@ -20,6 +20,7 @@ from sponda.workspace.paths import MAX_CHOICES
 
 # A small model copies about this much without losing any, and within its reply's length.
 MAX_CHARACTERS = 2000
+_NAME, _CODE_LIKE = re.compile(r"[\w$]+"), re.compile(r"_|[a-z][A-Z]|[a-z]\.[a-z]|\(\)")
 _TEST = re.compile(r"(^|/)(tests?/|test_)|[._](test|spec)\.")
 
 
@@ -41,11 +42,12 @@ class Place:
 def by_model(folder: Folder, words: Words, before: Sequence[str]) -> list[Call]:
     """Empty if the request points at no one passage. `before` are the files of the request before."""
     opening = trimmed(words)[:1]
-    if not has(words, "repair") or has(opening, "negation", "correction") or has(opening, "rename"):
+    if not has(words, "repair") or has(opening, "negation", "correction", "rename") or len(words) > MAX_WORDS:
         return []
     named = [Document.open(folder, path) for path in paths_in(words)]
     if any(format_of(each.name) in CODE for each in named) or not named:
-        places = _in_code(folder, words, named) or _in_code(folder, words, [Document.open(folder, p) for p in before if not named], known=True)
+        recent = [Document.open(folder, path) for path in before if not named and format_of(path) in CODE]
+        places = (_in_code(folder, words, recent, sole=False) if recent else []) or _in_code(folder, words, named)
     else:
         places = _in_prose(named[0], words) if len(named) == 1 and not format_of(named[0].name) else []
     if not places:
@@ -58,47 +60,45 @@ def by_model(folder: Folder, words: Words, before: Sequence[str]) -> list[Call]:
 
 
 def _places(document: Document) -> list[Place]:
-    found: list[Definition] = definitions(document.name, document.text)
+    found = definitions(document.name, document.text)
     return [Place(document, each.first, each.last, f"{each.owner}.{each.name}".lstrip(".")) for each in found]
 
 
-def _in_code(folder: Folder, words: Words, named: Sequence[Document], *, known: bool = False) -> list[Place]:
-    """The passage, after any test that it must pass."""
-    said = [name for each in words if not each.has("where") for name in re.findall(r"[\w$]+", each.text)]
-    spelled = {name for name in said if re.search(r"_|[a-z][A-Z]", name)}
-    tests = {name for name in spelled if name.startswith("test")}
-    sources = [each for each in named if not _TEST.search(each.name)]
-    if known and not named:
-        return []
-    searched = list(documents(folder, lambda name: format_of(name) in CODE)) if tests or not named else []
-    test = [p for d in searched if any(t in d.text for t in tests) for p in _places(d) if _own(p) in tests][:1]
-    if test and not has(words, "reason") and not sources and not has(words, "repair"):
-        return []
-    called = set(re.findall(r"([\w$]+)\(", test[0].text)) - tests if test else set()
+def _in_code(folder: Folder, words: Words, named: Sequence[Document], *, sole: bool = True) -> list[Place]:
+    """The passage, after any test that it must pass. With `sole`, a file's only function needs no naming."""
+    said = [each for each in words if not each.has("where")]
+    spelled = {name for each in said for name in _NAME.findall(each.text) if _CODE_LIKE.search(each.text)}
     # Without a file, a plain word names a function only if the request says that it is one.
-    plain = {each.text for each in words if not each.idle and not each.has("repair", "where")}
-    wanted = (spelled | plain if named or has(words, "symbol") else spelled) - tests
-    wanted |= {name for each in words if re.search(r"\w\.\w|\(\)", each.text) and not each.has("where") for name in re.findall(r"\w+", each.text)}
-    files = (sources if test else named) or [each for each in searched if not _TEST.search(each.name)]
-    places = [p for d in files if named or any(name in d.text for name in wanted | called) for p in _places(d)]
-    if len(named) == 1 and (line := _line(named[0], words)):
+    plain = {each.text for each in said if not each.idle and not each.has("repair") and (named or has(said, "symbol"))}
+    tests = {name for name in spelled if name.startswith("test_")}
+    searched = list(documents(folder, lambda name: format_of(name) in CODE)) if tests or not named else []
+    test = [place for place in _holding(searched, tests) if _own(place) in tests][:1]
+    wanted, called = (spelled | plain) - tests, set(re.findall(r"([\w$]+)\(", test[0].text) if test else ()) - tests
+    if files := [each for each in named if not (test and _TEST.search(each.name))]:
+        places = [place for each in files for place in _places(each)]
+    else:
+        places = _holding([each for each in searched if not _TEST.search(each.name)], wanted | called)
+    if len(files) == 1 and (line := _line(files[0], words)):
         around = [each for each in places if each.first <= line[0] <= each.last and len(each.text) <= MAX_CHARACTERS]
-        return [_innermost(around)[0] if around else Place(named[0], line[0], line[-1])]
-    direct = _innermost([each for each in places if _own(each) in wanted])
-    found = [each for each in direct if _own(each) in spelled] or direct
-    if len(found) > 1:
-        found = [each for each in found if set(each.name.split(".")) <= wanted] or found
+        return _innermost(around)[:1] or [Place(files[0], line[0], line[-1])]
+    found = _innermost([each for each in places if _own(each) in wanted])
+    found = [each for each in found if _own(each) in spelled] or found
+    found = [each for each in found if set(each.name.split(".")) <= wanted] or found
     if not found and test:
         found = _innermost([each for each in places if _own(each) in called])
         found = [each for each in found if set(pieces(_own(each))) <= set(pieces(test[0].name))] or found
-    if not found and sources and not test and not known:
+    if not found and files and sole and not test:
         holding = [each for each in places if spelled and all(whole_word(name).search(each.text) for name in spelled)]
-        found = _innermost(holding or places * (len(places) == 1))
+        found = _innermost(holding or places * (len(places) == 1 and not spelled))
     if len(found) > 1:
         twins = len({each.name for each in found}) < len(found)
         choices = [each.document.name if twins else each.name for each in found[:MAX_CHOICES]]
         raise Unsure(say("edit_ask_function"), choices=list(dict.fromkeys(choices)))
     return [*test, *found] if found else []
+
+
+def _holding(files: Sequence[Document], names: set[str]) -> list[Place]:
+    return [place for each in files if any(name in each.text for name in names) for place in _places(each)]
 
 
 def _own(place: Place) -> str:

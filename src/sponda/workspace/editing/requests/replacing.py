@@ -6,16 +6,15 @@ from collections.abc import Iterator
 from sponda import ToolError, Unsure
 from sponda.workspace.editing.changes import Change, listed, places
 from sponda.workspace.editing.document import Document, line_at
+from sponda.workspace.editing.requests.fields import field_change
 from sponda.workspace.editing.requests.lines import described, heading, numbered, rewritten
-from sponda.workspace.editing.requests.linking import forms, lines_with, names_a_key, pieces
+from sponda.workspace.editing.requests.linking import lines_with, names_a_key
 from sponda.workspace.editing.requests.words import Words, has, is_prose, is_value, literal, trimmed, verb_of, without
 from sponda.workspace.editing.structure.code import indent_of, uses
 from sponda.workspace.editing.structure.formats import CODE, CONFIG, format_of
 from sponda.workspace.editing.structure.prose import headings, like
 from sponda.workspace.editing.structure.sheet import sheet_of
 from sponda.workspace.messages import say
-
-_LABELLED = re.compile(r"([\s*-]*([^\W\d][\w ]{0,30}?)\**:\** +)\S.*")
 
 
 def on_line(words: Words) -> tuple[int, Words]:
@@ -37,7 +36,10 @@ def _pairs(words: Words) -> Iterator[tuple[Words, Words]]:
             yield right[:later], right[later + 1 :]
         elif word.has("instead"):
             start = max((n + 1 for n, each in enumerate(left) if each.has("to", "use")), default=0)
-            yield right, left[start if not verb or verb.has("use") else 0 :]
+            if has(left, "says"):
+                yield left, right  # "It says teh instead of the."
+            elif verb or any(each.has("becomes", "use") and not each.has("small") for each in left):
+                yield right, left[0 if verb else start :]
         elif word.has("becomes") and (not verb or verb.has("replace")):
             swapped = verb and verb.has("substitute") and word.has("runs_on")
             if verb or not word.has("small", "place"):
@@ -54,7 +56,7 @@ def replacement(document: Document, words: Words) -> list[Change]:
         new = trimmed(after)
         while len(new) > 1 and new[-1].has("every"):
             new, every = trimmed(new[:-1]), True
-        if len(new) > 2 and new[0].has("article") and new[1].has("text") or (has(new[1:], "quoted") and new[0].idle):
+        if (len(new) > 2 and new[0].has("article") and new[1].has("text")) or (has(new[1:], "quoted") and new[0].idle):
             new = trimmed(new, "article", "text")
         if not line and (_is_new(new) or is_prose(new)) and (found := _whole_line(document, old, literal(new))):
             return found
@@ -84,7 +86,7 @@ def _from(document: Document, clause: Words, words: Words, new: str, lines: list
     if at is None or format_of(document.name) in CONFIG or (old := _spelling(document, words[at + 1 :])) is None:
         return []
     said = without(words[:at], "text")
-    if not has(words[:at], "negation", "and") and len(places(document.text, old)) == 1 and not format_of(document.name):
+    if not has(words[:at], "negation", "and") and len(places(document.text, old)) == 1:
         return _changes(document, old, new, lines, every=False)
     within = [each for each in lines_with(document.lines, said) if not lines or each in lines]
     return _changes(document, old, new, within, every=has(clause, "every")) if within else []
@@ -92,12 +94,16 @@ def _from(document: Document, clause: Words, words: Words, new: str, lines: list
 
 def _is_new(words: Words) -> bool:
     listing = any(each.text == "," for each in words) and has(words, "becomes")
-    return is_value(words) and not listing and not has(words[1:], "instead")
+    return (
+        (is_value(words) or (len(words) == 1 and has(words, "article")))
+        and not listing
+        and not has(words[1:], "instead")
+    )
 
 
 def _whole_line(document: Document, words: Words, new: str) -> list[Change]:
-    """A line given by its place or its words, the title, or what follows a label such as "Deadline:"."""
-    if not words or has(words[:1], "quoted") and len(words) == 1:
+    """A line given by its place or its words, or a field."""
+    if not words or (has(words[:1], "quoted") and len(words) == 1):
         return []
     if numbers := numbered(document, words) or (described(document, words) if has(words, "line") else []):
         [change, *others] = rewritten(document, numbers, lambda _: "")
@@ -108,19 +114,7 @@ def _whole_line(document: Document, words: Words, new: str) -> list[Change]:
         if others or (has_keys and not re.search("[=:]", new)):
             return []
         return [Change("lines", document.name, line=change.line, old=change.old, new=f"{text}\n", said=new)]
-    if format_of(document.name):
-        return []
-    said = [piece for word in without(words, "small", "complaint") for piece in pieces(word.text)]
-    labels = {at: match for at, line in enumerate(document.lines, 1) if (match := _LABELLED.fullmatch(line))}
-    found = [at for at, match in labels.items() if list(map(forms, pieces(match[2]))) == list(map(forms, said))]
-    if len(found) == 1:
-        return rewritten(document, found, lambda _: f"{labels[found[0]][1]}{new}\n", new)
-    if len(said) == 1 and has(words, "title") and (title := next(iter(headings(document.lines)), None)):
-        lines = [document.lines[title.line - 1].replace(title.title, new)]
-        lines += [line[0] * len(new) for line in document.lines[title.line : title.first - 1]]
-        texts = iter(lines)
-        return rewritten(document, range(title.line, title.first), lambda _: f"{next(texts)}\n", new)
-    return []
+    return field_change(document, words, new)
 
 
 def _spelling(document: Document, words: Words) -> str | None:
@@ -155,7 +149,7 @@ def _passage(document: Document, clause: Words, words: Words, new: str, lines: l
         is_name = form in CODE and old.isidentifier() and uses(document.name, document.text, old)
         if (verb and verb.has("assign") and not has(clause, "instead")) or is_name or names_a_key(sheet, words[-1]):
             return []
-        if form in (*CONFIG, "table", "xml") and re.search(r"^\d", new) and not re.search(r"\d", old):
+        if form in (*CONFIG, "table", "xml") and new.isdigit() and not re.search(r"\d", old):
             return []
     return _changes(document, old, new, lines, every=every or not (form in CONFIG or re.fullmatch(r"[\d.,]{1,3}", old)))
 

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 
+from sponda import Unsure
 from sponda.workspace.editing.changes import Change
 from sponda.workspace.editing.document import line_at
 from sponda.workspace.editing.requests import values
@@ -33,6 +36,8 @@ from sponda.workspace.editing.requests.words import (
 from sponda.workspace.editing.structure.entry import Entry
 from sponda.workspace.editing.structure.sheet import Sheet
 
+_BETWEEN = ("small", "courtesy", "mark", "where", "instead", "and")
+
 
 @dataclass(frozen=True)
 class Offer:
@@ -44,15 +49,16 @@ class Offer:
 
 
 def offers(words: Words, marks: tuple[str, ...] = ("to", "use")) -> Iterator[Offer]:
-    """The likeliest first: a marked word, a marked run of words, a word on its own."""
+    """The likeliest first: a marked word, a marked run of words, the first word of such a run, a word on its own."""
     starts = [at for at in range(len(words) - 1, 0, -1) if words[at - 1].has(*marks)]
-    spans = [(at, at + 1) for at in starts]
-    spans += [(at, end) for at in starts for end in range(len(words), at + 1, -1) if _closes(words, end)]
-    for at, end in spans:
-        if (is_value(words[at:end]) or is_prose(words[at:end])) and (end > at + 1 or not words[at].has("small", "courtesy") or _is_figure(words[at])):
-            yield Offer(words[at:end], [*words[: at - 1], *words[end:]], True)
+    single = [at for at in starts if is_value([words[at]]) and (is_figure(words[at]) or not words[at].has(*_BETWEEN))]
+    ended = [at for at in single if all(each.has(*_BETWEEN) for each in words[at + 1 : at + 2])]
+    runs = [(at, end) for at in starts for end in range(len(words), at + 1, -1) if _closes(words, end)]
+    runs = [(at, end) for at, end in runs if is_value(words[at:end]) or is_prose(words[at:end])]
+    for at, end in (*((at, at + 1) for at in ended), *runs, *((at, at + 1) for at in single if at not in ended)):
+        yield Offer(words[at:end], [*words[: at - 1], *words[end:]], True)
     for at, word in enumerate(words):
-        led = at and words[at - 1].has("instead", "by") or (at and words[at - 1].has("place") and not _is_figure(word))
+        led = has(words[at - 1 : at], "instead", "by") or (has(words[at - 1 : at], "place") and not is_figure(word))
         if at not in starts and not led and is_value([word]) and (not word.idle or word.has("true", "false")):
             yield Offer([word], [*words[:at], *words[at + 1 :]], False)
 
@@ -61,8 +67,12 @@ def _closes(words: Words, end: int) -> bool:
     return not words[end - 1].has("courtesy", "mark") and not trimmed(words[end:])
 
 
-def _is_figure(word: Word) -> bool:
-    return word.has("quoted", "true", "false") or word.text[:1].isdigit() or number(word.text) is not None
+def is_figure(word: Word) -> bool:
+    return (
+        word.has("quoted", "true", "false")
+        or word.text[:1].isdigit()
+        or (number(word.text) is not None and not word.has("small"))
+    )
 
 
 def set_to(sheet: Sheet, entry: Entry, new: str, said: str) -> Change:
@@ -74,9 +84,8 @@ def setting(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
     if verb and not verb.has("set", "more", "less", "double", "halve", "enable", "disable", "toggle"):
         return []
     # The verb may come late, "the port is wrong, make it 80", or be a key's name, "porta a 80".
-    muted = [each.only("small", *each.classes & {"use"}) if each is verb else each for each in words]
-    muted = [each.only(*each.classes, "noun") if each.has("set") else each for each in muted]
-    plain = [each for each in muted if not (verb and each.start == verb.start and not verb.has("use"))]
+    muted = [each.only(*each.classes, "noun") if each.has("set") else each for each in words if each is not verb]
+    plain = [verb.only("small", "use"), *muted] if verb and verb.has("use") and words[0] is verb else muted
     return (
         _shifted(sheet, words, plain, hints)
         or _valued(sheet, plain, verb, hints)
@@ -92,13 +101,12 @@ def _scalars(sheet: Sheet) -> list[Entry]:
 def _valued(sheet: Sheet, words: Words, verb: Word | None, hints: Words) -> list[Change]:
     for offer in offers(words):
         said, first = literal(offer.value), offer.value[0]
-        if not _is_figure(first) and names_a_key(sheet, first, sections=offer.marked) and len(offer.value) == 1:
-            if not offer.marked or words[words.index(first) - 1].has("place") and not has(offer.rest, "place"):
-                continue
-        bare = not (offer.marked or _is_figure(first) or quantity(said))
+        if len(offer.value) == 1 and _is_place(sheet, words, offer):
+            continue
+        bare = not (offer.marked or is_figure(first) or quantity(said))
         if bare and (trimmed(words)[-1] is not first or (verb and not verb.has("assign"))):
             continue
-        scores = ((each, _fit_with_old(sheet, each, offer.rest)) for each in _scalars(sheet))
+        scores = ((each, _fit_with_old(sheet, each, offer.rest, said)) for each in _scalars(sheet))
         scores = (each for each in scores if each[1] >= (WHOLE if bare else PARTLY))
         found = best(sheet, scores, offer.rest, hints)
         if len(offer.value) > 1 and not all(_takes_prose(sheet, each, offer.value) for each in found):
@@ -115,20 +123,35 @@ def _takes_prose(sheet: Sheet, entry: Entry, value: Words) -> bool:
     return bool(named) or " " in sheet.value(entry) or is_name
 
 
-def _fit_with_old(sheet: Sheet, entry: Entry, words: Words) -> int:
+def _is_place(sheet: Sheet, words: Words, offer: Offer) -> bool:
+    """Whether the word is no value but a key or a section, as in "change the level of logging"."""
+    word = offer.value[0]
+    if is_figure(word) or not names_a_key(sheet, word, sections=offer.marked):
+        return False
+    return not offer.marked or (words[words.index(word) - 1].has("place") and not has(offer.rest, "place"))
+
+
+def _is_old(sheet: Sheet, entry: Entry, said: str) -> bool:
+    old = sheet.value(entry)
+    if said[:1].isdigit() and re.fullmatch(rf"(?:[\^~v]|[>=~]=|[\w/-]+:){re.escape(said)}", old):
+        return True
+    if said[:1].isalnum() and values.is_number(old) and quantity(said):
+        with suppress(Unsure):
+            return values.written(sheet, entry, said) == sheet.raw(entry)
+    return said.casefold() == old.casefold()
+
+
+def _fit_with_old(sheet: Sheet, entry: Entry, words: Words, new: str) -> int:
     """The present value names a key as well as its name does."""
-    old = sheet.value(entry).casefold()
+    words, old = [each.only("small") if each.has("to") else each for each in words], sheet.value(entry)
     for at, word in enumerate(words):
-        ends = [end for end in range(at + 1, len(words) + 1) if literal(words[at:end]).casefold() == old]
-        if not ends and quantity(word.text) and values.is_number(old) and fit(sheet, entry, [*words[:at], *words[at + 1 :]]):
-            ends = [at + 1] * (values.written(sheet, entry, word.text) == sheet.raw(entry))
-        if not ends and word.text[:1].isdigit() and re.fullmatch(rf"(?:[\^~v]|[>=~]=|[\w/-]+:){re.escape(word.text)}", old):
-            ends = [at + 1]
-        if ends and not (word.idle and not _is_figure(word)):
-            rest = [*words[: at - bool(at and words[at - 1].has("instead"))], *words[ends[0] :]]
-            if score := fit(sheet, entry, [each.only("small") if each.has("to") else each for each in rest]):
+        ends = {at + 1, min(at + 1 + old.count(" "), len(words))} if is_figure(word) or not word.idle else set()
+        for end in (end for end in ends if _is_old(sheet, entry, literal(words[at:end]))):
+            if score := fit(sheet, entry, [*words[: at - has(words[at - 1 : at], "instead")], *words[end:]]):
                 return max(score, PARTLY) + (score > UNNAMED)
-    score = fit(sheet, entry, [each.only("small") if each.has("to") else each for each in words])
+    score = fit(sheet, entry, words)
+    if score == UNNAMED and re.fullmatch(r"[\w/.-]+:[\w.-]+", new) and old.startswith(new.partition(":")[0] + ":"):
+        return PARTLY
     only_member = len(entry.key) > 1 and len(sheet.members(entry.key[:-1])) == 1
     if score == UNNAMED and only_member and any(fit(sheet, each, words) >= WHOLE for each in sheet.at(entry.key[:-1])):
         return PARTLY
@@ -136,6 +159,8 @@ def _fit_with_old(sheet: Sheet, entry: Entry, words: Words) -> int:
 
 
 def _switched(sheet: Sheet, words: Words, plain: Words, hints: Words) -> list[Change]:
+    if any(is_figure(each) and not each.has("true", "false", "quoted") for each in plain):
+        return []
     verb, sides = verb_of(words), [each for each in plain if each.has("true", "false", "enable", "disable")]
     side = verb if verb and verb.has("enable", "disable") else sides[-1] if sides else verb
     if not side or not side.has("enable", "disable", "true", "false", "toggle"):
@@ -151,9 +176,10 @@ def _switched(sheet: Sheet, words: Words, plain: Words, hints: Words) -> list[Ch
         return found
 
     switches = ((each, score(each)) for each in _scalars(sheet) if values.state(sheet, each) is not None)
-    least = {each: WHOLE if sheet.value(each).isdigit() else PARTLY for each in _scalars(sheet)}
+    # A 1 may be a count, so it takes the key's whole name.
+    named = [each for each in switches if each[1] >= (WHOLE if sheet.value(each[0]).isdigit() else PARTLY)]
     changes = []
-    for entry in best(sheet, (each for each in switches if each[1] >= least[each[0]]), rest, hints):
+    for entry in best(sheet, named, rest, hints):
         unsaid = set(pieces(entry.key[-1])).difference(*(pieces(each.text) for each in rest))
         on = side.has("enable", "true") != bool(unsaid & key_words("opposites"))
         said = str(not values.state(sheet, entry) if side.has("toggle") else on).lower()
@@ -164,7 +190,7 @@ def _switched(sheet: Sheet, words: Words, plain: Words, hints: Words) -> list[Ch
 def _shifted(sheet: Sheet, words: Words, plain: Words, hints: Words) -> list[Change]:
     """A value worked out from the old one: doubled, raised by 2, or the next minor version."""
     verb, parts = verb_of(words), ("major", "minor", "patch")
-    step = next((b for a, b in zip(plain, plain[1:], strict=False) if a.has("by") and (number(b.text) or quantity(b.text))), None)
+    step = next((b for a, b in pairwise(plain) if a.has("by") and (number(b.text) or quantity(b.text))), None)
     part = next((at for at, name in enumerate(parts) if has(plain, name)), None)
     if not verb or not (verb.has("double", "halve") or (verb.has("more", "less") and (step or part is not None))):
         return []

@@ -18,7 +18,9 @@ def copied(folder: Folder, words: Words) -> str:
         return ""
     start, end, mention = others[0]
     rest = [each for each in (*words[:start], *words[end:]) if each is not verb]
-    alike = PurePosixPath(mention.text).suffix == PurePosixPath(targets[0]).suffix != "" and not words[start].has("quoted")
+    alike = PurePosixPath(mention.text).suffix == PurePosixPath(targets[0]).suffix != "" and not words[start].has(
+        "quoted"
+    )
     if not all(each.idle or each.has("end", "content_of", "file") for each in rest) or has(rest, "line", "saying"):
         return ""
     wanted = (alike or has(rest, "content_of")) and is_file(folder, mention.path or "")
@@ -29,7 +31,9 @@ def readings(folder: Folder, words: Words) -> list[Call]:
     """Calls that read those files. One that the text is to come from must exist, or the model would make it up."""
     readers = dict.fromkeys(types()["image"], "read_image") | dict.fromkeys(types()["audio"], "transcribe")
     found = [each for each in spans(folder, words) if looks_new(each[2]) and not words[each[0]].has("where")]
-    needed = [m for at, _, m in found if m.matches or has(words[max(lead(words, at) - 1, 0) : at], "source", "content_of")]
+    needed = [
+        m for at, _, m in found if m.matches or has(words[max(lead(words, at) - 1, 0) : at], "source", "content_of")
+    ]
     paths = [exact(folder, mention) for mention in needed]
     files = {path: readers.get(PurePosixPath(path).suffix.lower()) for path in paths if is_file(folder, path)}
     return [Call(tool, {"path": p}) if tool else Call("read_file", {"paths": [p]}) for p, tool in files.items()]

@@ -3,10 +3,11 @@
 import keyword
 import re
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 from sponda import ToolError, Unsure
 from sponda.workspace.editing.changes import Change
-from sponda.workspace.editing.document import Document
+from sponda.workspace.editing.document import Document, normalised
 from sponda.workspace.editing.requests.files import paths_in
 from sponda.workspace.editing.requests.project import documents
 from sponda.workspace.editing.requests.words import Words, has, verb_of
@@ -18,32 +19,78 @@ from sponda.workspace.paths import MAX_CHOICES
 
 # No one writes such a name by chance, so it is the symbol in comments, strings and documents too.
 _DISTINCTIVE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]")
+_FRAME = ("symbol", "project", "every", "rename", "becomes", "and", "text", "folder", "file", "place")
 
 
 def renaming(folder: Folder, words: Words) -> list[Change]:
+    verb, outright, paths = verb_of(words), has(words, "rename"), paths_in(words)
+    if not outright and not (verb and verb.has("replace") and not verb.has("assign")):
+        return []
+    if not (names := _names(words)) or has(words, "negation") or not (outright or paths or has(words, "project")):
+        return []
+    old, new, scope = names
+    widened = has(words, "project") and has(words, "and")
+    files = list(documents(folder)) if not paths or widened else [Document.open(folder, path) for path in paths]
+    if scope and (folder.root / scope).is_dir():
+        files = [each for each in files if PurePosixPath(each.name).is_relative_to(scope)]
+    elif scope:
+        return _within(files, scope, old, new)
+    # "Change MODE to fast" gives a constant its value.
+    keys = (entry.key for each in files if old in each.text for entry in sheet_of(each.name, each.text).entries)
+    if not (outright or has(words, "project", "every")) and any(key[-1:] == (old,) for key in keys):
+        return []
+    is_module = any(PurePosixPath(path).stem == old for path in folder.files())
+    return [] if is_module and not _homes(files, old) else renamed(files, old, new)
+
+
+def _names(words: Words) -> tuple[str, str, str] | None:
+    """The old name, the new one, and the folder or function that the words keep it to."""
     verb = verb_of(words)
-    outright = any(each.has("rename") for each in words)
-    frame = ("symbol", "project", "every", "rename", "becomes", "and", "text")
-    names = [each for each in words if each is not verb and not each.idle and not each.has(*frame)]
-    # A symbol may be called `count` or `name`, which are words of the request too.
-    for at, word in enumerate(words if len(names) < 2 else ()):
-        beside = [each for each in (*words[at - 1 : at], *words[at + 1 : at + 2]) if not each.has("small", "where")]
-        if word.has("becomes") and at > 1 and len(pair := {*names, *beside} - {verb}) == 2:
-            names = sorted(filter(None, pair), key=lambda each: each.start)
-    if len(names) != 2 or not (outright or (verb and verb.has("replace") and not verb.has("assign"))):
+    said = {at for at, each in enumerate(words) if each is not verb and not each.idle and not each.has(*_FRAME)}
+    for at in (at for at, each in enumerate(words) if each.has("becomes", "rename") and 1 < at < len(words) - 1):
+        # A symbol may be called `count` or `name`, which are words of the request too.
+        old, new = min((each for each in said if each < at), default=at - 1), at + 1
+        if len(before := [each for each in said if each < at]) == 2 and has(words[:old], "place"):
+            old = max(before)
+        rest = sorted(said - {old, new})
+        first, second = (words[each].text.removesuffix("()") for each in (old, new))
+        placed = all(has(words[max(each - 3, 0) : each], "place") for each in rest)
+        if first.isidentifier() and second.isidentifier() and len(rest) < 2 and placed and not words[new].has("small"):
+            return first, second, words[rest[0]].text.removesuffix("()") if rest else ""
+    return None
+
+
+def _homes(files: Sequence[Document], name: str) -> list[Document]:
+    holders = (each for each in files if name in each.text)
+    return [each for each in holders if any(d.name == name and not d.owner for d in definitions(each.name, each.text))]
+
+
+def _within(files: Sequence[Document], function: str, old: str, new: str) -> list[Change]:
+    holders = (each for each in files if function in each.text)
+    found = [(each, d) for each in holders for d in definitions(each.name, each.text) if d.name == function]
+    if len(found) != 1:
         return []
-    old, new = (each.text.removesuffix("()") for each in names)
-    between = [each for each in words if names[0].start < each.start < names[1].start]
-    if not (old.isidentifier() and new.isidentifier() and has(between, "becomes", "rename")):
-        return []
-    paths = paths_in(words)
-    if not outright and not (paths or has(words, "project")):
-        return []
-    everywhere = not paths or any(each.has("project") and each not in names for each in words) and has(words, "and")
-    files = list(documents(folder)) if everywhere else [Document.open(folder, path) for path in paths]
-    if not outright and any(each.key[-1:] == (old,) for d in files if old in d.text for each in sheet_of(d.name, d.text).entries):
-        return [] if not has(words, "project", "every") else renamed(files, old, new)
-    return renamed(files, old, new)
+    document, definition = found[0]
+    body = normalised("\n".join(document.lines[definition.first - 1 : definition.last]))
+    if keyword.iskeyword(new) or uses(document.name, body, new):
+        raise ToolError(say("edit_name_taken", name=new, path=document.name))
+    text = body
+    for at in reversed(uses(document.name, body, old)):
+        # Neither an attribute nor another function's keyword is the local name.
+        is_keyword = body[at + len(old) :].startswith("=") and "\n" in body[:at]
+        text = text if body[at - 1] == "." or is_keyword else text[:at] + new + text[at + len(old) :]
+    return [Change("lines", document.name, line=definition.first, old=body, new=text)] * (text != body)
+
+
+def _is_shared(document: Document, starts: Sequence[int], name: str, homes: Sequence[Document]) -> bool:
+    """Whether the file uses something else of that name: `json.dumps`, or a list's `index`."""
+    own = {"self", "cls", "this", "exports", *(PurePosixPath(each.name).stem for each in homes)}
+    owners = (re.search(r"(\w*)\.$", document.text[max(at - 50, 0) : at]) for at in starts)
+    others = {match[1] for match in owners if match} - own
+    imported = (re.search(rf"\bimport {each}\b|\b{each} = require", document.text) for each in others if each)
+    return bool(others) and (
+        bool(homes) or any(imported) or any(hasattr(each, name) for each in (str, list, dict, set))
+    )
 
 
 def renamed(files: Sequence[Document], old: str, new: str) -> list[Change]:
@@ -51,13 +98,13 @@ def renamed(files: Sequence[Document], old: str, new: str) -> list[Change]:
     used = {each: uses(each.name, each.text, old) for each in files if old in each.text}
     if not any(used.values()):
         return []
-    homes = [each.name for each in used if any(d.name == old and not d.owner for d in definitions(each.name, each.text))]
-    distinctive = bool(_DISTINCTIVE.search(old))
-    if len(homes) > 1 and not distinctive:
-        raise Unsure(say("edit_ask_home", name=old), choices=homes[:MAX_CHOICES])
     for each in (each for each in used if used[each] and (keyword.iskeyword(new) or uses(each.name, each.text, new))):
         raise ToolError(say("edit_name_taken", name=new, path=each.name))
-    if distinctive:
+    if _DISTINCTIVE.search(old):
         counts = {each.name: len(whole_word(old).findall(each.text)) for each in used}
         return [Change("rename", name, old=old, new=new, said=new, count=n) for name, n in counts.items() if n]
+    if len(homes := _homes(files, old)) > 1:
+        raise Unsure(say("edit_ask_home", name=old), choices=[each.name for each in homes[:MAX_CHOICES]])
+    for each in (each for each in used if _is_shared(each, used[each], old, homes)):
+        raise ToolError(say("edit_name_shared", name=old, path=each.name))
     return [Change("rename_in_code", d.name, old=old, new=new, said=new, count=len(at)) for d, at in used.items() if at]

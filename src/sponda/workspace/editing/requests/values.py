@@ -74,7 +74,7 @@ def fresh(sheet: Sheet, said: str, *, quoted: bool = False, like: Entry | None =
             return said.capitalize() if form == "python" else said.lower()
         if said.lower() in ("null", "none") and form in ("json", "python"):
             return "None" if form == "python" else "null"
-        if is_number(said) and not re.fullmatch(r"\d+\.\d+0", said) or said[:1] + said[-1:] in ("[]", "{}"):
+        if (is_number(said) and not re.fullmatch(r"\d+\.\d+0", said)) or said[:1] + said[-1:] in ("[]", "{}"):
             return said
     needs_quotes = form in ("env", "script") and re.search(r"[\s#]", said) and not sheet.name.endswith(".properties")
     return _quoted(said, '"', form) if form in _TYPED or needs_quotes or (form == "yaml" and not _plain(said)) else said

@@ -18,7 +18,7 @@ from sponda.workspace.mentions import QUOTED
 MAX_WORDS = 120
 _PIECE = re.compile(
     rf"(?s:```[\w+-]*\n(.*?)\n?```)|{QUOTED.pattern}|(\"\"|'')"
-    r"|(?P<plain>->|=>|→|[^\W\d_]{1,5}['’](?![stdm]\b|re\b|ve\b|ll\b)(?=\S)|[\w.-]+(?==(?!=)|->|=>|→)|=(?!=)"
+    r"|(?P<plain>\((?=[^()]+\))|[^\s()]+(?=\)[,;:.!?]*(?:\s|$))|->|=>|→|[^\W\d_]{1,5}['’](?![stdm]\b|re\b|ve\b|ll\b)(?=\S)|[\w.-]+(?==(?!=)|->|=>|→)|=(?!=)"
     r"|\S+?(?=(?:['’]s)?[,;:.!?]*(?:\s|$))(?<![,;:!?])|['’]s\b|\S)"
 )
 _LONGEST_PHRASE = 6
@@ -34,6 +34,11 @@ class Word:
     end: int
     text: str
     classes: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, text: str, *classes: str) -> "Word":
+        """A word that the user did not type, for a follow-up to lean on."""
+        return cls(text, 0, len(text), text, frozenset(classes))
 
     def has(self, *classes: str) -> bool:
         return not self.classes.isdisjoint(classes)
@@ -97,7 +102,7 @@ def read(request: str) -> list[Word]:
     pieces = []
     for match in _PIECE.finditer(request):
         text = "" if match[0] in ('""', "''") else match[match.lastindex or 0]
-        classes = ["quoted"] if not match["plain"] else ["mark"] * bool(re.fullmatch(r"[,;:.!?=—–]|['’]s|-", text))
+        classes = ["quoted"] if not match["plain"] else ["mark"] * bool(re.fullmatch(r"[,;:.!?=—–()]|['’]s|-", text))
         pieces.append(Word(request, *match.span(), text, frozenset(classes)))
     plain = [each.plain for each in pieces[:MAX_WORDS] if not each.classes]
     langs = sorted(LANGUAGES, key=lambda lang: -sum(each in _classes(lang) for each in plain))

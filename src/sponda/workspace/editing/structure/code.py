@@ -75,7 +75,11 @@ def uses(name: str, text: str, symbol: str) -> list[int]:
     starts = [match.start() for match in whole_word(symbol).finditer(text)]
     if not starts or format_of(name) not in CODE or not (lexer := find_lexer_class_for_filename(name)):
         return []
-    spans = [(at, at + len(piece)) for at, kind, piece in lexer().get_tokens_unprocessed(text) if kind in Name and symbol in piece]
+    spans = [
+        (at, at + len(piece))
+        for at, kind, piece in lexer().get_tokens_unprocessed(text)
+        if kind in Name and symbol in piece
+    ]
     spans += [match.span() for match in re.finditer(r"__all__ *\+?= *[\[(][^\])]*", text)]
     inside = {at for first, last in spans for at in range(first, last)}
     return [start for start in starts if start in inside]
