@@ -80,9 +80,11 @@ def test_a_preview_changes_nothing_and_undo_restores_everything(desk, tool, argu
         ("replace_text", {"path": "a.txt", "old": "", "new": "dog"}, "does not occur"),
         ("replace_text", {"path": "a.txt", "old": "one", "new": "1", "line": 2}, "on line 2"),
         ("replace_text", {"path": "a.txt", "old": "one", "new": "one"}, "as it is"),
+        ("replace_text", {"path": "a.txt", "changes": [{"action": "burn"}]}, "not valid"),
+        ("create_file", {"path": "b.json", "content": "Here it is"}, "malformed"),
         ("rewrite_file", {"path": "a.txt", "content": " "}, "no text"),
         ("append_text", {"path": "out", "text": "x"}, "outside"),
-        ("append_text", {"path": "blob.bin", "text": "x"}, "not plain UTF-8"),
+        ("append_text", {"path": "blob.bin", "text": "x"}, "not plain text"),
         ("move_file", {"paths": ["a.txt"], "destination": "docs/guide.md"}, "already exists"),
         ("move_file", {"paths": ["docs"], "destination": "docs/in/"}, "inside itself"),
         ("move_file", {"paths": ["a.txt"], "destination": "away"}, "outside"),
@@ -101,7 +103,10 @@ def test_a_write_that_cannot_work_is_refused_and_harms_nothing(desk, tool, argum
     assert desk.state() == before
 
 
-@pytest.mark.parametrize("bom", ["", "\ufeff"])
+@pytest.mark.parametrize(
+    ("bom", "encoding"),
+    [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be"), ("", "cp1252")],
+)
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("final", [True, False])
 @pytest.mark.parametrize(
@@ -109,19 +114,25 @@ def test_a_write_that_cannot_work_is_refused_and_harms_nothing(desk, tool, argum
     [
         ("replace_text", {"old": "a\nb", "new": "x\ny\nz"}, "xyzc"),
         ("replace_text", {"old": "c", "new": "d"}, "abd"),
-        ("rewrite_file", {"content": "x\ny\n"}, "xy"),
+        ("rewrite_file", {"content": "è\nx\ny\n"}, "xy"),
         ("append_text", {"text": "d\ne"}, "abcde"),
     ],
 )
-def test_a_file_keeps_its_form(desk, bom, ending, final, tool, arguments, lines):
+def test_a_file_keeps_its_form(desk, bom, encoding, ending, final, tool, arguments, lines):
     def saved(letters):
-        return (bom + ending.join(letters) + ending * final).encode()
+        return (bom + ending.join(f"è{letters}") + ending * final).encode(encoding)
 
     path = desk.root / "a.txt"
     path.write_bytes(saved("abc"))
     desk.run(tool, path="a.txt", **arguments)
     assert path.read_bytes() == saved(lines)
     assert path.stat().st_mode & 0o777 == 0o750
+
+
+def test_mixed_line_ends_stay_with_their_lines(desk):
+    (desk.root / "a.txt").write_bytes(b"a\r\nb\nc\r\nd\n")
+    desk.run("replace_text", path="a.txt", old="a\n", new="")
+    assert (desk.root / "a.txt").read_bytes() == b"b\nc\r\nd\n"
 
 
 def test_every_occurrence_means_whole_words_where_there_are_any(desk):

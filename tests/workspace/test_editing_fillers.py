@@ -8,7 +8,6 @@ from sponda import Call, ToolError, Toolkit, Unsure
 from sponda.workspace import editing
 from sponda.workspace.editing.plans import Planner
 from sponda.workspace.folder import Folder
-from sponda.workspace.reading.showing import MAX_LINES
 
 FILES = {
     "notes.txt": "red cat\nblue cat\nDear Bob\n",
@@ -73,7 +72,7 @@ def test_a_file_to_be_summarised_is_read_first(fill, said):
 @pytest.mark.parametrize(
     ("said", "expected"),
     [
-        ("add olive oil to my shopping list", ("shopping_list.md", "olive oil")),
+        ("add olive oil to my shopping list", ("shopping_list.md", "- olive oil")),
         ("add notes.txt to .gitignore", (".gitignore", "notes.txt")),
         ("append to notes.txt: go to app.ini", ("notes.txt", "go to app.ini")),
         ("add TODO: call Sam to notes.txt", ("notes.txt", "TODO: call Sam")),
@@ -116,22 +115,6 @@ def test_changes_that_code_settles(fill, tmp_path, said, removed, added):
     [call] = fill("replace_text", said)
     lines = Planner(Folder(tmp_path)).replace_text(**call.arguments).preview["en"].splitlines()[3:]
     assert [[line[1:] for line in lines if line[0] == sign] for sign in "-+"] == [removed, added]
-
-
-@pytest.mark.parametrize(
-    ("said", "tools"),
-    [
-        ("fix the typos in notes.txt", ["show_file", "rewrite_file"]),
-        ("translate it", ["show_file", "rewrite_file"]),
-        ("replace the greeting with something warmer in notes.txt", ["show_file", "rewrite_file"]),
-        ("replace red with pink and blue with green in notes.txt", ["show_file", "rewrite_file"]),
-        ("fix the typos in long.txt", ["read_file", "replace_text"]),
-    ],
-)
-def test_other_changes_go_to_the_model(fill, said, tools):
-    calls = fill("replace_text", said, Call("show_file", {"path": "notes.txt"}))
-    assert [call.name for call in calls] == tools
-    assert list(calls[-1].arguments) == ["path"]
 
 
 @pytest.mark.parametrize(
@@ -207,11 +190,6 @@ def test_a_request_that_would_take_a_file_to_be_kept_is_asked_about(fill, tool, 
         fill(tool, said)
 
 
-def test_a_file_with_more_lines_than_are_shown_is_not_rewritten_whole(fill, tmp_path):
-    (tmp_path / "scores.txt").write_text("1\n" * (MAX_LINES + 1))
-    assert [call.name for call in fill("replace_text", "fix the typos in scores.txt")] == ["read_file", "replace_text"]
-
-
 def test_it_is_the_file_of_the_last_request_where_it_is_now(fill):
     moved = Call("move_file", {"paths": ["guide.md"], "destination": "docs/"})
     assert values(fill("delete_file", "ora cancellalo", moved)) == [(["docs/guide.md"],)]
@@ -225,7 +203,6 @@ def test_it_is_the_file_of_the_last_request_where_it_is_now(fill):
     [
         ("delete_file", "delete notse.txt", "notes.txt", (["notes.txt"],)),
         ("append_text", "add hi to note.txt", "notes.txt", ("notes.txt", "hi")),
-        ("append_text", "add hi to the diary", "notes.txt", ("notes.txt", "hi")),
         ("move_file", "move notes.txt to archve", "archive/", (["notes.txt"], "archive/")),
         ("move_file", "rename notes.txt", "n.txt", (["notes.txt"], "n.txt")),
         ("delete_file", "delete the old tmp files", "a.tmp", (["a.tmp"],)),

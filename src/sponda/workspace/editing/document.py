@@ -68,7 +68,8 @@ class Document:
             intact = mark + document.saved.encode(document.encoding) == data
         except ValueError:
             intact = False
-        if not intact or re.search(r"\A%PDF-|[\x01-\x06]", document.saved):
+        # Without its mark, UTF-16 cannot be told from binary data.
+        if not intact or (b"\0" in data and not mark) or re.search(r"\A%PDF-|[\x01-\x06]", document.saved):
             raise ToolError(say("edit_not_text", path=name))
         return document
 

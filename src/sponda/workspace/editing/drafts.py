@@ -27,9 +27,9 @@ def redrafted(document: Document, first: int, last: int, reply: str, request: st
     old = normalised("\n".join(document.lines[first - 1 : last]))
     new = _as_code(name, old, normalised(reply)) if is_code else normalised(reply.strip("\n"))
     text = "".join(f"{line}\n" for line in (*document.lines[: first - 1], *lines_of(new), *document.lines[last:]))
-    if (cause := fault(name, text)) and (is_code or not fault(name, document.text)):
-        if not fault(name, document.text) or format_of(name) == "python":
-            raise BadDraft(say("edit_draft_broken", path=name, cause=cause))
+    # Python that did not parse before was given to the model to mend. Another format may only be a dialect.
+    if (cause := fault(name, text)) and (format_of(name) == "python" or not fault(name, document.text)):
+        raise BadDraft(say("edit_draft_broken", path=name, cause=cause))
     if text.split() == document.text.split() and (text == document.text or not is_code):
         raise BadDraft(say("edit_draft_same", path=name))
     too_short = len(new) < len(old) / 2 and not has(words, "shrinks")

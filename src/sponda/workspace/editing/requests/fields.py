@@ -1,6 +1,7 @@
 """Reads words as a field that they describe and do not quote: a title, a labelled value, a cell, an address."""
 
 import re
+from itertools import combinations
 
 from sponda.workspace.editing.changes import Change
 from sponda.workspace.editing.document import Document
@@ -67,7 +68,7 @@ def _cell(document: Document, words: Words, new: str) -> list[Change]:
     """The cell under the column that some words name, in the one row that holds the others."""
     header, *rows = document.lines or [""]
     gap = max(",;\t|", key=header.count)
-    for start, end in ((start, end) for start in range(len(words)) for end in range(start + 1, len(words) + 1)):
+    for start, end in combinations(range(len(words) + 1), 2):
         columns = [at for at, name in enumerate(header.split(gap)) if _names(words[start:end], name)]
         numbers = lines_with(rows, [*words[:start], *words[end:]]) if len(columns) == 1 else []
         if len(numbers) == 1 and gap not in new and '"' not in rows[numbers[0] - 1]:

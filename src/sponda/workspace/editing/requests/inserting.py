@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from sponda.workspace.editing.changes import Change
 from sponda.workspace.editing.document import Document
 from sponda.workspace.editing.requests.lines import described, heading
-from sponda.workspace.editing.requests.words import MAX_WORDS, Words, has, literal, trimmed, verb_of, without
+from sponda.workspace.editing.requests.words import MAX_WORDS, Word, Words, has, literal, trimmed, verb_of, without
 from sponda.workspace.editing.structure.code import indent_of
 from sponda.workspace.editing.structure.formats import CODE, format_of
 from sponda.workspace.editing.structure.prose import ITEM, headings, like
@@ -38,6 +39,8 @@ def insertion(document: Document, words: Words) -> list[Change]:
             frame = [*lead, *rest[: start - marked], *rest[end:]]
             if marked and end < len(rest) and not has(rest[end:], "where") and not rest[start].has("quoted"):
                 continue
+            if not (rest[end - 1].has("quoted") or _ends_text(rest[end:])):
+                continue
             if not has(rest[start:end], "where") and (spot := _spot(document, frame)):
                 texts = _texts(document, rest[start:end], surely=marked or has(frame, "line"), marked=marked)
                 return [_placed(document, spot, texts, frame)] if texts else []
@@ -46,29 +49,56 @@ def insertion(document: Document, words: Words) -> list[Change]:
 
 def _starts(words: Words) -> list[tuple[int, bool]]:
     """Where the text may start, and whether a word such as "saying" announces it."""
-    marked = [(at + 1, True) for at, each in enumerate(words) if each.has("saying")][:1]
-    quoted = [(at, False) for at, each in enumerate(words) if each.has("quoted")][:2]
-    first = next((at for at, each in enumerate(words) if not each.has(*_FRAME)), len(words))
+    # In "add TODO: call Sam", the colon is part of the text.
+    marked = [(at + 1, True) for at, each in enumerate(words) if each.has("saying") and not _is_label(words[:at])]
+    quoted = [(at, False) for at, each in enumerate(words) if each.has("quoted")]
+    first = next((at for at in range(len(words)) if not _opens(words, at)), len(words))
     if first < len(words) - 1 and words[first].has("through") and has(words[:first], "item"):
         first += 1  # "a task to call the bank"
     elif first and words[first - 1].has("indefinite"):
         first -= 1
     elif first < len(words) and has(words[:first], "indefinite") and words[first].has("about", "small"):
         first = len(words)
-    return [*marked, *quoted, (first, False)]
+    return [*marked[:1], *quoted[:2], (first, False)]
+
+
+def _is_label(words: Words) -> bool:
+    return len(words) == 1 and words[0].text.isupper() and not words[0].has("where")
+
+
+def _opens(words: Words, at: int) -> bool:
+    """Whether a word comes before the text. "Call" does not in "add call mum"."""
+    if words[at].has("item", "text") and not words[at].has("line"):
+        return has(words[max(at - 2, 0) : at], "indefinite") or (has(words[at - 1 : at], "article") and words[at].idle)
+    return words[at].has(*_FRAME)
+
+
+def _ends_text(words: Words) -> bool:
+    """Whether the words can follow the text. "To them" cannot, in "add talk to them"."""
+    if not words or words[0].has("where", "top", "end", "courtesy", "mark"):
+        return True
+    told = without(words, "small", "where", "mark")
+    return words[0].has("place", "after", "before", "under", "equals") and bool(told)
 
 
 def _spot(document: Document, frame: Words) -> Spot | None:
     lines, top = document.lines, has(frame, "top")
+    frame = without(frame, "top", "end", "where", "mark")
+    side = next((at for at, each in enumerate(frame) if not each.has(*_FRAME)), len(frame) - 1)
+    if frame[side + 1 :] and (spot := _beside(document, frame[side], frame[side + 1 :], top=top)):
+        return spot
+    if not all(each.has("small", *_FRAME) for each in frame):
+        return None
+    if top and has(frame, "item") and (items := [at for at, line in enumerate(lines, 1) if ITEM.match(line)]):
+        return Spot(items[0], items[0])
     last = next((at for at in range(len(lines), 0, -1) if lines[at - 1].strip()), 0)
-    frame = without(frame, "top", "end", "where", "mark", "courtesy")
-    side = next((at for at, each in enumerate(frame) if not each.has(*_FRAME)), None)
-    if side is None or all(each.has("small", *_FRAME) for each in frame):
-        if top and has(frame, "item") and (items := [at for at, line in enumerate(lines, 1) if ITEM.match(line)]):
-            return Spot(items[0], items[0])
-        return Spot(1 + document.text.startswith("#!"), 1) if top else Spot(len(lines) + 1, last)
-    word, anchor = frame[side], frame[side + 1 :]
-    if not anchor or not word.has("after", "before", "under", "place"):
+    return Spot(1 + document.text.startswith("#!"), 1) if top else Spot(len(lines) + 1, last)
+
+
+def _beside(document: Document, word: Word, anchor: Words, *, top: bool) -> Spot | None:
+    """The spot that `word`, such as "after", gives by a heading or a line."""
+    lines = document.lines
+    if not word.has("after", "before", "under", "place"):
         return None
     section = heading(document, anchor) if format_of(document.name) not in CODE else None
     if not section and len(without(anchor, "article")) == 1 and has(anchor, "title"):
@@ -107,7 +137,7 @@ def _texts(document: Document, words: Words, *, surely: bool, marked: bool) -> l
         return []
     if any(each.has("described") for each in words if not each.has("small")) or has(words, "remarks"):
         return []
-    if any(a.has("and") and verb_of([b]) for a, b in zip(words, words[1:], strict=False)):
+    if any(a.has("and") and verb_of([b]) for a, b in pairwise(words)):
         return []
     is_statement = form in CODE and (_IMPORT.match(text) or re.match(r"[\w. ]+=", text))
     if form not in ("", "requirements", "table") and not (surely or is_statement):

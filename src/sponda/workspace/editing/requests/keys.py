@@ -122,9 +122,9 @@ def _placed(sheet: Sheet, name: Word, value: Words, rest: Words, hints: Words, *
         own, parents = name.text, best(sheet, (each for each in scores if each[1] >= WHOLE), rest, hints)
     if not parents and all(each.idle for each in rest):
         parents, top = [each for each in maps if not each.key], sheet.members(())
-        if sheet.form in ("toml", "ini") and top and all(each.kind == "map" for each in top):
-            if len(parents := top) > 1:
-                raise which(sheet, parents)
+        is_sectioned = sheet.form in ("toml", "ini") and top and all(each.kind == "map" for each in top)
+        if is_sectioned and len(parents := top) > 1:
+            raise which(sheet, parents)
     if len(parents) != 1:
         return None
     key, said, quoted = (*parents[0].key, own), literal(value), value[0].has("quoted")

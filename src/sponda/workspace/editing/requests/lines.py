@@ -59,7 +59,7 @@ def numbered(document: Document, words: Words) -> list[int]:
 
 def heading(document: Document, words: Words) -> Heading | None:
     tight = trimmed(words, "small", "section", end=("section", "item"))
-    for said in (pieces(literal(each)) for each in (trimmed(words, "article"), tight)):
+    for said in (pieces(literal(each)) for each in (words, trimmed(words, "article"), tight)):
         found = [each for each in headings(document.lines) if said and pieces(each.title) == said]
         found = found or [each for each in headings(document.lines) if said and set(said) <= set(pieces(each.title))]
         if len(found) == 1:

@@ -15,7 +15,7 @@ from sponda.workspace.messages import say
 from sponda.workspace.paths import MAX_CHOICES
 
 EXACT, WHOLE, PARTLY, UNNAMED = 4, 3, 2, 1
-_SHORTEST_PIECE = 3
+_SHORTEST_PIECE, _LONG_WORD = 3, 5
 
 
 @cache
@@ -72,7 +72,9 @@ def fit(sheet: Sheet, entry: Entry, words: Words) -> int:
     if any(at not in explained and not word.idle and not word.has("every") for at, (_, word) in enumerate(said)):
         return 0
     # A small word names a key only in earnest: "on" is not `on_error`.
-    if not loose and all(said[at][1].idle and not said[at][1].has("noun") for at in used):
+    if not loose and all(
+        said[at][1].idle and not said[at][1].has("noun") and len(said[at][0]) < _LONG_WORD for at in used
+    ):
         return UNNAMED
     spare = key_words("switches").union(*units().values())
     if set(pieces(own)) - named - spare:
@@ -92,6 +94,9 @@ def best(sheet: Sheet, scores: Iterable[tuple[Entry, int]], words: Words, hints:
     hinted = [piece for word in hints if not word.idle for piece in pieces(word.text)]
     preferences: list[Callable[[Entry], bool]] = [
         lambda each: any(word.text == ".".join(filter(None, sheet.names(each))) for word in words) and top > PARTLY,
+        lambda each: any(
+            pieces(name) == pieces(word.text) for name in each.key[:-1] for word in words if word.has("noun")
+        ),
         lambda each: any(_covered(name, hinted)[0] for name in sheet.names(each)[:-1]),
         # Of `dependencies` and `devDependencies`, the one with no word that went unsaid.
         lambda each: top > PARTLY and all(set(pieces(n)) <= _covered(n, plain)[1] for n in sheet.names(each)),

@@ -53,7 +53,7 @@ def replacement(document: Document, words: Words) -> list[Change]:
         return _cut(document, [each for each in words if each is not verb], line)
     for before, after in _pairs(words):
         old, every = trimmed(before, "every"), has(before[:2], "every")
-        new = trimmed(after)
+        old, new = trimmed(old, "article") if every else old, trimmed(after)
         while len(new) > 1 and new[-1].has("every"):
             new, every = trimmed(new[:-1]), True
         if (len(new) > 2 and new[0].has("article") and new[1].has("text")) or (has(new[1:], "quoted") and new[0].idle):

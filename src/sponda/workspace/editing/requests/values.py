@@ -137,7 +137,7 @@ def _amount(sheet: Sheet, entry: Entry, said: str) -> str | None:
                 if amount.denominator == 1 or "." in sheet.value(entry):
                     return figure(amount)
     old = number(sheet.value(entry)) or 0
-    if units()["time"].get(unit) == 1 and not sheet.remarks(entry) and old / _ALIKE <= count <= old * _ALIKE:
-        if not any(word in units()["time"] for word in hints[0]):
-            return figure(count)
+    silent = not any(word in units()["time"] for words in hints for word in words)
+    if units()["time"].get(unit) == 1 and silent and old / _ALIKE <= count <= old * _ALIKE:
+        return figure(count)
     raise Unsure(say("edit_ask_unit", key=".".join(entry.key), old=sheet.value(entry), said=said), said)

@@ -32,14 +32,15 @@ def flat_entries(text: str, form: str) -> list[Entry]:
             continue
         end = start + len(line.rstrip())
         if form == "ini" and (match := _HEADER.fullmatch(line)):
-            section, header, depth = (match[2].strip(),), len(found), -1
-            found.append(Entry(section, "map", start + match.start(1), *[start + match.end(1)] * 3))
+            section, header, depth, last = (match[2].strip(),), len(found), -1, start + match.end(1)
+            found.append(Entry(section, "map", start + indent, last, last, last))
             continue
         if section and 0 <= depth < indent:
             # A value that goes on over indented lines is a list of them.
             owner = found.pop()
             index = int(found[-1].key[-1]) + 1 if owner.kind == "list" else 0
-            found.append(Entry((*owner.key, str(index)), "value", *[start + indent] * 3, end))
+            first = start + indent
+            found.append(Entry((*owner.key, str(index)), "value", first, first, first, end))
             found.append(replace(owner, kind="list", end=end))
         elif match := _FORMS.get(form, _CODE).fullmatch(line) or (_SPACED.fullmatch(line) if form == "ini" else None):
             edges = (start + edge for edge in (*match.span("name"), *match.span("value")))
