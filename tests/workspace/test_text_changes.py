@@ -1,4 +1,5 @@
 import asyncio
+import configparser
 import json
 import tomllib
 from contextlib import suppress
@@ -23,7 +24,7 @@ FILES = {
     "site.yaml": "web:\n  port: 80  # public\n  hosts:\n    - a.org\nstore:\n  port: 6379\n  mode: lazy\n  wait: 30\n",
     "tool.toml": '[queue]\nenabled = true\nlease = 120  # seconds\n\n[build]\nversion = "1.2.3"\ntags = ["x", "y"]\n',
     "ui.json": '{\n\t"night_mode": false,\n\t"deps": {"left": "^1.0.0"},\n\t"zoom": 1\n}\n',
-    "jobs.ini": "[fetch]\nmaxretry = 2\nheap = 256m\n\n[send]\nmaxretry = 4\nneeds =\n    six\n",
+    "jobs.ini": "[fetch]\nmaxretry = 2\nheap = 256m\nkeep = 1d\n\n[send]\nmaxretry = 4\nneeds =\n    six\n",
     ".env": "TRACE=yes\n# PROXY=none\nREGION=eu\n",
     ".gitignore": ".env\n",
     "requirements.txt": "flask==2.0\nflask-cors\n",
@@ -87,6 +88,7 @@ def project(tmp_path):
         ("upgrade left to 2.1.0 in ui.json", "ui.json", "1.0.0", "2.1.0"),
         ("give send 9 retries in jobs.ini", "jobs.ini", "4", "9"),
         ("set the heap to 2 GB in jobs.ini", "jobs.ini", "256m", "2g"),
+        ("set keep to 3 days in jobs.ini", "jobs.ini", "1d", "3d"),
         ("add attrs to needs in jobs.ini", "jobs.ini", "six\n", "six\n    attrs\n"),
         ("disable trace", ".env", "yes", "no"),
         ("uncomment PROXY in the env file", ".env", "# ", ""),
@@ -159,6 +161,11 @@ def test_the_choice_of_a_key_settles_the_request(project):
     assert project.changed() == {"site.yaml": FILES["site.yaml"].replace("6379", "1")}
 
 
+def test_one_value_goes_to_each_section_that_is_named(project):
+    project.do("set the port to 1 for web and store in site.yaml")
+    assert project.changed() == {"site.yaml": FILES["site.yaml"].replace("80", "1").replace("6379", "1")}
+
+
 def test_a_distinctive_name_is_renamed_in_every_file_by_one_call(project):
     project.do("rename floor_area to footprint")
     renamed = {name: text.replace("floor_area", "footprint") for name, text in FILES.items() if "floor_area" in text}
@@ -222,6 +229,23 @@ def test_a_change_to_a_key_is_that_change_to_the_parsed_file(tmp_path, tree, for
         key = data.draw(st.sampled_from([key, "z"]))
         change, tree[section][key] = Change("add" if key == "z" else "set", name, (section, key), new=new), text
     assert load(applied(document, [change])) == tree
+
+
+@PROPERTY
+@given(
+    st.dictionaries(st.sampled_from("abc"), st.text("ab:=/.", max_size=4), min_size=1),
+    st.sampled_from(["=", " = ", ": "]),
+)
+def test_an_ini_file_is_read_as_configparser_reads_it(pairs, gap):
+    text = "; note\n[s]\n" + "".join(f"{key}{gap}{value}\n" for key, value in pairs.items())
+    sheet, parser = Sheet("f.ini", text), configparser.RawConfigParser()
+    parser.read_string(text)
+    assert {each.key[-1]: sheet.value(each) for each in sheet.members(("s",))} == dict(parser["s"])
+
+
+def test_a_preview_shows_no_other_line_of_an_env_file(project):
+    [call] = project.kit.fillers["replace_text"]("disable trace", [])
+    assert "REGION" not in project.kit.previews[call.name](**call.arguments)["en"]
 
 
 WORDS = """set add remove rename comment tick replace to in from and , : = no not all

@@ -14,6 +14,7 @@ from rapidfuzz.distance import Indel
 from sponda import ToolError
 from sponda.tools.file.text import decoded, encoding_of
 from sponda.workspace.editing import disk
+from sponda.workspace.editing.structure.formats import format_of
 from sponda.workspace.folder import Folder
 from sponda.workspace.messages import say
 
@@ -108,4 +109,5 @@ def diff(name: str, before: str | None, after: str) -> str:
     if len(old) == len(new) > _MATCHED_LINES:
         changed = ((number, a, b) for number, (a, b) in enumerate(zip(old, new, strict=True), 1) if a != b)
         return "\n".join([*header, *(f"@@ -{number} +{number} @@\n-{a}\n+{b}" for number, a, b in changed)])
-    return "\n".join([*header, *list(difflib.unified_diff(old, new, lineterm=""))[2:]])
+    around = 0 if format_of(name) == "env" else 3  # The lines beside a change may hold secrets.
+    return "\n".join([*header, *list(difflib.unified_diff(old, new, n=around, lineterm=""))[2:]])

@@ -10,6 +10,7 @@ from sponda.workspace.editing.requests.inserting import insertion
 from sponda.workspace.editing.requests.keys import key_change
 from sponda.workspace.editing.requests.lines import line_change
 from sponda.workspace.editing.requests.linking import UNNAMED, fit, lines_with
+from sponda.workspace.editing.requests.offers import is_figure
 from sponda.workspace.editing.requests.replacing import on_line, replacement
 from sponda.workspace.editing.requests.settings import setting
 from sponda.workspace.editing.requests.words import MAX_WORDS, Words, has, trimmed, verb_of, without
@@ -34,7 +35,21 @@ def changes_in(documents: Sequence[Document], words: Words, hints: Words = ()) -
     for left, right in [(left, right) for left, right in sides if trimmed(left) and trimmed(right)][:2]:
         if changes := _joined(documents, left, right, hints):
             return changes
-    return []
+    return _for_each(documents[0], words, hints) if len(documents) == 1 else []
+
+
+def _for_each(document: Document, words: Words, hints: Words) -> list[Change]:
+    """One value for two names, as in "set retries to 2 for lint and test"."""
+    at = next((at for at, each in enumerate(words) if each.has("and")), 0)
+    other = next((n for n in range(at + 1, len(words)) if not words[n].has("small")), 0)
+    if at < 2 or not other or is_figure(words[at - 1]) or verb_of(words[other:]):
+        return []
+    sheet = sheet_of(document.name, document.text)
+    first, second = (
+        setting(sheet, each, hints) for each in ([*words[:at], *words[other + 1 :]], [*words[: at - 1], *words[other:]])
+    )
+    alike = first and second and first[0].said == second[0].said and first != second
+    return first + second if alike else []
 
 
 def _clause(document: Document, words: Words, hints: Words) -> list[Change]:
@@ -76,8 +91,9 @@ def _among(documents: Sequence[Document], words: Words) -> list[Document]:
 def _reasonless(words: Words) -> Words:
     """Why a change is wanted says nothing of what it is. A text to be added may hold such words too."""
     verb = verb_of(words)
-    at = next((at for at, each in enumerate(words) if at > 2 and each.has("reason")), None)
-    return words if at is None or (verb and verb.has("add") and not verb.has("set")) else words[:at]
+    at = next((at for at, each in enumerate(words[:-2]) if at > 2 and each.has("reason")), None)
+    adds = verb and verb.has("add") and (not verb.has("set") or has(words, "saying", "top", "end", "line"))
+    return words if at is None or adds else words[:at]
 
 
 def _is_aside(words: Words) -> bool:

@@ -10,7 +10,8 @@ from sponda.workspace.editing.requests import values
 from sponda.workspace.editing.requests.clauses import changes_in
 from sponda.workspace.editing.requests.files import is_file, paths_in
 from sponda.workspace.editing.requests.linking import names_a_key
-from sponda.workspace.editing.requests.settings import is_figure, set_to, setting
+from sponda.workspace.editing.requests.offers import is_figure
+from sponda.workspace.editing.requests.settings import set_to, setting
 from sponda.workspace.editing.requests.symbols import renamed
 from sponda.workspace.editing.requests.words import (
     Word,

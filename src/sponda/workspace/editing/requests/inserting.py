@@ -69,7 +69,9 @@ def _is_label(words: Words) -> bool:
 def _opens(words: Words, at: int) -> bool:
     """Whether a word comes before the text. "Call" does not in "add call mum"."""
     if words[at].has("item", "text") and not words[at].has("line"):
-        return has(words[max(at - 2, 0) : at], "indefinite") or (has(words[at - 1 : at], "article") and words[at].idle)
+        return has(words[max(at - 2, 0) : at], "indefinite") or (
+            has(words[at - 1 : at], "article") and words[at].has("noun", "wording")
+        )
     return words[at].has(*_FRAME)
 
 

@@ -3,20 +3,26 @@
 import re
 from difflib import get_close_matches
 
-from sponda import ToolError
+from sponda import ToolError, Unsure
 from sponda.workspace.editing.changes import Change
 from sponda.workspace.editing.document import line_at
 from sponda.workspace.editing.requests import values
-from sponda.workspace.editing.requests.linking import PARTLY, WHOLE, best, fit, names_a_key, pieces, which
-from sponda.workspace.editing.requests.settings import offers, set_to, setting
+from sponda.workspace.editing.requests.linking import PARTLY, WHOLE, best, fit, names_a_key, pieces
+from sponda.workspace.editing.requests.offers import offers
+from sponda.workspace.editing.requests.settings import set_to, setting
 from sponda.workspace.editing.requests.words import Word, Words, has, is_value, literal, trimmed, verb_of, without
 from sponda.workspace.editing.structure.entry import Entry
 from sponda.workspace.editing.structure.formats import CODE, comment_mark
 from sponda.workspace.editing.structure.sheet import Sheet
 from sponda.workspace.editing.structure.splicing import line_span
 from sponda.workspace.messages import say
+from sponda.workspace.paths import MAX_CHOICES
 
 _NAME = re.compile(r"[A-Za-z_@][\w./@:-]*")
+
+
+class WhichSection(Unsure):
+    """Any file with sections could ask this of a new key, so it does not show that this file is meant."""
 
 
 def key_change(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
@@ -124,7 +130,9 @@ def _placed(sheet: Sheet, name: Word, value: Words, rest: Words, hints: Words, *
         parents, top = [each for each in maps if not each.key], sheet.members(())
         is_sectioned = sheet.form in ("toml", "ini") and top and all(each.kind == "map" for each in top)
         if is_sectioned and len(parents := top) > 1:
-            raise which(sheet, parents)
+            raise WhichSection(
+                say("edit_ask_key", path=sheet.name), choices=[each.key[0] for each in parents[:MAX_CHOICES]]
+            )
     if len(parents) != 1:
         return None
     key, said, quoted = (*parents[0].key, own), literal(value), value[0].has("quoted")

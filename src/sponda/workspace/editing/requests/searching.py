@@ -7,6 +7,7 @@ from sponda.lang import fold
 from sponda.workspace.editing.changes import Change
 from sponda.workspace.editing.document import Document
 from sponda.workspace.editing.requests.clauses import changes_in
+from sponda.workspace.editing.requests.keys import WhichSection
 from sponda.workspace.editing.requests.linking import forms, pieces
 from sponda.workspace.editing.requests.project import documents
 from sponda.workspace.editing.requests.words import Words, has, verb_of
@@ -46,6 +47,8 @@ def _readings(files: Sequence[Document], words: Words) -> tuple[dict[str, list[C
     for document in files:
         try:
             changes = changes_in([document], words)
+        except WhichSection:
+            continue
         except Unsure as question:
             questions[document.name] = question
         except ToolError:

@@ -91,8 +91,8 @@ def number(text: str) -> Fraction | None:
 
 
 def quantity(text: str) -> tuple[Fraction, str] | None:
-    """ "10 minutes", "512m" or "an hour" as a number and the unit's word."""
-    match = re.fullmatch(r"(.{1,24}?(?:[\d']|(?= ))) ?([a-z]+)", fold(text))
+    """The number and the unit's word in "10 minutes", "512m" or "an hour"."""
+    match = re.fullmatch(r"(.{0,24}?(?:[\d']|(?= ))) ?([a-z]+)", fold(text))
     if match and (count := number(match[1])) is not None and any(match[2] in each for each in units().values()):
         return count, match[2]
     return None
