@@ -11,18 +11,18 @@ from sponda.results.two_ways import ORDERS, date, number
 from sponda.tools.toolkit import Toolkit
 
 
-def two_ways(query: Query, schema: Schema, toolkit: Toolkit, voice: Voice) -> str:
-    """The cause and the setting that settles it, or nothing if the query computes on no such column."""
+def two_ways(query: Query, schema: Schema, toolkit: Toolkit, voice: Voice, message: str = "two_way") -> str:
+    """The cause and what settles it, or nothing if the query computes on no such column."""
     for table, name in _computed_on(query, schema, toolkit):
         if name not in schema.tables[table].columns or not schema.column(table, name).is_ordered:
             continue
         for text in schema.tables[table].values(name):
             if isinstance(text, TwoWayNumber):
                 one, other = (str(number(text, mark)).replace(".", voice.messages["decimal"]) for mark in ".,")
-                return voice.tell("two_way_number", field=name, text=text, one=one, other=other)
+                return voice.tell(f"{message}_number", field=name, text=text, one=one, other=other)
             if isinstance(text, TwoWayDate):
                 one, other = (voice.day(day, "long_day") for order in ORDERS if (day := date(text, order)))
-                return voice.tell("two_way_date", field=name, text=text, one=one, other=other)
+                return voice.tell(f"{message}_date", field=name, text=text, one=one, other=other)
     return ""
 
 

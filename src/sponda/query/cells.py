@@ -1,9 +1,11 @@
 """A cell as SQLite holds it, so that comparing means what a person means."""
 
 import math
+import re
 import unicodedata
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from sponda.period import instant
@@ -40,6 +42,17 @@ def folded(value: Any) -> str:
         if text.isascii()
         else unicodedata.normalize("NFC", text.casefold()).encode(errors="replace").decode()
     )
+
+
+@lru_cache(maxsize=64)
+def word_pattern(phrase: str) -> re.Pattern[str]:
+    """The phrase as whole words. It comes first in the pattern, so that the search for it is a quick one."""
+    text = re.escape(phrase)
+    return re.compile(rf"{text}(?<![^\W_]{text})(?![^\W_])")
+
+
+def says(text: str | None, phrase: str) -> bool:
+    return text is not None and phrase in text and bool(word_pattern(phrase).search(text))
 
 
 def as_number(value: Any) -> float | None:

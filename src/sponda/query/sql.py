@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 from typing import Any
 
-from sponda.query.cells import cut_to, folded, stored
+from sponda.query.cells import cut_to, folded, says, stored
 from sponda.query.exact import packed, teach, unpacked
 from sponda.query.query import All, Condition, Difference, Either, Field, Has, Measure, Not, Operand, Query, Test
 from sponda.query.table import PARENT, ROW, Kind, Path, Schema, Step, to_one
@@ -18,6 +18,7 @@ _AGGREGATES = {
 FUNCTIONS = (*_AGGREGATES, "share")
 _TEXT_TESTS = {
     "contains": "instr({0}, {1}) > 0",
+    "says": "says({0}, {1})",
     "starts": "instr({0}, {1}) = 1",
     "ends": "substr({0}, -length({1})) = {1}",
 }
@@ -41,6 +42,7 @@ class Statements:
         database = sqlite3.connect(":memory:")
         try:
             teach(database)
+            database.create_function("says", 2, says, deterministic=True)
             database.set_progress_handler(lambda: not alive(), 100_000)
             for table in self._columns:
                 self._load(database, table)

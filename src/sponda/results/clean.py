@@ -77,6 +77,11 @@ def _typed(columns: Mapping[str, list[Any]], digest: Digest) -> dict[str, list[A
     return typed
 
 
+def typed_columns(columns: Mapping[str, Sequence[Any]], digest: Digest) -> dict[str, list[Any]]:
+    """Columns on their own, which need not be equally long."""
+    return _typed({name: _present(values, digest.toolkit.about(name)) for name, values in columns.items()}, digest)
+
+
 def _period_of(texts: Mapping[str, Sequence[str]], digest: Digest) -> Period | None:
     """The period that was asked of the tool, unless a column of ISO dates may be the one that it selected by."""
     if any(each and _ISO.fullmatch(each[0]) for each in texts.values()):

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from sponda.schema import Json
 from sponda.tools.passage import Passage
+from sponda.tools.sheets import Sheets
 
 
 class Unreadable(Exception):
@@ -28,7 +29,7 @@ def plain(value: Any) -> Any:
             return plain(value.value)
         case int() if abs(value) > sys.float_info.max:
             return str(value)
-        case None | bool() | int() | str() | Passage():
+        case None | bool() | int() | str() | Passage() | Sheets():
             return value
         case float():
             return float(value) if isfinite(value) else None

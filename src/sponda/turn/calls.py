@@ -19,6 +19,7 @@ from sponda.schema import coerce
 from sponda.terms import key_of
 from sponda.tools.partial import Partial
 from sponda.tools.passage import Passage
+from sponda.tools.sheets import Sheets
 from sponda.tools.tool import Call, Tool
 from sponda.turn.budget import Overrun
 from sponda.turn.justifying import justified
@@ -187,6 +188,9 @@ def _digest(turn: Turn, checked: Checked, outcome: Any) -> str:
         outcome = Partial([])  # the rest may still answer, and nothing is concluded from the lack of these
     if isinstance(outcome, Exception):
         return _failure(turn, checked, outcome)
+    if isinstance(outcome, Sheets):
+        turn.sheets.append((call, outcome))
+        return turn.voice.pick(outcome.source)
     passage = outcome if isinstance(outcome, Passage) else None
     artifact = outcome if stored else _artifact(call, outcome, turn.now)
     header, rows = tabulate(None if passage else artifact.data)

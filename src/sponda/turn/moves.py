@@ -17,6 +17,7 @@ from sponda.turn.filling import filled, filling_request, missing
 from sponda.turn.finish import finish
 from sponda.turn.prompts import chat_request
 from sponda.turn.querying import ask_the_tables, settle_results
+from sponda.turn.sheets import ask_the_sheets
 from sponda.turn.speaker import ModelFailure, Prompt, Speaker
 from sponda.turn.state import Memory, Turn
 from sponda.turn.wording import worded
@@ -73,6 +74,8 @@ async def _queried(turn: Turn, speaker: Speaker, options: Options) -> list[Check
                 return await _queried(turn, speaker, options)
         elif turn.tabular:
             await ask_the_tables(turn, speaker)
+        elif turn.sheets:
+            await ask_the_sheets(turn, speaker)
         elif turn.unsettled:
             await settle_results(turn, speaker)
     return await _direct_calls(turn, speaker, options) if any(each.table for each in turn.pending) else []

@@ -1,7 +1,7 @@
 """A question put to the toolkit's tables: fetching those that it needs, planning on them, and running the plan."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -100,7 +100,7 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
         ]
         digest = replace(table.digest, question=question, notes=tuple(dict.fromkeys(notes)))
         turn.route = replace(turn.route, intent=digest.tool.name)
-        turn.digests += await _answered(turn, matter, plan, digest, alone=True)
+        turn.digests += await answered(turn, matter, plan, digest, alone=True)
     turn.tabular = None
     return None
 
@@ -136,8 +136,10 @@ def _reading(turn: Turn, text: str, schema: Schema, before: Query | None) -> Ite
         yield reading_of(text, schema, turn.setup.toolkit, Setting(lang, turn.now, during[-1] if during else None))
 
 
-def _best_reading(turn: Turn, text: str, schema: Schema, before: Query | None) -> Reading:
-    readings = _reading(turn, text, schema, before)
+def best_reading(
+    turn: Turn, text: str, schema: Schema, before: Query | None, added: Callable[[Reading], Reading] = lambda each: each
+) -> Reading:
+    readings = map(added, _reading(turn, text, schema, before))
     first = next(readings)
     return min([first, *readings], key=lambda each: len(each.unknown)) if first.unknown else first
 
@@ -147,7 +149,7 @@ def _matter(turn: Turn, schema: Schema, asked: Asked, before: Query | None, earl
         root = next(iter(schema.tables)) if len(turn.setup.toolkit.tools) == 1 else ""
         return plans(reading, before or (UNKNOWN if earlier else None), root)
 
-    return Matter(_best_reading(turn, asked.text, schema, before), by_code, before, earlier, asked.chosen)
+    return Matter(best_reading(turn, asked.text, schema, before), by_code, before, earlier, asked.chosen)
 
 
 def last_query(turn: Turn, schema: Schema) -> Query | None:
@@ -179,12 +181,12 @@ async def _after_replanning(turn: Turn, speaker: Speaker, matter: Matter) -> tup
     return await asyncio.to_thread(_by_code, turn, schema, turn.asked)
 
 
-async def _answered(turn: Turn, matter: Matter, plan: Plan, digest: Digest, *, alone: bool = False) -> list[Digest]:
+async def answered(turn: Turn, matter: Matter, plan: Plan, digest: Digest, *, alone: bool = False) -> list[Digest]:
     """The digest with the plan's result, unless the rows cannot give a true one."""
     schema, voice = matter.reading.schema, turn.voice
     words = Readback(schema, turn.setup.toolkit, voice)
 
-    def answered() -> list[Digest]:
+    def digests() -> list[Digest]:
         query = plan.query if alone else with_given(plan.query, digest)
         if query and (doubt := two_ways(query, schema, turn.setup.toolkit, voice)):
             turn.decline(doubt)
@@ -204,7 +206,7 @@ async def _answered(turn: Turn, matter: Matter, plan: Plan, digest: Digest, *, a
             ]
         return []
 
-    return await asyncio.to_thread(answered)
+    return await asyncio.to_thread(digests)
 
 
 async def settle_results(turn: Turn, speaker: Speaker) -> None:
@@ -236,7 +238,7 @@ async def settle_results(turn: Turn, speaker: Speaker) -> None:
             turn.ask(turn.voice.tell("ask_again"))
         elif plan:
             turn.settled[loaded.tool.name] = plan
-            made = await _answered(turn, matter, plan, loaded)
+            made = await answered(turn, matter, plan, loaded)
             turn.digests = [each for own in turn.digests for each in (made if own is digest else [own])]
         del turn.unsettled[0]
     if turn.ending:

@@ -14,6 +14,7 @@ from sponda.models.protocol import Message, Reply, Usage
 from sponda.planning.code import Plan
 from sponda.results.artifact import Artifact, Digest, Question
 from sponda.tools.catalogue import Catalogues
+from sponda.tools.sheets import Sheets
 from sponda.tools.tool import Call
 from sponda.turn.budget import Meter, Overrun
 from sponda.turn.ledger import Entry, Outcome, next_turn
@@ -109,6 +110,7 @@ class Turn:
     parts: dict[str, Artifact] = field(default_factory=dict)  # of the tables that are listed under others, by call
     chosen: str = ""  # the reading of the question that the user picked
     unsettled: list[tuple[Digest, Digest]] = field(default_factory=list)  # with no query yet: before `focus`, and after
+    sheets: list[tuple[Call, Sheets]] = field(default_factory=list)  # whose question is still to be answered
     settled: dict[str, Plan] = field(default_factory=dict)  # by tool, for its other results
     kind: str = ""  # of talk, for a message that opens no tool
     order: Order | None = None  # what the message orders, in a toolkit that can write

@@ -10,6 +10,7 @@ from sponda.lang import fold
 from sponda.lang.words import spaced, split, stems, word_class
 from sponda.workspace.file_words import pattern, types, words
 from sponda.workspace.folder import Folder
+from sponda.workspace.ignored import ignored_files
 from sponda.workspace.mentions import Mention, looks_like_path, mentions
 from sponda.workspace.messages import say
 
@@ -49,7 +50,8 @@ def resolved(folder: Folder, mention: Mention) -> str:
     matches = mention.matches or [
         path for path in folder.files() if is_slip(typed, fold("/".join(path.split("/")[-depth:])))
     ]
-    if not matches:
+    hidden = (path for path in (() if mention.matches else ignored_files(folder)) if f"/{fold(path)}".endswith(f"/{typed}"))
+    if not (matches := [*hidden] or matches):
         raise folder.missing(mention.text)
     if len(matches) > 1:
         raise Unsure(say("file_which"), about=mention.text, choices=matches[:MAX_CHOICES])

@@ -1,40 +1,140 @@
-"""`read_file`: a question about what files say."""
+"""`read_file`: a question about what files say. Code answers for tables and settings, and the model for the rest."""
 
 import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
 
-from sponda import Call, Passage, Toolkit
+from sponda import Call, Passage, Toolkit, Unsure
+from sponda.lang import fold
+from sponda.results.trim import CHARACTERS_A_TOKEN
+from sponda.tools.sheets import Sheet, Sheets
 from sponda.workspace.folder import Folder
-from sponda.workspace.messages import say
-from sponda.workspace.paths import named_files
+from sponda.workspace.mentions import looks_like_path
+from sponda.workspace.messages import joined, say
+from sponda.workspace.paths import MAX_CHOICES, mentions, named_files
+from sponda.workspace.reading import definitions
 from sponda.workspace.reading.documents import document, lines_of
+from sponda.workspace.reading.overview import has_levels, overview
 from sponda.workspace.reading.places import only_folder
-from sponda.workspace.reading.tables import Rows, records
+from sponda.workspace.reading.secrets import holds_secrets, is_secret, masked
+from sponda.workspace.reading.settings import is_config, keys_named, settings_in
+from sponda.workspace.reading.sheets import form_of, sheets_in
+from sponda.workspace.reading.vocabulary import pattern
+from sponda.workspace.reading.wording import telling, without_files, without_preamble
 
 BUDGET = 800
+MAX_CONFIGS = 30  # that are looked into for a key
+_ROOM = int(BUDGET * CHARACTERS_A_TOKEN)
 _SURELY_FITS = 2 * BUDGET
-_PIECE = 380
+_PIECE, _NAMED = 380, 30
+_PROSE = (".md", ".rst", ".txt", ".pdf", ".docx", ".html")
 
 
 def add(kit: Toolkit, folder: Folder) -> None:
-    def read_file(paths: list[str]) -> Passage | Rows:
-        """Answer a question from text, PDF, CSV or JSON files, or summarise or compare them."""
-        texts = {path: document(folder, path) for path in paths}
+    def read_file(
+        paths: list[str], questions: list[str] | None = None, keys: list[str] | None = None, outline: bool = False
+    ) -> Passage | Sheets:
+        """Answer a question from text, PDF, Word, table, log or config files, or summarise or compare them."""
+        if keys:
+            return _values(folder, paths, keys)
+        tables = {path: sheets_in(folder, path) if questions or form_of(path) else () for path in paths}
+        if tables and all(tables.values()):
+            if questions:
+                return Sheets(say("read_in", path=", ".join(paths)), _together(tables), tuple(questions))
+            if all(has_levels(each[0]) or not each[0].prose for each in tables.values()):
+                return overview(tables)
+        texts = {path: _without_secrets(path, document(folder, path)) for path in paths}
+        if questions and sum(map(len, texts.values())) > _ROOM and any(map(form_of, paths)):
+            raise Unsure(say("read_no_figure", path=", ".join(paths)))
         heading = say("read_from", path=", ".join(paths))
         if len(texts) != 1:
             return Passage(heading, _side_by_side(texts), verbatim=False)
         ((path, text),) = texts.items()
         if not text.strip():
             return Passage(say("read_empty", path=path))
-        return records(path, text) or Passage(heading, "\n".join(lines_of(text)), verbatim=False)
+        passage = Passage(heading, text.rstrip("\n"), verbatim=False)
+        return _outlined(passage) if outline and not path.lower().endswith(_PROSE) else passage
 
-    kit.add(read_file, budget=BUDGET, label=say("read_label_read"), timeout=60)
+    # A large table takes longer to load than a turn may last.
+    kit.add(read_file, budget=BUDGET, label=say("read_label_read"), timeout=300)
 
     @kit.filler(read_file)
     def fill(request: str, earlier: Sequence[Call]) -> list[Call]:
         if place := only_folder(folder, request):
             return [Call("list_files", {"path": place})]
-        return [Call("read_file", {"paths": named_files(folder, request, earlier)})]
+        if call := setting_call(folder, request, earlier):
+            return [call]
+        arguments = {"paths": named_files(folder, request, earlier)}
+        said = telling(_question(folder, request), "overview")
+        general = all(any(word in fold(path) for path in arguments["paths"]) for word in said)
+        return [Call("read_file", arguments | ({"outline": True} if general and not arguments["paths"][1:] else {}))]
+
+
+def _question(folder: Folder, request: str) -> str:
+    request = without_preamble(request)
+    names = (each for each in mentions(folder, request) if looks_like_path(each.text))
+    return without_files(request, [(each.start, each.end) for each in names])
+
+
+def setting_call(folder: Folder, request: str, earlier: Sequence[Call]) -> Call | None:
+    """The call for the keys that explain every word, in the file that is meant or else in any config file."""
+    question = _question(folder, request)
+    if not telling(question, "overview"):
+        return None
+    others = list(filter(is_config, folder.files()))[:MAX_CONFIGS]
+    try:
+        meant = named_files(folder, request, earlier)
+    except Unsure as unsure:
+        meant = list(unsure.choices)
+    named = any(looks_like_path(each.text) for each in mentions(folder, request))
+    for paths in (meant, [] if named or pattern("going_on").search(fold(request)) else others):
+        found = {path: keys for path in paths if (keys := _keys(folder, path, question))}
+        if 0 < len(found) <= MAX_CHOICES:
+            return Call("read_file", {"paths": list(found), "keys": sorted(set[str]().union(*found.values()))})
+    return None
+
+
+def _keys(folder: Folder, path: str, question: str) -> list[str]:
+    settings = settings_in(folder, path)
+    unnamed = " ".join(word for word in question.split() if fold(word).strip("?.,") not in fold(path).replace("/", ".").split("."))
+    return [".".join(each) for each in keys_named(question, settings) or keys_named(unnamed, settings)]
+
+
+def _values(folder: Folder, paths: list[str], keys: list[str]) -> Passage:
+    """A secret is shown only where it alone was asked for."""
+    lines = []
+    for path in paths:
+        values = {".".join(key): value for key, value in settings_in(folder, path).items()}
+        for key in (each for each in keys if each in values):
+            line = f"{key} = {values[key][:400]}"
+            line = masked(path, line, private=is_secret(key)) if len(keys) * len(paths) > 1 else line
+            lines.append(f"{path}: {line}" if paths[1:] else line)
+    return Passage(say("read_from", path=", ".join(paths)), "\n".join(lines))
+
+
+def _together(tables: dict[str, tuple[Sheet, ...]]) -> tuple[Sheet, ...]:
+    """Among several files, "rows" no longer says which."""
+    sheets = [sheet for each in tables.values() for sheet in each]
+    if len(tables) == 1:
+        return tuple(sheets)
+    if len({each.name for each in sheets}) < len(sheets) or len({tuple(each.columns) for each in sheets}) < len(sheets):
+        raise Unsure(say("file_which"), choices=list(tables))
+    return tuple(replace(each, noun={}, aliases=(), guesses=(), made={}) for each in sheets)
+
+
+def _without_secrets(path: str, text: str) -> str:
+    return "\n".join(masked(path, line, private=True) for line in lines_of(text)) if holds_secrets(path) else text
+
+
+def _outlined(passage: Passage) -> Passage:
+    """The model may pass over a part of a source file, so code names them all."""
+    lines = lines_of(passage.text)
+    if not (names := list(dict.fromkeys(definitions.defined(lines).values()))):
+        return passage
+    notes = [say("read_outline", names=", ".join([*names[:_NAMED], *["…"] * (len(names) > _NAMED)]))]
+    if len(passage.text) <= _ROOM or len(names) < 3:
+        return replace(passage, note=notes[0])
+    return replace(passage, text=definitions.outline(lines, _ROOM), note=joined([*notes, say("read_outlined")], " "))
 
 
 def _side_by_side(texts: dict[str, str]) -> str:

@@ -1,57 +1,83 @@
-"""`search_files`: the lines that hold a text."""
+"""`search_files`: the lines that hold a text, define a name or use it."""
 
+import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Literal
 
 from sponda import Call, Passage, ToolError, Toolkit
 from sponda.lang import fold
-from sponda.workspace.file_words import table
 from sponda.workspace.folder import Folder
+from sponda.workspace.ignored import Ignored, ignored
 from sponda.workspace.messages import joined, say
-from sponda.workspace.reading.documents import is_pdf, lines_of, pdf_text
-from sponda.workspace.reading.finding import walked
+from sponda.workspace.reading import definitions
+from sponda.workspace.reading.documents import glanced_at
 from sponda.workspace.reading.listing import printable
-from sponda.workspace.reading.places import scope
-from sponda.workspace.reading.sought import search_arguments
+from sponda.workspace.reading.search_requests import search_calls
+from sponda.workspace.reading.secrets import HIDDEN, masked
+from sponda.workspace.reading.sheets import MAX_MEGABYTES
+from sponda.workspace.reading.vocabulary import table
 
 MAX_HITS = 100
+MAX_NAMES = 100_000
 MAX_SECONDS = 15
-_WIDTH = 200
+_WIDTH, _NAMED, _COUNTED = 200, 30, 5
+
+Message = dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Hit:
+    number: int
+    line: str
+
+
+@dataclass
+class _Found:
+    """`hits` has each file that was read, and `unread` counts the others."""
+
+    hits: dict[str, list[_Hit]] = field(default_factory=dict)
+    unread: int = 0
+    complete: bool = True
+    notes: list[Message] = field(default_factory=list)
+
+    @property
+    def lines(self) -> int:
+        return sum(map(len, self.hits.values()))
+
+    @property
+    def files(self) -> list[str]:
+        return [name for name, hits in self.hits.items() if hits]
+
+    def only(self, keeps: "re.Pattern[str]") -> dict[str, list[_Hit]]:
+        return {name: [each for each in hits if keeps.search(each.line)] for name, hits in self.hits.items()}
 
 
 def add(kit: Toolkit, folder: Folder) -> None:
-    def search_files(text: str, path: str = ".", suffixes: list[str] | None = None) -> Passage:
+    def search_files(
+        text: str,
+        path: str = ".",
+        suffixes: list[str] | None = None,
+        skip: list[str] | None = None,
+        role: Literal["", "definition", "use"] = "",
+        show: Literal["lines", "files", "count", "lacking"] = "lines",
+        case: Literal["", "exact", "any"] = "",
+        ignored: bool = False,
+        aside: list[str] | None = None,
+    ) -> Passage:
         """Find the lines that contain a text, whatever its case and accents, in a file or in a folder's files."""
-        if not (wanted := fold(text)).strip():
+        if not text.strip():
             raise ToolError(say("read_search_what"))
-        if folder.inside(path).is_dir():
-            names, complete = walked(folder, path, suffixes or [])
-        else:
-            names, complete = [path], True
-        deadline = time.monotonic() + MAX_SECONDS
-        hits: list[str] = []
-        count = files = skipped = 0
-        for name in (name for name in names if not name.endswith("/")):
-            if time.monotonic() > deadline:
-                complete = False
-                break
-            try:
-                found = _lines_with(wanted, _searchable(folder, name))
-            except ToolError:
-                if name == path:
-                    raise
-                skipped += 1
-                continue
-            count, files = count + len(found), files + bool(found)
-            hits += (f"{printable(name)}:{number}: {line}" for number, line in found[: MAX_HITS - len(hits)])
-        notes = [
-            *[say("read_first_only", shown=MAX_HITS, total=count)] * (count > MAX_HITS),
-            *[say("read_search_skipped", count=skipped)] * bool(skipped),
-            *[say("read_search_cut")] * (not complete),
-        ]
-        key = "read_hits" if count else "read_hits_none"
-        heading = say(key, text=text, scope=scope(path, suffixes or []), lines=count, files=files)
-        return Passage(heading, "\n".join(hits), note=joined(notes, " ") if notes else "")
+        found, private = _searched(folder, text, path, suffixes or [], skip or [], ignored or path != "." or bool(suffixes))
+        # ERROR is a level, and "0 errors" is none.
+        if case == "exact" or (not case and show == "count" and text.isupper()):
+            _keep_case(found, text, insist=bool(case))
+        role = role if role and _keep_role(found, text, role) else ""
+        found.notes += [say("read_search_aside", words=" ".join(aside))] if aside else []
+        scope = [path if path != "." else "./", *(f"*{each}" for each in suffixes or ()), *(f"-{each}" for each in skip or ())]
+        return _passage(found, private, text, " ".join(scope), role, show)
 
     prompt = table("search_prompt")
     shots = [(request, {"text": text}) for request, text in prompt["shots"]]
@@ -60,24 +86,111 @@ def add(kit: Toolkit, folder: Folder) -> None:
 
     @kit.filler(search_files)
     def fill(request: str, earlier: Sequence[Call]) -> list[Call]:
-        return [Call("search_files", each) for each in search_arguments(folder, request, earlier)]
+        return search_calls(folder, request, earlier)
 
 
-def _searchable(folder: Folder, path: str) -> str:
-    """One stray byte should not hide a whole log, and a search does not count as having read a file."""
-    content = folder.content(path)
-    if is_pdf(path):
-        return pdf_text(path, content)
-    if b"\0" in content:
-        raise ToolError(say("file_binary", path=path))
-    return content.decode("utf-8-sig", errors="replace")
+def _searched(
+    folder: Folder, text: str, path: str, suffixes: list[str], skip: list[str], everything: bool
+) -> tuple[_Found, set[str]]:
+    """What was found, and the files that git ignores. Those count if `everything` does, or if no other has the text."""
+    if not folder.inside(path).is_dir():
+        return _Found({path: list(_hits(fold(text), glanced_at(folder, path, MAX_MEGABYTES)))}), {path} - {*folder.names()}
+    names = list(islice(folder.walk(path), MAX_NAMES + 1))
+    others = ignored(folder, set(names), path, MAX_NAMES) if len(names) <= MAX_NAMES else Ignored([], [])
+    endings, skipped = tuple(each.lower() for each in suffixes) or ("",), tuple(f"{each}/" for each in skip)
+    deadline = time.monotonic() + MAX_SECONDS
+
+    def read(paths: list[str]) -> _Found:
+        wanted = (each for each in paths if each.lower().endswith(endings) and not f"{each}/".startswith(skipped))
+        found = _Found(complete=len(names) <= MAX_NAMES)
+        for name in (each for each in wanted if not each.endswith("/")):
+            if time.monotonic() > deadline:
+                found.complete = False
+                break
+            try:
+                found.hits[name] = list(_hits(fold(text), glanced_at(folder, name, MAX_MEGABYTES)))
+            except ToolError:
+                found.unread += 1
+        return found
+
+    found, more = read(names), read(others.files)
+    found.complete &= more.complete
+    if more.files and (everything or not found.files):
+        found.hits |= {name: more.hits[name] for name in more.files}
+        found.notes.append(say("read_search_ignored", paths=_some(more.files)))
+    elif more.files:
+        found.notes.append(say("read_search_also", paths=_some(more.files)))
+    found.notes += [say("read_search_bulk", paths=_some(others.skipped))] if others.skipped else []
+    return found, {*others.files, *(() if path == "." or f"{path}/" in folder.names() else names)}
 
 
-def _lines_with(wanted: str, text: str) -> list[tuple[int, str]]:
-    places = ((number, line, fold(line).find(wanted)) for number, line in enumerate(lines_of(text), 1))
-    return [(number, _around(line, at)) for number, line, at in places if at >= 0]
+def _hits(wanted: str, text: str) -> Iterator[_Hit]:
+    folded = text.lower() if text.isascii() and "'" not in wanted else fold(text)
+    number, start, at = 1, 0, folded.find(wanted)
+    while at >= 0:
+        number += text.count("\n", start, at)
+        start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
+        end = len(text) if end < 0 else end
+        yield _Hit(number, text[start:end])
+        at = folded.find(wanted, end + 1)
 
 
-def _around(line: str, at: int) -> str:
-    start = max(0, min(at - _WIDTH // 4, len(line) - _WIDTH))
+def _keep_case(found: _Found, text: str, *, insist: bool) -> None:
+    before, exact = found.lines, found.only(re.compile(re.escape(text)))
+    if insist or any(exact.values()):
+        found.hits = exact
+        found.notes += [say("read_search_case", count=before - found.lines)] * (before > found.lines)
+
+
+def _keep_role(found: _Found, name: str, role: str) -> bool:
+    """Whether any line plays that role. If none does, all stay."""
+    word = rf"(?<![\w$]){re.escape(name)}(?![\w$])"
+    whole = found.only(re.compile(word))
+    whole = whole if any(whole.values()) else found.only(re.compile(word, re.IGNORECASE))
+    ranks = {hit.line: definitions.rank(name, hit.line) for hits in whole.values() for hit in hits}
+    best = min(ranks.values(), default=2)
+    wanted = {best} - {2} if role == "definition" else {1, 2} - ({best} - {2})
+    kept = {path: [hit for hit in hits if ranks[hit.line] in wanted] for path, hits in whole.items()}
+    if any(kept.values()):
+        found.hits = kept
+    elif ranks:
+        found.notes.append(say("read_search_no_definition" if role == "definition" else "read_search_no_use"))
+    return any(kept.values())
+
+
+def _passage(found: _Found, private: set[str], text: str, scope: str, role: str, show: str) -> Passage:
+    files, total = found.files, found.lines
+    key = "read_hits_none" if not total else {"definition": "read_hits_defined", "use": "read_hits_used"}.get(role, "read_hits")
+    times, notes = 0, found.notes
+    if show == "lacking":
+        key, files = "read_hits_lacking", [name for name, hits in found.hits.items() if not hits]
+        lines, total = list(map(printable, files[:MAX_HITS])), len(files)
+    elif show == "count":
+        key, times = "read_hits_count", sum(fold(hit.line).count(fold(text)) for name in files for hit in found.hits[name])
+        lines, total = [f"{printable(name)}: {len(found.hits[name])}" for name in files[: _COUNTED * (len(files) > 1)]], len(files) * (len(files) > 1)
+    else:
+        most = 1 if show == "files" else MAX_HITS
+        shown = list(islice(((name, hit) for name in files for hit in found.hits[name][:most]), MAX_HITS))
+        lines = [f"{printable(name)}:{hit.number}: {_shown(name, hit.line, text, private)}" for name, hit in shown]
+        total = len(files) if show == "files" else total
+        unseen = files[len({name for name, _ in shown}) :]
+        notes += [say("read_search_rest", paths=_some(unseen))] if unseen else []
+        notes += [say("read_search_masked")] * any(HIDDEN in line for line in lines)
+    notes = [
+        *[say("read_first_only", shown=len(lines), total=total)] * (total > len(lines)),
+        *notes,
+        *[say("read_search_cut")] * (not found.complete),
+        *[say("read_search_skipped", count=found.unread)] * bool(found.unread),
+    ]
+    heading = say(key, text=text, scope=scope, lines=found.lines, files=len(files), times=times)
+    return Passage(heading, "\n".join(lines), note=joined(notes, " ") if notes else "")
+
+
+def _shown(path: str, line: str, text: str, private: set[str]) -> str:
+    line = masked(path, line, private=path in private or path.rpartition("/")[2].startswith("."))
+    start = max(0, min(fold(line).find(fold(text)) - _WIDTH // 4, len(line) - _WIDTH))
     return "…" * bool(start) + line[start : start + _WIDTH].strip() + "…" * (start + _WIDTH < len(line))
+
+
+def _some(paths: list[str]) -> str:
+    return ", ".join([*map(printable, paths[:_NAMED]), *["…"] * (len(paths) > _NAMED)])

@@ -1,0 +1,168 @@
+"""The table in a grid of cells, under whatever title, and without its empty rows, totals and footnotes."""
+
+import csv
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from sponda import ToolError
+from sponda.catalogues.totals import is_total
+from sponda.results.two_ways import number
+from sponda.workspace.messages import say
+from sponda.workspace.reading.documents import each_line
+from sponda.workspace.reading.sheets.cells import plain
+
+MAX_CELLS = 25_000_000
+MAX_COLUMNS = 1000
+
+_SEPARATORS = ",;\t|"
+_DECLARED = re.compile(r'"?sep=([^"\n])', re.IGNORECASE)
+_SAMPLE, _CHUNK, _LAST = 200, 2000, 5  # rows
+_FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+]?\d[\d.,]*")  # A year can name a column.
+_UNIT = re.compile(r"\D{1,8}")
+
+Cells = Sequence[Any]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`left_out` are the rows that sum up the others, or only remark on them."""
+
+    columns: dict[str, list[Any]]
+    left_out: Sequence[str] = ()
+
+
+def delimited(path: str, text: str) -> Grid:
+    declared = _DECLARED.match(text)
+    sample = list(islice(each_line(text), bool(declared), _SAMPLE))
+    separator = declared[1] if declared else max(_SEPARATORS, key=lambda each: _fit(sample, each))
+    # Without `strict`, an unclosed quote silently swallows the rest of the file.
+    lines = islice(each_line(text), bool(declared), None)
+    quoting = csv.QUOTE_MINIMAL if separator != "\t" or _fit(sample, separator)[0] else csv.QUOTE_NONE
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True, quoting=quoting)  # type: ignore[arg-type]
+    try:
+        return grid(path, ((reader.line_num + bool(declared), row) for row in reader), point=separator == ",")
+    except csv.Error:
+        raise ToolError(say("read_csv_invalid", path=path, line=reader.line_num + bool(declared))) from None
+
+
+def _fit(lines: list[str], separator: str) -> tuple[bool, int, int]:
+    """How well a separator parts the lines: into several cells, as often as may be into equally many."""
+    widths = Counter[int]()
+    try:
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
+            widths[len(row)] += any(row)
+    except csv.Error as error:
+        if "end of data" not in str(error):
+            return False, 0, 0
+    width = max(widths, key=lambda each: (widths[each], each), default=0)
+    return width > 1, widths[width], width
+
+
+def grid(path: str, rows: Iterable[tuple[int, Cells]], *, point: bool = True, ragged: bool = False) -> Grid:
+    """`rows` come with their numbers. Unless they are `ragged`, one of another width would shift its cells."""
+    filled = ((line, row) for line, row in rows if _count(row))
+    if not (sample := list(islice(filled, _SAMPLE))):
+        return Grid({})
+    at = _header(sample)
+    line, header = sample[at]
+    width = max(place + 1 for _, row in sample[at : None if ragged else at + 1] for place in _places(row))
+    if any(_FIGURE.fullmatch(_text(cell)) for cell in header):
+        raise ToolError(say("read_table_header", path=path, line=line))
+    if width > MAX_COLUMNS:
+        raise ToolError(say("read_table_wide", path=path, limit=MAX_COLUMNS))
+    below = sample[at + 1 :]
+    below = below[len(below) > 2 and _is_units(below[0][1], [row for _, row in below[1:]]) :]
+    left_out: list[str] = []
+    records = _records(path, chain(below, filled), header, width, left_out, ragged=ragged)
+    columns: list[list[Any]] = [[] for _ in range(width)]
+    pools: list[dict[Any, Any]] = [{} for _ in range(width)]  # Equal cells share one object.
+    while chunk := list(islice(records, _CHUNK)):
+        for column, pool, cells in zip(columns, pools, zip(*chunk, strict=False), strict=False):
+            column += map(pool.setdefault, cells, cells)
+        if len(columns[0]) * width > MAX_CELLS:
+            raise ToolError(say("read_table_huge", path=path, limit=MAX_CELLS))
+    pools.clear()
+    left_out += _cut_last(columns)
+    named: dict[str, list[Any]] = {}
+    for place, cell in enumerate([*header, *[""] * width][:width]):
+        name, column = _text(cell), columns.pop(0)
+        if name or _count(column):
+            named[name if name and name not in named else f"{name} #{place + 1}".strip()] = plain(name, column, point=point)
+    return Grid(named, left_out)
+
+
+def _text(cell: Any) -> str:
+    return "" if cell is None else " ".join(str(cell).split())
+
+
+def _count(cells: Cells) -> int:
+    return len(cells) - cells.count("") - cells.count(None)
+
+
+def _places(cells: Cells) -> list[int]:
+    return [place for place, cell in enumerate(cells) if cell not in ("", None)]
+
+
+def _header(sample: list[tuple[int, Cells]]) -> int:
+    """The first row that is as full as most. The column of an index may have no name."""
+    counts = Counter(_count(row) for _, row in sample)
+    usual = max(counts, key=lambda count: (counts[count], count))
+    start = min(_places(row)[0] for _, row in sample)
+    return next(at for at, (_, row) in enumerate(sample) if _count(row) + (_places(row)[0] > start) >= usual)
+
+
+def _is_units(first: Cells, below: list[Cells]) -> bool:
+    """A second header: blank but for short words above columns of figures."""
+    return all(
+        _UNIT.fullmatch(_text(first[at])) and all(_text(row[at]).lstrip("-")[:1].isdigit() for row in below if row[at:])
+        for at in _places(first)
+    )
+
+
+def _records(
+    path: str, rows: Iterable[tuple[int, Cells]], header: Cells, width: int, left_out: list[str], *, ragged: bool
+) -> Iterator[Cells]:
+    for line, row in rows:
+        count = _count(row)
+        if row == header or (count <= width and not any(map(_text, row))):
+            continue
+        if (count < width and _sums_up(row)) or (count == 1 and width > 2 and (len(row) < width or _is_remark(row))):
+            left_out.append(" ".join(filter(None, map(_text, row))))
+        elif len(row) == width:
+            yield row
+        elif ragged or (len(row) > width and not _count(row[width:])):
+            yield [*row, *[None] * width][:width]
+        else:
+            raise ToolError(say("read_table_ragged", path=path, line=line, cells=len(row), width=width))
+
+
+def _sums_up(row: Cells) -> bool:
+    return is_total(re.sub(r"\b(?:EUR|USD|GBP|CHF)\b", "", _text(cell)) for cell in row)
+
+
+def _is_remark(row: Cells) -> bool:
+    return len(_text(row[_places(row)[0]]).split()) > 2 or _text(row[0]).startswith("#")
+
+
+def _cut_last(columns: list[list[Any]]) -> Iterator[str]:
+    """A total at the end may fill every cell, or have no label. Counted as a record, it would double every sum."""
+    for _ in range(_LAST):
+        last = [column[-1] for column in columns if len(column) > 2]
+        if not last or not (_sums_up(last) or _is_bare_sum(columns)):
+            return
+        yield " ".join(filter(None, (_text(column.pop()) for column in columns)))
+
+
+def _is_bare_sum(columns: list[list[Any]]) -> bool:
+    if not any(_count(column) == len(column) - 1 and not _text(column[-1]) for column in columns):
+        return False
+    for column, mark in ((column, mark) for column in columns for mark in ".,"):
+        if figure := number(_text(column[-1]), mark):
+            if math.isclose(figure, sum(number(_text(cell), mark) or 0 for cell in column[:-1])):
+                return True
+    return False

@@ -1,0 +1,130 @@
+"""Whether a request is a question about a table or a log, whichever of the reading tools it was routed to."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from sponda import Call, ToolError
+from sponda.lang import fold
+from sponda.lang.lexicon import words_of
+from sponda.lang.words import numbered
+from sponda.workspace.folder import Folder
+from sponda.workspace.mentions import QUOTED, looks_like_path
+from sponda.workspace.paths import earlier_paths, mentions, resolved
+from sponda.workspace.reading.sheets import form_of, is_small, sheets_in
+from sponda.workspace.reading.table_choice import described, fit, likeliest, only, periods_in, table_files
+from sponda.workspace.reading.vocabulary import pattern, words
+from sponda.workspace.reading.wording import telling, wants_a_figure, without_files, without_preamble
+
+_BY_NAME = ("list_files", "find_files")
+_MOST_QUESTIONS = 6  # that a follow-up may build on
+
+
+@dataclass(frozen=True)
+class _Target:
+    """`question` is the request without the files' names. They are `named` unless only its words led to them."""
+
+    paths: list[str]
+    question: str
+    named: bool
+
+
+def about_a_table(folder: Folder, request: str) -> bool:
+    """Whether the request asks for a figure in words that are the names and values of a table in the folder."""
+    if not wants_a_figure(request):
+        return False
+    with suppress(ToolError):
+        if _named(folder, request):
+            return True
+    files = table_files(folder)
+    called = described(files, request, ())
+    _, best = likeliest(folder, called[0] if called else files, without_files(request, [called[1]] if called else []))
+    return not best.strange and (best.names + bool(called) > 0)
+
+
+def table_call(folder: Folder, tool: str, request: str, earlier: Sequence[Call]) -> Call | None:
+    """The call that answers from the rows, unless the request is rather one for `tool` itself."""
+    last = next((call.arguments for call in earlier if "questions" in call.arguments), {})
+    if not (target := _target(folder, tool, without_preamble(request), earlier, last.get("paths", []))):
+        return None
+    paths, question, asked = target.paths, target.question, last.get("questions", [])
+    goes_on = bool(asked) and (not target.named or bool(pattern("going_on").search(fold(question))))
+    if goes_on and paths != last["paths"] and not telling(question):
+        return Call("read_file", {"paths": paths, "questions": asked})
+    goes_on = goes_on and paths == last["paths"]
+    if not goes_on and _wants_an_overview(paths, question):
+        unshowable = form_of(paths[0]) in ("workbook", "database") and tool not in ("file_facts", "find_files")
+        return Call("read_file", {"paths": paths}) if tool == "read_file" or unshowable else None
+    if not (goes_on and tool == "read_file") and not _is_a_query(folder, tool, target):
+        return None
+    return Call("read_file", {"paths": paths, "questions": [*asked * goes_on, question][-_MOST_QUESTIONS:]})
+
+
+def _named(folder: Folder, request: str) -> _Target | None:
+    """A name that is no file's may be a value: `/index.html`."""
+    found = [each for each in mentions(folder, request) if looks_like_path(each.text)]
+    tables = [each for each in found if form_of(each.path or each.text)]
+    tables = tables or [each for each in found if each.path and each.path.endswith((".txt", ".out", ".err"))]
+    paths = list(dict.fromkeys(resolved(folder, each) for each in tables))
+    if not paths or not all(_is_a_table(folder, path) for path in paths):
+        return None
+    return _Target(paths, without_files(request, [(each.start, each.end) for each in tables]), named=True)
+
+
+def _is_a_table(folder: Folder, path: str) -> bool:
+    return form_of(path) not in ("", "json") or not is_small(folder, path) or bool(sheets_in(folder, path))
+
+
+def _target(folder: Folder, tool: str, request: str, earlier: Sequence[Call], last: list[str]) -> _Target | None:
+    if target := _named(folder, request):
+        return target
+    files, before = table_files(folder), [path for path in earlier_paths(earlier) if form_of(path)]
+    if called := described(files, request, before):
+        question = without_files(request, [called[1]])
+        paths = likeliest(folder, called[0], question)[0] if called[0][1:] else called[0]
+        if called[0][1:] and (pattern("matching").search(fold(question)) or not wants_a_figure(question)):
+            paths = paths if tool == "read_file" and len(paths) == 1 and not wants_a_figure(question) else []
+        if len(paths) == 1 or tool not in _BY_NAME:
+            return _Target(only(paths), question, named=True) if paths else None
+        return None
+    if any(each.matches and looks_like_path(each.text) for each in mentions(folder, request)) and not last:
+        return None
+    if not words("file_words").isdisjoint(words_of(request)):
+        return _Target(before, request, named=False) if last and tool == "read_file" else None
+    figure = wants_a_figure(request)
+    paths, best = likeliest(folder, files, request)
+    own = fit(folder, before[0], request) if before else None
+    if own and (last or own.score or not telling(request, "line_words")) and own.strange <= best.strange and tool not in _BY_NAME:
+        return _Target(last or before[:1], request, named=False) if _is_a_table(folder, before[0]) else None
+    if tool == "read_file" and best.score > best.strange and (figure or (best.names and not best.strange)):
+        return _Target(only(paths), request, named=False)
+    if (figure or best.values) and best.names and not best.strange and not pattern("matching").search(fold(request)):
+        return _Target(only(paths), request, named=False)
+    return None
+
+
+def _wants_an_overview(paths: list[str], question: str) -> bool:
+    said = telling(question, "overview")
+    diagnosis = form_of(paths[0]) in ("log", "") and not words("diagnosis").isdisjoint(telling(question))
+    return not said or (diagnosis and not wants_a_figure(question))
+
+
+def _is_a_query(folder: Folder, tool: str, target: _Target) -> bool:
+    path, question = target.paths[0], target.question
+    bare, form = QUOTED.sub(" ", question), form_of(path) or "log"
+    lines = [] if form != "log" else ["line_words"]
+    if tool == "file_facts":
+        return bool(telling(question, "file_facts", *lines))
+    counts = numbered("cardinals")
+    if tool == "show_file" and all(word.isdigit() or word in counts for word in telling(question, "ranges")):
+        return form in ("workbook", "database")
+    if tool in _BY_NAME:
+        own = fit(folder, path, bare)
+        return bool(telling(question, "file_facts")) and (wants_a_figure(bare) or own.score > own.strange)
+    if form in ("workbook", "database"):
+        return True
+    names_a_column = form != "log" and fit(folder, path, bare).names > 0
+    if form != "log" and pattern("matching").search(fold(bare)) and not names_a_column:
+        return False
+    selects = bool({*fold(bare).split()} & words("selecting") or periods_in(bare) or {*"<>="} & {*bare})
+    return tool != "search_files" or selects or wants_a_figure(bare) or (names_a_column and len(telling(bare, "searching")) > 1)
