@@ -154,7 +154,7 @@ class Readback:
                 low=self.value(test.operand, test.value[0]),
                 high=self.value(test.operand, test.value[1]),
             )
-        if operator in ("contains", "says", "starts", "ends"):
+        if operator in ("contains", "says", "spells", "starts", "ends"):
             return tell(operator, field=field, value=test.value)
         if operator == "in" and isinstance(test.value, Query):
             return (

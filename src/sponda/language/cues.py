@@ -80,6 +80,9 @@ def cue_spans(tokens: Sequence[Token], lang: str) -> list[Span]:
     longer = [each for each in spans if each.end - each.start > 1 and each.cost != _TALK and each.kind != "same"]
 
     def doubt(span: Span) -> float:
+        # "What about" asks for no list.
+        if "ask" in span.tags and any("instead" in each.tags and each.start == span.start for each in longer):
+            return _WITHIN
         around = {
             each.kind
             for each in longer

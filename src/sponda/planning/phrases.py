@@ -85,6 +85,8 @@ def _pieces(spans: Sequence[Span], attempt: Attempt) -> Pieces:
             piece = Piece("those")
         if piece.kind != "comma" or (pieces and pieces[-1].kind not in ("comma", "stop")):
             pieces.append(piece)
+        if "noun" in span.tags:  # "Errors" are lines, too.
+            pieces.append(Piece("table", span.table, at=piece.at))
         lead = frozenset()
     pieces = rewrite(pieces, "comma (and|or)", lambda joint: joint)
     while pieces and pieces[-1].kind in ("stop", "comma"):

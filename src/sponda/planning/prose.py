@@ -1,46 +1,24 @@
-"""The words of a question that only a sheet can explain: those found in its text, and those that mean its rows."""
+"""The words of a question that are found in a column of free text, and so select the rows that have them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 
 from sponda.lang import LANGUAGES
-from sponda.lang.lexicon import forms, is_plural, listed
+from sponda.lang.lexicon import forms, is_plural, is_verb_form, listed, singular_of
 from sponda.lang.words import word_class
 from sponda.language.reading import Reading
 from sponda.language.spans import Span, is_guess
 from sponda.query.cells import folded, word_pattern
-from sponda.query.query import Condition, Either, Field, Test
+from sponda.query.query import Condition, Either, Field, Operator, Test
 from sponda.query.table import Table
-from sponda.tools.sheets import Sheet
 
 _LONGEST = 10  # tokens in a phrase
 _SURE = -1.0
 
 
-def with_sheet_words(reading: Reading, sheets: Sequence[Sheet]) -> Reading:
-    for sheet in sheets:
-        if sheet.prose:
-            found = list(_Prose(reading, reading.schema.tables[sheet.name], sheet.prose).spans())
-            inside = {at for each in found for at in range(each.start, each.end)}
-            others = (
-                each
-                for each in reading.spans
-                if each.kind == "unknown" or inside.isdisjoint(range(each.start, each.end))
-            )
-            reading = replace(reading, spans=[*others, *found])
-        doubted = (each for each in reading.likeliest if each.kind in ("unknown", "filler") or is_guess(each))
-        named = [
-            Span("table", each.start, each.end, 0.1, sheet.name)
-            for each in doubted
-            if reading.words(each.start, each.end).lower() in sheet.guesses
-        ]
-        reading = replace(reading, spans=[*reading.spans, *named])
-    return reading
-
-
-class _Prose:
-    def __init__(self, reading: Reading, table: Table, column: str) -> None:
+class Prose:
+    def __init__(self, reading: Reading, table: Table, column: str, *, log: bool) -> None:
+        self._log = log
         self._reading, self._table, self._field = reading, table, Field(table.name, column)
         self._likeliest = {at: span for span in reading.likeliest for at in range(span.start, span.end)}
 
@@ -56,6 +34,15 @@ class _Prose:
             self._table.indexes[key] = folded("\n".join(map(str, self._table.values(self._field.column))))
         return bool(word_pattern(folded(phrase)).search(self._table.indexes[key]))
 
+    def _as_held(self, start: int, end: int) -> str:
+        """The words as some row has them: as typed, or with each plural in the singular."""
+        typed, lang = self._reading.words(start, end), LANGUAGES[0]
+        single = " ".join(singular_of(word, lang) if is_plural(word, lang) else word for word in typed.split())
+        return next((each for each in (typed, single) if self._holds(each)), "")
+
+    def _is_likened(self, at: int) -> bool:
+        return self._likeliest[at].kind == "col" and self._likeliest[at].cost > 0
+
     def _term(self, start: int, end: int, condition: Condition) -> Span:
         return Span("term", start, end, _SURE, self._table.name, value=condition)
 
@@ -70,7 +57,11 @@ class _Prose:
             return []
         end = quoted[0].end if quoted else max(self._phrase_ends(at), default=self._word_end(at))
         text = quoted[0].value if quoted else reading.words(at, end)
-        condition: Condition = Test(self._field, "contains", text)
+        before = [each for each in reading.likeliest if each.end <= start and each.kind != "filler"][-1:]
+        of_another = any(each.kind == "col" and each.column != self._field.column for each in before)
+        if of_another or (not self._log and any(map(self._is_taken, range(at, end)))):
+            return []
+        condition: Condition = Test(self._field, self._operator(text), text)
         for value in (each for each in starting[at] if each.kind == "value" and each.end == end):
             if value.column != self._field.column and folded(text) in map(folded, value.value):
                 # A level was taken out of the line. In capitals it is not the same word within a sentence.
@@ -79,12 +70,22 @@ class _Prose:
                 break
         return [self._term(start, end, condition)]
 
+    def _operator(self, text: str) -> Operator:
+        """10.0.0.1 is not in 10.0.0.12, nor in a log is "Ban" in "fail2ban"."""
+        if text[-1:].isdigit():
+            return "says"
+        cased = self._log and text != text.lower()
+        return (
+            "spells" if cased and any(text in each for each in self._table.values(self._field.column)) else "contains"
+        )
+
     def _found(self, start: int) -> list[Span]:
         """The longest phrase from here that some row has, if it holds a word with no surer meaning."""
         reading = self._reading
         for end in sorted(self._phrase_ends(start), reverse=True):
-            if any(map(self._is_loose, range(start, end))) and not any(map(self._is_taken, range(start, end))):
-                return [self._term(start, end, Test(self._field, "says", reading.words(start, end)))]
+            taken = (at for at in range(start, end) if self._is_taken(at) and not self._is_likened(at))
+            if any(map(self._is_loose, range(start, end))) and not any(taken):
+                return [self._term(start, end, Test(self._field, "says", self._as_held(start, end)))]
         end = self._word_end(start)
         if not self._is_loose(start) or self._is_taken(start):
             return []
@@ -93,8 +94,12 @@ class _Prose:
         # Two lines may speak of one user, so lines cannot count users.
         if plain and plain & (listed("persons") | listed("recurring")):
             return []
-        held = [each for each in sorted({word, *plain}, key=len) if self._holds(each)]
-        return [self._term(start, end, Test(self._field, "says", held[0]))] if held else []
+        held = [each for each in sorted({word, *plain}, key=len) if self._holds(each)][:1]
+        # Where some lines say "ban" and others "banned", each is a reading.
+        if not plain and is_verb_form(word.lower(), LANGUAGES[0]):
+            roots = {re.sub(r"(\w)\1$", r"\1", each) for each in forms(word.lower(), LANGUAGES[0])} - {word.lower()}
+            held += [each for each in sorted(roots) if self._holds(each)][:1]
+        return [self._term(start, end, Test(self._field, "says", each)) for each in held]
 
     def _word_end(self, start: int) -> int:
         """Where what is written without a space ends: `nginx-http-auth`, `/api/v2`."""
@@ -110,7 +115,7 @@ class _Prose:
         tokens, end = self._reading.tokens, self._word_end(start)
         while end < min(len(tokens), start + _LONGEST) and tokens[start].text not in word_class("function"):
             end = self._word_end(end)
-            if not self._holds(self._reading.words(start, end)):
+            if not self._as_held(start, end):
                 return
             yield from [] if tokens[end - 1].text in word_class("function") else [end]
 
@@ -119,9 +124,13 @@ class _Prose:
         if token.is_mark or token.text in word_class("function"):
             return False
         if span.kind == "filler":
-            return span.end == span.start + 1 and ("relation" in span.tags or (at > 0 and token.written.istitle()))
+            return (
+                self._log
+                and span.end == span.start + 1
+                and ("relation" in span.tags or (at > 0 and token.written.istitle()))
+            )
         if span.kind == "number":
-            return token.text.count(".") > 2 or (len(token.text) > 2 and self._is_bare(at))
+            return token.text.count(".") > 2 or (self._log and len(token.text) > 2 and self._is_bare(at))
         return span.kind in ("unknown", "literal") or is_guess(span) or self._is_own_value(span)
 
     def _is_own_value(self, span: Span) -> bool:

@@ -6,7 +6,9 @@ from typing import Any, Literal, TypeVar, cast
 
 from sponda.query.table import ROW, Path
 
-Operator = Literal["in", "<", "<=", ">", ">=", "between", "during", "contains", "says", "starts", "ends", "empty"]
+Operator = Literal[
+    "in", "<", "<=", ">", ">=", "between", "during", "contains", "says", "spells", "starts", "ends", "empty"
+]
 OPPOSITES: dict[str, Operator] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 T = TypeVar("T")
 

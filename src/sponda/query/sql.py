@@ -72,6 +72,8 @@ class Statements:
         cells = (row.get(column) for row in self._schema.tables[table].rows)
         if column == PARENT:
             return cells
+        if form == "written":
+            return (None if each is None else str(each).encode(errors="replace").decode() for each in cells)
         if form in ("link", "text"):
             # One listing may write as text the identifier that another writes as a number.
             return (None if each is None else folded(each) for each in cells)
@@ -179,6 +181,10 @@ class Statements:
 
     def _test(self, test: Test, scope: Scope) -> str:
         operand, operator, value = test.operand, test.operator, test.value
+        if operator == "spells" and isinstance(operand, Field):
+            return (
+                f"instr({scope(Field(operand.table, operand.column, operand.path, 'written'))}, {self.bind(value)}) > 0"
+            )
         if operator in _TEXT_TESTS and isinstance(operand, Field):
             text = scope(Field(operand.table, operand.column, operand.path, "text"))
             return _TEXT_TESTS[operator].format(text, self.bind(folded(value)))

@@ -13,7 +13,7 @@ class Sheet:
 
     `noun` is what a row is called in each language, and `aliases` what else it may be. `guesses` are words that mean
     the rows only if they mean nothing else. A word that is found in the column `prose` selects the rows that have it.
-    `synonyms` are other names for a column, and `meanings` for its values.
+    In a `log`, so does a verb or a number. `synonyms` are other names for a column, and `meanings` for its values.
     """
 
     name: str
@@ -23,9 +23,10 @@ class Sheet:
     guesses: tuple[str, ...] = ()
     links: Mapping[str, str] = field(default_factory=dict)
     prose: str = ""
+    log: bool = False
     synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     meanings: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
-    notes: tuple[Text, ...] = ()
+    notes: tuple[dict[str, str], ...] = ()
     made: dict[str, Any] = field(default_factory=dict, repr=False)  # for whoever types the cells
 
     def __len__(self) -> int:

@@ -1,4 +1,4 @@
-"""A question put to the sheets that a tool returned: planned, checked and read back as one put to a toolkit's tables."""
+"""A question put to the sheets that a tool returned: planned, checked and read back as one put to any tables."""
 
 import asyncio
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from sponda.answers.two_ways import two_ways
 from sponda.errors import Unsure
 from sponda.planning.code import plans
 from sponda.planning.leaning import UNKNOWN
-from sponda.planning.prose import with_sheet_words
+from sponda.planning.sheet_words import with_sheet_words
 from sponda.query.cells import as_number
 from sponda.query.query import Field, Query, parts
 from sponda.query.table import Schema
@@ -89,7 +89,9 @@ def _matter(
     root = given.sheets[0].name if len(given.sheets) == 1 else ""
     reading = best_reading(turn, asked.text, schema, before, lambda each: with_sheet_words(each, given.sheets))
     leant_on = before or (UNKNOWN if earlier else None)
-    return Matter(reading, lambda each: plans(each, leant_on, root), before, [one.text for one in earlier], asked.chosen)
+    return Matter(
+        reading, lambda each: plans(each, leant_on, root), before, [one.text for one in earlier], asked.chosen
+    )
 
 
 def _planned_again(turn: Turn, schema: Schema, given: Sheets, earlier: Sequence[Asked]) -> Query | None:

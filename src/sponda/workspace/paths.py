@@ -50,7 +50,9 @@ def resolved(folder: Folder, mention: Mention) -> str:
     matches = mention.matches or [
         path for path in folder.files() if is_slip(typed, fold("/".join(path.split("/")[-depth:])))
     ]
-    hidden = (path for path in (() if mention.matches else ignored_files(folder)) if f"/{fold(path)}".endswith(f"/{typed}"))
+    hidden = (
+        path for path in (() if mention.matches else ignored_files(folder)) if f"/{fold(path)}".endswith(f"/{typed}")
+    )
     if not (matches := [*hidden] or matches):
         raise folder.missing(mention.text)
     if len(matches) > 1:

@@ -10,10 +10,17 @@ _MODIFIERS = (
     r"(?:(?:export|default|public|private|protected|internal|static|final|abstract|async|pub(?:\(\w+\))?|unsafe|extern"
     r"|typedef|data|sealed|open|override|suspend|readonly|declare|local)\s+){0,5}"
 )
-_NO_TYPE = r"(?!(?:return|await|new|else|yield|throw|raise|if|elif|while|for|with|switch|case|assert|not|in|catch|and|or)\b)"
+_NO_TYPE = (
+    r"(?!(?:return|await|new|else|yield|throw|raise|if|elif|while|for|with|switch|case|assert|not|in|catch|and|or)\b)"
+)
 _DECLARED = rf"\s*{_MODIFIERS}{_KEYWORD}\s+(?:\([^()]*\)\s*|self\.)?NAME(?![\w.])(?!\s+[a-z]+\s+[a-z]+\s)"
-_ASSIGNED_CODE = r"""\s*(?:(?:export|const|let|var)\s+){0,2}(?:[\w$.]+\.)?["']?NAME["']?\s*[=:]\s*(?:async\s*)?(?:function\b|lambda\b|(?:\([^()]*\)|\w+)\s*=>)"""
-_METHOD = rf"\s*{_NO_TYPE}(?:[\w:<>\[\],*&]+[\s*&]+){{0,5}}(?:\w+::)?NAME\s*\([^()'\"]*\)(?:\s*:?\s*[\w<>\[\], ]+)?\s*\{{"
+_ASSIGNED_CODE = (
+    r"""\s*(?:(?:export|const|let|var)\s+){0,2}(?:[\w$.]+\.)?["']?NAME["']?\s*[=:]\s*"""
+    r"(?:async\s*)?(?:function\b|lambda\b|(?:\([^()]*\)|\w+)\s*=>)"
+)
+_METHOD = (
+    rf"\s*{_NO_TYPE}(?:[\w:<>\[\],*&]+[\s*&]+){{0,5}}(?:\w+::)?NAME\s*\([^()'\"]*\)(?:\s*:?\s*[\w<>\[\], ]+)?\s*\{{"
+)
 _VARIABLE = rf"\s*{_MODIFIERS}(?:const|let|var|val|static)\s+(?:mut\s+)?NAME\b(?!.*\brequire\()"
 _ASSIGNED = r"""\s*(?:-\s+|export\s+|ENV\s+|ARG\s+|self\.|this\.|\$)?["']?NAME["']?\s*(?::(?!:)|[?:]?=(?!=))"""
 _TIERS = ((_DECLARED, _ASSIGNED_CODE, _METHOD), (_VARIABLE, _ASSIGNED))
@@ -43,7 +50,9 @@ def outline(lines: list[str], room: int) -> str:
     outer = [at for at in places if _depth(lines[at]) == outermost]
 
     def remarks(among: list[int]) -> list[int]:
-        return [near for at in among for near in (at - 1, at + 1) if _REMARK.match("".join(lines[max(near, 0) : near + 1]))]
+        return [
+            near for at in among for near in (at - 1, at + 1) if _REMARK.match("".join(lines[max(near, 0) : near + 1]))
+        ]
 
     kept = set()
     for at in (*opening, *outer, *remarks(outer), *places, *remarks(list(places))):

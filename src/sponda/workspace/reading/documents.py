@@ -6,6 +6,7 @@ import re
 import time
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -44,6 +45,9 @@ def text_of(path: str, file: Path, most_megabytes: int) -> str:
     try:
         return read_text(file, most_megabytes)
     except SpondaError:
+        with suppress(ValueError, OSError):  # as Excel and Notepad save on Windows
+            if "\0" not in (text := file.read_text(encoding="cp1252")):
+                return text
         raise ToolError(say("file_binary", path=path)) from None
 
 
@@ -76,7 +80,7 @@ def _word_text(path: str, file: Path) -> str:
             content = archive.read("word/document.xml").decode("utf-8-sig")
         if "<!DOCTYPE" in content:  # Word writes none, and only one can declare an entity.
             raise ValueError
-        return "\n".join(_blocks(ElementTree.fromstring(content)))  # noqa: S314
+        return "\n".join(_blocks(ElementTree.fromstring(content)))
     except Exception:  # A damaged file can make either library raise anything.
         raise ToolError(say("read_damaged", path=path)) from None
 

@@ -41,7 +41,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
         if tables and all(tables.values()):
             if questions:
                 return Sheets(say("read_in", path=", ".join(paths)), _together(tables), tuple(questions))
-            if all(has_levels(each[0]) or not each[0].prose for each in tables.values()):
+            if all(has_levels(each[0]) or not each[0].log for each in tables.values()):
                 return overview(tables)
         texts = {path: _without_secrets(path, document(folder, path)) for path in paths}
         if questions and sum(map(len, texts.values())) > _ROOM and any(map(form_of, paths)):
@@ -96,7 +96,9 @@ def setting_call(folder: Folder, request: str, earlier: Sequence[Call]) -> Call 
 
 def _keys(folder: Folder, path: str, question: str) -> list[str]:
     settings = settings_in(folder, path)
-    unnamed = " ".join(word for word in question.split() if fold(word).strip("?.,") not in fold(path).replace("/", ".").split("."))
+    unnamed = " ".join(
+        word for word in question.split() if fold(word).strip("?.,") not in fold(path).replace("/", ".").split(".")
+    )
     return [".".join(each) for each in keys_named(question, settings) or keys_named(unnamed, settings)]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from sponda import Call, Unsure
@@ -20,6 +21,7 @@ from sponda.workspace.reading.wording import STRUCK, Span, struck, without_pream
 MAX_WORDS = 5  # in a text with no quotes
 
 _TOKEN = re.compile(rf"[^\s{STRUCK},;?'’]+(?<![.:!])")
+_MARKED = re.compile(r"(?<=\w)\(\)$|(?<=^[A-Z]{4})s$|(?<=^[A-Z]{5})s$")  # a call, and TODOs
 _CODE_LIKE = re.compile(r"\w[_./:@]\w|^_|[a-z][A-Z]|[A-Z]{3}|[A-Za-z]-?\d|\d[A-Za-z]|\(\)|^[#$@<]|^--")
 
 
@@ -67,7 +69,7 @@ def search_calls(folder: Folder, request: str, earlier: Sequence[Call]) -> list[
         search.texts = search.texts or [before["text"]]
         dropped = ("text", "aside", *(("path", "suffixes") if search.paths else ()))
         search.options = {name: value for name, value in before.items() if name not in dropped} | search.options
-    texts = [{"text": text.removesuffix("()")} for text in search.texts] or [{}]
+    texts = [{"text": _MARKED.sub("", text)} for text in search.texts] or [{}]
     places = [{"path": path} for path in search.paths] or [{}]
     return [Call("search_files", text | place | search.options) for text in texts for place in places]
 
@@ -94,7 +96,9 @@ def _read_places(folder: Folder, search: _Search) -> None:
         if search.rest[each.start] == STRUCK and span not in quoted:
             continue
         placed = pattern("before_place").search(before + "x", endpos=len(before))
-        placed = placed if each.matches or not (each.text.startswith(".") or before.endswith((" of ", " di "))) else None
+        placed = (
+            placed if each.matches or not (each.text.startswith(".") or before.endswith((" of ", " di "))) else None
+        )
         listed = last >= 0 and folded[last : each.start].strip() in words("alternatives")
         others = quoted or [token for token in search.left() if not each.start <= token.start() < each.end]
         beside = each.matches and span not in quoted and others and looks_like_path(each.text)
@@ -111,7 +115,7 @@ def _read_places(folder: Folder, search: _Search) -> None:
             search.paths = found[:MAX_CHOICES] if not suffixes or not _elsewhere(folder, suffixes, found) else []
         if suffixes and not search.paths and (word.startswith(".") or _elsewhere(folder, suffixes, [])):
             search.options["suffixes"] = suffixes
-        if search.paths or suffixes:
+        if (search.paths and _folders(folder, word)) or (suffixes and "suffixes" in search.options):
             search.take(span)
 
 
@@ -180,7 +184,9 @@ def _in_slot(search: _Search) -> Iterator[Span]:
     if _are_listed(search, runs := list(_runs(search, own))):
         yield from runs
     elif own and len(phrase := [each for each in tokens if each.start() <= own[-1].start()]) <= MAX_WORDS:
-        first = next(each for each in phrase if each in own or each[0] not in word_class("function") | words("searching"))
+        first = next(
+            each for each in phrase if each in own or each[0] not in word_class("function") | words("searching")
+        )
         yield first.start(), own[-1].end()
 
 
@@ -194,5 +200,5 @@ def _runs(search: _Search, tokens: Sequence[re.Match[str]]) -> Iterator[Span]:
 
 
 def _are_listed(search: _Search, spans: Sequence[Span]) -> bool:
-    between = [search.rest[one[1] : other[0]].split() for one, other in zip(spans, spans[1:], strict=False)]
+    between = [search.rest[one[1] : other[0]].split() for one, other in pairwise(spans)]
     return bool(between) and all(set(each) <= words("alternatives") for each in between)

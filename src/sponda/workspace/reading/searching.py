@@ -1,5 +1,6 @@
 """`search_files`: the lines that hold a text, define a name or use it."""
 
+import os
 import re
 import time
 from collections.abc import Iterator, Sequence
@@ -8,13 +9,13 @@ from itertools import islice
 from typing import Literal
 
 from sponda import Call, Passage, ToolError, Toolkit
-from sponda.lang import fold
+from sponda.lang import LANGUAGES, fold
+from sponda.lang.lexicon import is_plural, singular_of
 from sponda.workspace.folder import Folder
 from sponda.workspace.ignored import Ignored, ignored
 from sponda.workspace.messages import joined, say
 from sponda.workspace.reading import definitions
 from sponda.workspace.reading.documents import glanced_at
-from sponda.workspace.reading.listing import printable
 from sponda.workspace.reading.search_requests import search_calls
 from sponda.workspace.reading.secrets import HIDDEN, masked
 from sponda.workspace.reading.sheets import MAX_MEGABYTES
@@ -70,13 +71,24 @@ def add(kit: Toolkit, folder: Folder) -> None:
         """Find the lines that contain a text, whatever its case and accents, in a file or in a folder's files."""
         if not text.strip():
             raise ToolError(say("read_search_what"))
-        found, private = _searched(folder, text, path, suffixes or [], skip or [], ignored or path != "." or bool(suffixes))
+        where = (path, suffixes or [], skip or [], ignored or path != "." or bool(suffixes))
+        found, private = _searched(folder, text, *where)
+        # "Any timeouts?" is not answered by there being only a "timeout".
+        plural = not found.files and text.isalpha() and text.islower() and is_plural(text, LANGUAGES[0])
+        if plural and (again := _searched(folder, single := singular_of(text, LANGUAGES[0]), *where))[0].files:
+            text, (found, private) = single, again
         # ERROR is a level, and "0 errors" is none.
         if case == "exact" or (not case and show == "count" and text.isupper()):
             _keep_case(found, text, insist=bool(case))
+        if text[-1].isdigit() and text.count(".") > 1:
+            found.hits = found.only(re.compile(rf"(?<!\d){re.escape(text)}(?!\d)", re.IGNORECASE))
         role = role if role and _keep_role(found, text, role) else ""
         found.notes += [say("read_search_aside", words=" ".join(aside))] if aside else []
-        scope = [path if path != "." else "./", *(f"*{each}" for each in suffixes or ()), *(f"-{each}" for each in skip or ())]
+        scope = [
+            path if path != "." else "./",
+            *(f"*{each}" for each in suffixes or ()),
+            *(f"-{each}" for each in skip or ()),
+        ]
         return _passage(found, private, text, " ".join(scope), role, show)
 
     prompt = table("search_prompt")
@@ -94,7 +106,9 @@ def _searched(
 ) -> tuple[_Found, set[str]]:
     """What was found, and the files that git ignores. Those count if `everything` does, or if no other has the text."""
     if not folder.inside(path).is_dir():
-        return _Found({path: list(_hits(fold(text), glanced_at(folder, path, MAX_MEGABYTES)))}), {path} - {*folder.names()}
+        return _Found({path: list(_hits(fold(text), glanced_at(folder, path, MAX_MEGABYTES)))}), {path} - {
+            *folder.names()
+        }
     names = list(islice(folder.walk(path), MAX_NAMES + 1))
     others = ignored(folder, set(names), path, MAX_NAMES) if len(names) <= MAX_NAMES else Ignored([], [])
     endings, skipped = tuple(each.lower() for each in suffixes) or ("",), tuple(f"{each}/" for each in skip)
@@ -160,18 +174,28 @@ def _keep_role(found: _Found, name: str, role: str) -> bool:
 
 def _passage(found: _Found, private: set[str], text: str, scope: str, role: str, show: str) -> Passage:
     files, total = found.files, found.lines
-    key = "read_hits_none" if not total else {"definition": "read_hits_defined", "use": "read_hits_used"}.get(role, "read_hits")
+    key = (
+        "read_hits_none"
+        if not total
+        else {"definition": "read_hits_defined", "use": "read_hits_used"}.get(role, "read_hits")
+    )
     times, notes = 0, found.notes
     if show == "lacking":
         key, files = "read_hits_lacking", [name for name, hits in found.hits.items() if not hits]
-        lines, total = list(map(printable, files[:MAX_HITS])), len(files)
+        lines, total = list(map(_printable, files[:MAX_HITS])), len(files)
     elif show == "count":
-        key, times = "read_hits_count", sum(fold(hit.line).count(fold(text)) for name in files for hit in found.hits[name])
-        lines, total = [f"{printable(name)}: {len(found.hits[name])}" for name in files[: _COUNTED * (len(files) > 1)]], len(files) * (len(files) > 1)
+        key, times = (
+            "read_hits_count",
+            sum(fold(hit.line).count(fold(text)) for name in files for hit in found.hits[name]),
+        )
+        lines, total = (
+            [f"{_printable(name)}: {len(found.hits[name])}" for name in files[: _COUNTED * (len(files) > 1)]],
+            len(files) * (len(files) > 1),
+        )
     else:
         most = 1 if show == "files" else MAX_HITS
         shown = list(islice(((name, hit) for name in files for hit in found.hits[name][:most]), MAX_HITS))
-        lines = [f"{printable(name)}:{hit.number}: {_shown(name, hit.line, text, private)}" for name, hit in shown]
+        lines = [f"{_printable(name)}:{hit.number}: {_shown(name, hit.line, text, private)}" for name, hit in shown]
         total = len(files) if show == "files" else total
         unseen = files[len({name for name, _ in shown}) :]
         notes += [say("read_search_rest", paths=_some(unseen))] if unseen else []
@@ -192,5 +216,10 @@ def _shown(path: str, line: str, text: str, private: set[str]) -> str:
     return "…" * bool(start) + line[start : start + _WIDTH].strip() + "…" * (start + _WIDTH < len(line))
 
 
+def _printable(name: str) -> str:
+    """A name can hold bytes that are not text."""
+    return os.fsencode(name).decode(errors="replace")
+
+
 def _some(paths: list[str]) -> str:
-    return ", ".join([*map(printable, paths[:_NAMED]), *["…"] * (len(paths) > _NAMED)])
+    return ", ".join([*map(_printable, paths[:_NAMED]), *["…"] * (len(paths) > _NAMED)])

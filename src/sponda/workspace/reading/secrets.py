@@ -14,6 +14,7 @@ _VAULT = re.compile(
 )
 _PAIR = re.compile(r"""(?P<key>[\w.-]{1,80})["']?\s*[=:]\s*(?P<value>\S.*)""")
 _HARMLESS = re.compile(r"""["']?(?:\d{1,5}|[a-z]{1,12}|True|False|[A-Z]{1,8}|[\d.]{7,15})["',]*""")
+_VERSION = re.compile(r"""["']?[~^][\d.]+["',]*""")
 _LOGIN = re.compile(r"(?<=://)([^/\s:@]*:)[^/\s@]+(?=@)")
 
 
@@ -30,13 +31,17 @@ def masked(path: str, line: str, *, private: bool) -> str:
     if not (private or holds_secrets(path)):
         return line
     for pair in (_PAIR.match(line, each.start()) for each in re.finditer(r"(?<![\w.-])[\w.-]", line[:1000])):
-        if not pair:
+        if not pair or _VERSION.fullmatch(pair["value"]):
             continue
         plain = _HARMLESS.fullmatch(pair["value"].strip()) and not _VAULT.fullmatch(path.lower())
         if is_secret(pair["key"]) or (holds_secrets(path) and not plain):
             return line[: pair.start("value")] + HIDDEN if pair.start() < 40 or not holds_secrets(path) else HIDDEN
         if holds_secrets(path):
             return line
-    if holds_secrets(path) and line.strip() and not re.fullmatch(r"\s*(?:#[\w\s.,']*|\[.*\]|[\w.-]{1,30}[=:]\s*)", line):
+    if (
+        holds_secrets(path)
+        and line.strip()
+        and not re.fullmatch(r"\s*(?:#[\w\s.,']*|\[.*\]|[\w.-]{1,30}[=:]\s*)", line)
+    ):
         return HIDDEN
     return _LOGIN.sub(rf"\1{HIDDEN}", line)

@@ -49,7 +49,7 @@ def _parsed(form: str, text: str) -> Any:
     if form == "toml":
         return tomllib.loads(text)
     if form in ("yaml", "yml"):
-        return yaml.load(text, yaml.BaseLoader)  # noqa: S506  It builds only text, so `3.10` and `no` stay as written.
+        return yaml.load(text, yaml.BaseLoader)
     parser = configparser.RawConfigParser(strict=False, default_section="\0", allow_no_value=True)
     parser.optionxform = lambda key: key.removeprefix("export ")  # type: ignore[method-assign, assignment]
     parser.read_string(f"[\1]\n{text}")

@@ -79,22 +79,29 @@ def _target(folder: Folder, tool: str, request: str, earlier: Sequence[Call], la
     if target := _named(folder, request):
         return target
     files, before = table_files(folder), [path for path in earlier_paths(earlier) if form_of(path)]
+    names_another = any(each.matches and "." in each.text for each in mentions(folder, request))
+    if names_another and not (last and fit(folder, last[0], request).values):
+        return None
     if called := described(files, request, before):
         question = without_files(request, [called[1]])
         paths = likeliest(folder, called[0], question)[0] if called[0][1:] else called[0]
         if called[0][1:] and (pattern("matching").search(fold(question)) or not wants_a_figure(question)):
             paths = paths if tool == "read_file" and len(paths) == 1 and not wants_a_figure(question) else []
+        paths = [path for path in paths if _is_a_table(folder, path)]
         if len(paths) == 1 or tool not in _BY_NAME:
             return _Target(only(paths), question, named=True) if paths else None
-        return None
-    if any(each.matches and looks_like_path(each.text) for each in mentions(folder, request)) and not last:
         return None
     if not words("file_words").isdisjoint(words_of(request)):
         return _Target(before, request, named=False) if last and tool == "read_file" else None
     figure = wants_a_figure(request)
     paths, best = likeliest(folder, files, request)
     own = fit(folder, before[0], request) if before else None
-    if own and (last or own.score or not telling(request, "line_words")) and own.strange <= best.strange and tool not in _BY_NAME:
+    if (
+        own
+        and (last or own.score or not telling(request, "line_words"))
+        and own.strange <= best.strange
+        and tool not in _BY_NAME
+    ):
         return _Target(last or before[:1], request, named=False) if _is_a_table(folder, before[0]) else None
     if tool == "read_file" and best.score > best.strange and (figure or (best.names and not best.strange)):
         return _Target(only(paths), request, named=False)
@@ -106,7 +113,8 @@ def _target(folder: Folder, tool: str, request: str, earlier: Sequence[Call], la
 def _wants_an_overview(paths: list[str], question: str) -> bool:
     said = telling(question, "overview")
     diagnosis = form_of(paths[0]) in ("log", "") and not words("diagnosis").isdisjoint(telling(question))
-    return not said or (diagnosis and not wants_a_figure(question))
+    faults = (found := pattern("commonest_faults").search(fold(question))) and not telling(question[: found.start()])
+    return not said or (diagnosis and not wants_a_figure(question)) or (form_of(paths[0]) == "log" and bool(faults))
 
 
 def _is_a_query(folder: Folder, tool: str, target: _Target) -> bool:
@@ -120,11 +128,18 @@ def _is_a_query(folder: Folder, tool: str, target: _Target) -> bool:
         return form in ("workbook", "database")
     if tool in _BY_NAME:
         own = fit(folder, path, bare)
-        return bool(telling(question, "file_facts")) and (wants_a_figure(bare) or own.score > own.strange)
+        return bool(telling(question, "file_facts")) and (
+            wants_a_figure(bare) or (own.names > 0 and own.score > own.strange)
+        )
     if form in ("workbook", "database"):
         return True
     names_a_column = form != "log" and fit(folder, path, bare).names > 0
     if form != "log" and pattern("matching").search(fold(bare)) and not names_a_column:
         return False
     selects = bool({*fold(bare).split()} & words("selecting") or periods_in(bare) or {*"<>="} & {*bare})
-    return tool != "search_files" or selects or wants_a_figure(bare) or (names_a_column and len(telling(bare, "searching")) > 1)
+    return (
+        tool != "search_files"
+        or selects
+        or wants_a_figure(bare)
+        or (names_a_column and len(telling(bare, "searching")) > 1)
+    )

@@ -28,14 +28,18 @@ def without_preamble(request: str) -> str:
 def without_files(request: str, spans: Iterable[Span]) -> str:
     """What is asked, once the files' names and the words that lead up to them are gone."""
     folded = fold(request)
-    leads = ((_lead(folded[:start]), end) for start, end in spans)
-    marked = struck(request, leads)
+    marked = struck(request, ((_lead(folded[:start]), end) for start, end in spans))
+    for lang, (form,) in table("part_of").items():
+        if (part := re.search(form, folded)) and marked[part.end() :].startswith(STRUCK):
+            marked = f"{marked[: part.end()]}{table('of_rows')[lang]} {marked[part.end() :]}"
     text = re.sub(rf"\s*{STRUCK}+[\"`'’]?(?:s\b)?(?: file\b)?", " ", marked)
     return re.sub(r"\s+(?=[?,.!](?:\s|$))", "", " ".join(text.split())).strip(" ,:;")
 
 
 def _lead(before: str) -> int:
-    found = (re.search(rf"(?<!\w)(?:{each})", before[-60:]) for forms in table("before_file").values() for each in forms)
+    found = (
+        re.search(rf"(?<!\w)(?:{each})", before[-60:]) for forms in table("before_file").values() for each in forms
+    )
     return len(before) - max((len(each[0]) for each in found if each), default=0)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from sponda import ToolError
 from sponda.lang import LANGUAGES
@@ -76,7 +77,7 @@ def _read(path: str, file: Path, _version: object) -> tuple[Sheet, ...]:
             columns, others = logs.log_columns(text, datetime.fromtimestamp(file.stat().st_mtime))
             sheet = _sheet(path, "", Grid(columns), alone=True)
             notes = (say("read_log_others", count=others),) * bool(others)
-            return (replace(sheet, noun=_nouns("line"), notes=notes),)
+            return (replace(sheet, noun=_nouns("line"), notes=notes, log=True),)
         else:
             return ()
     sheets = {name: _sheet(path, name, each, alone=len(grids) == 1) for name, each in grids.items() if each.columns}
@@ -99,7 +100,7 @@ def _sheet(path: str, name: str, grid: Grid, *, alone: bool) -> Sheet:
     level = next((each for each in columns if each.lower() in words("level_columns")), "")
     spelled = {each for each in columns.get(level, ()) if isinstance(each, str)}
     meanings = dict(_level_meanings(spelled))
-    prose = next((each for each in columns if each.lower() in words("prose_columns")), "")
+    prose = next((each for each in columns if each.lower() in words("prose_columns") and _is_text(columns[each])), "")
     is_log = bool(meanings) or form_of(path) == "log"
     said = {word for each in columns for word in words_of(each)}
     names = {own, *([spaced(stem)] if alone else [])}
@@ -107,17 +108,23 @@ def _sheet(path: str, name: str, grid: Grid, *, alone: bool) -> Sheet:
     aliases = [each for each in sorted(names) if not {each.lower(), singular_of(each.lower(), LANGUAGES[0])} & said]
     english = (singular_of(own, LANGUAGES[0]), plural_of(own, LANGUAGES[0]))
     guesses = (*words("row_words"), *_kinds_of_row(said, names)) if alone else ()
+    guesses += tuple(words("log_row_words")) if is_log else ()
     return Sheet(
         re.sub(r"\W+", "_", own) if aliases or not alone else "rows",
         columns,
         noun=_nouns("row") if alone else dict.fromkeys(LANGUAGES, english if own.endswith("s") else (own, own)),
         aliases=(*aliases, *(word for word in words("line_words") if alone and word not in said)),
         guesses=guesses,
-        prose=prose if is_log else "",
+        prose=prose,
+        log=is_log,
         synonyms={each: tuple(also) for each, also in table("log_columns").items() if is_log and each in columns},
         meanings={level: meanings} if meanings else {},
         notes=tuple(say("read_table_left_out", row=each[:80]) for each in grid.left_out[:3]),
     )
+
+
+def _is_text(cells: list[Any]) -> bool:
+    return all(each is None or isinstance(each, str) for each in cells)
 
 
 def _level_meanings(spelled: set[str]) -> Iterator[tuple[str, tuple[str, ...]]]:

@@ -18,6 +18,7 @@ _GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}|[^.]*")  # no proof that the point
 _UNIT = r"[€$£¥%]|[A-Z]{3}|ms|s|kg|g|km|m|[kKMG]B"
 _AMOUNT = re.compile(rf"([-+−(]?) ?([€$£¥]|EUR|USD|GBP|CHF)? ?([-−]?)([.,]?\d[\d.,'’ ]*?)(-?) ?({_UNIT})?(\)?)")
 _SPACED = re.compile(r"\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?")
+_THOUSANDS = [re.compile(rf"-?(?:\d+|[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+)") for mark in ",."]
 _CLOCK = r"(?:,? (\d\d?)[:.](\d\d)(?:[:.](\d\d))?)?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})[/.](\d\d?)[/.](\d\d?){_CLOCK}")
 _DAY_FIRST = re.compile(rf"(\d\d?)[ -]([a-z]{{3}})[a-z]*\.?[ -](\d{{4}}|\d\d){_CLOCK}")
@@ -35,7 +36,7 @@ def plain(name: str, cells: list[Any], *, point: bool = False) -> list[Any]:
     """`point` says that the file's form makes a full stop the decimal mark."""
     different = {each: " ".join(each.split()) for each in {each for each in cells if isinstance(each, str)}}
     texts = {text for text in different.values() if text and text.lower() not in words("no_value")}
-    read = _numbers(texts, point=point) or _amounts(texts) or _dates(texts)
+    read = _numbers(texts, point=point) or _amounts(name, texts) or _dates(texts)
     has_figures = bool(read) or (not texts and any(isinstance(each, int | float | datetime) for each in cells))
     values = {
         cell: read.get(text, text) if text in texts else None if has_figures else text or None
@@ -60,7 +61,7 @@ def _mostly(texts: set[str], read: Callable[[str], Any]) -> dict[str, Any]:
     return found if len(found) >= _MOSTLY * len(texts) else {}
 
 
-def _amounts(texts: set[str]) -> dict[str, Any]:
+def _amounts(name: str, texts: set[str]) -> dict[str, Any]:
     """Without the unit, if all have the same. Which mark is the decimal one is left to the engine."""
     found = _mostly(texts, _AMOUNT.fullmatch)
     units = {unit for match in found.values() for unit in (match[2], match[6]) if unit}
@@ -72,6 +73,10 @@ def _amounts(texts: set[str]) -> dict[str, Any]:
         negative = match[1] in ("-", "−") or match[3] or match[5] or (match[1] and match[7])
         if re.fullmatch(r"[\d.,]+", digits) and (match[1] == "(") == bool(match[7]) and (match[1] != "+" or spaced):
             read[text] = "-" * bool(negative) + "0" * (digits[0] in ".,") + digits
+    # Money has no three decimals.
+    is_money = units & {"$", "£", "USD", "GBP"} or words("money_columns") & set(words_of(name))
+    if is_money and any(all(map(each.fullmatch, read.values())) for each in _THOUSANDS[: 2 - bool(units & {"$", "£"})]):
+        return {text: re.sub("[.,]", "", digits) for text, digits in read.items()}
     return read
 
 

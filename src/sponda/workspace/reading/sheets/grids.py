@@ -92,7 +92,9 @@ def grid(path: str, rows: Iterable[tuple[int, Cells]], *, point: bool = True, ra
     for place, cell in enumerate([*header, *[""] * width][:width]):
         name, column = _text(cell), columns.pop(0)
         if name or _count(column):
-            named[name if name and name not in named else f"{name} #{place + 1}".strip()] = plain(name, column, point=point)
+            named[name if name and name not in named else f"{name} #{place + 1}".strip()] = plain(
+                name, column, point=point
+            )
     return Grid(named, left_out)
 
 
@@ -162,7 +164,7 @@ def _is_bare_sum(columns: list[list[Any]]) -> bool:
     if not any(_count(column) == len(column) - 1 and not _text(column[-1]) for column in columns):
         return False
     for column, mark in ((column, mark) for column in columns for mark in ".,"):
-        if figure := number(_text(column[-1]), mark):
-            if math.isclose(figure, sum(number(_text(cell), mark) or 0 for cell in column[:-1])):
-                return True
+        figure = number(_text(column[-1]), mark)
+        if figure and math.isclose(figure, sum(number(_text(cell), mark) or 0 for cell in column[:-1])):
+            return True
     return False

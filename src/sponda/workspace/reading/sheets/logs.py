@@ -39,7 +39,9 @@ _ADDRESS = re.compile(r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?![\d.]\d)")
 _LEVELS = {written: level for level, spellings in table("level_spellings").items() for written in spellings.split()}
 _ANY = "|".join(_LEVELS)
 # In small letters a level is an everyday word, unless it is marked off.
-_LEVEL = re.compile(rf'(?<![\w-])({_ANY})(?![\w=-])|(?i:(?:[\[<]|\b(?:level|lvl|severity)="?|\[\w+:)({_ANY})\b"?|^\W*({_ANY}):)')
+_LEVEL = re.compile(
+    rf'(?<![\w-])({_ANY})(?![\w=-])|(?i:(?:[\[<]|\b(?:level|lvl|severity)="?|\[\w+:)({_ANY})\b"?|^\W*({_ANY}):)'
+)
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _EMPTIED = re.compile(r"^(?:[\s:|,>\]-]|\[\s*\])+")
 
@@ -51,7 +53,7 @@ def is_log(text: str) -> bool:
 
 
 def log_columns(text: str, changed: datetime) -> tuple[dict[str, list[Any]], int]:
-    """The columns, and how many lines only go on from the one before. A time with no year is the last before `changed`."""
+    """The columns, and how many lines are no entry. A time with no year is the last such before `changed`."""
     text = _COLOUR.sub("", text) if "\x1b" in text else text
     sample = [line for line in islice(each_line(text), _SAMPLE) if line.strip()]
     if 2 * sum(bool(_ACCESS.match(line)) for line in sample) > len(sample):

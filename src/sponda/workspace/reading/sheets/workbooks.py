@@ -76,7 +76,7 @@ def _quoted(name: str) -> str:
 
 
 def _count(base: sqlite3.Connection, name: str) -> int:
-    return int(base.execute(f"SELECT COUNT(*) FROM {_quoted(name)}").fetchone()[0])  # noqa: S608
+    return int(base.execute(f"SELECT COUNT(*) FROM {_quoted(name)}").fetchone()[0])
 
 
 def _keys(base: sqlite3.Connection, name: str) -> dict[str, int]:
@@ -85,7 +85,7 @@ def _keys(base: sqlite3.Connection, name: str) -> dict[str, int]:
 
 
 def _table(base: sqlite3.Connection, name: str) -> Grid:
-    cursor = base.execute(f"SELECT * FROM {_quoted(name)}")  # noqa: S608
+    cursor = base.execute(f"SELECT * FROM {_quoted(name)}")
     columns: dict[str, list[Any]] = {each[0]: [] for each in cursor.description}
     while rows := cursor.fetchmany(2000):
         for column, cells in zip(columns.values(), zip(*rows, strict=True), strict=True):
