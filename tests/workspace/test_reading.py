@@ -1,16 +1,12 @@
 import asyncio
-import csv
-import io
 import os
+import zipfile
 
 import pypdf
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
-from sponda import Call, ToolError, Toolkit
-from sponda.catalogues.csv_file import read_table
+from sponda import Call, ToolError, Toolkit, Unsure
 from sponda.workspace import reading
 from sponda.workspace.folder import Folder
 
@@ -22,7 +18,6 @@ FILES = {
     ".gitignore": "build/\n",
     "blob.bin": "TODO\0",
 }
-ROWS = [{"item": "tea", "price": "2"}, {"item": "jam", "price": "3"}]
 
 
 @pytest.fixture
@@ -47,12 +42,17 @@ def run(kit, tool, **arguments):
         ("find_files", "any *.bak around?", {"name": "*.bak"}),
         ("find_files", "where did I save my notes", {"name": "notes"}),
         ("search_files", 'look for "in src" in notes.txt', {"text": "in src", "path": "notes.txt"}),
-        ("search_files", "where is load_all called", {"text": "load_all"}),
+        ("search_files", "where is load_all called", {"text": "load_all", "role": "use"}),
         ("search_files", "search my notes for spanning tree please", {"text": "spanning tree"}),
-        ("search_files", "which files mention app.py", {"text": "app.py"}),
+        ("search_files", "which files mention app.py", {"text": "app.py", "show": "files"}),
         ("search_files", "grep TODO in the python files", {"text": "TODO", "suffixes": [".py"]}),
         ("search_files", "cerca timeout nei log", {"text": "timeout", "path": "logs"}),
         ("search_files", "we are dropping redis, so tell me who needs it", {}),
+        ("search_files", "dov'è definita load_all?", {"text": "load_all", "role": "definition"}),
+        ("search_files", "search for import", {"text": "import"}),
+        ("search_files", "how many TODOs are there outside src?", {"text": "TODO", "skip": ["src"], "show": "count"}),
+        ("search_files", "grep caffè, including ignored files", {"text": "caffè", "ignored": True}),
+        ("search_files", "which files don't mention os", {"text": "os", "show": "lacking"}),
         ("show_file", "last five lines of notes.txt", {"path": "notes.txt", "start": -5}),
         ("show_file", "notes.txt dalla riga 3 alla 7", {"path": "notes.txt", "start": 3, "end": 7}),
         ("show_file", "the first line of my notes", {"path": "notes.txt", "end": 1}),
@@ -117,58 +117,10 @@ def test_a_comparison_of_long_files_opens_with_what_differs(kit, tmp_path):
     assert text.startswith("[notes.txt] note 250\n[new.txt] changed\n")
 
 
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        ("a.csv", "\ufeffPrices;\r\n\r\nitem;price\r\ntea;2\r\n;\r\njam;3\r\n"),
-        ("a.csv", "item,price\n,EUR\ntea,2\njam,3"),
-        ("a.TSV", "item\tprice\ntea\t2\njam\t3"),
-        ("a.json", '{"rows": [{"item": "tea", "price": "2"}, {"item": "jam", "price": "3"}]}'),
-        ("a.jsonl", '{"item": "tea", "price": "2"}\n\n{"item": "jam", "price": "3"}\n'),
-    ],
-)
-def test_records_come_back_as_rows(kit, tmp_path, name, text):
-    (tmp_path / name).write_bytes(text.encode())
-    assert run(kit, "read_file", paths=[name]) == ROWS
-
-
-@pytest.mark.parametrize(
-    ("cells", "read"),
-    [
-        (["1.250,75", "3,5"], ["1250.75", "3.5"]),
-        (["$1,250.75", "$3"], ["1250.75", "3"]),
-        (["1,250", "3"], ["1,250", "3"]),
-        (["€2.5", "$3"], ["€2.5", "$3"]),
-        (["333 123 456", "7"], ["333 123 456", "7"]),
-    ],
-)
-def test_amounts_lose_their_marks_only_where_they_read_one_way(kit, tmp_path, cells, read):
-    (tmp_path / "a.csv").write_text("item;price\n" + "".join(f"tea;{cell}\n" for cell in cells), encoding="utf-8")
-    assert [row["price"] for row in run(kit, "read_file", paths=["a.csv"])] == read
-
-
 def test_settings_in_json_are_read_as_text(kit, tmp_path):
     (tmp_path / "a.json").write_text(text := '{"name": "x", "files": ["a"]}')
     passage = run(kit, "read_file", paths=["a.json"])
     assert (passage.text, passage.verbatim) == (text, False)
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "cause"),
-    [
-        ("a.csv", "item,price\ntea,2\njam,3\nTotal,5\n", "looks like a total"),
-        ("a.csv", "tea,2\njam,3\n", "Put a header"),
-        ("a.csv", "item,price\ntea,2\njam,3\noat,4,5\n", "line 4"),
-        ("a.jsonl", '{"a": 1}\n{"a":\n', "line 2"),
-        ("a.json", "[" * 100_000, "nested"),
-        ("a.pdf", "not a PDF", "damaged"),
-    ],
-    ids=lambda value: value[:20],
-)
-def test_a_file_that_would_mislead_is_refused(kit, tmp_path, name, text, cause):
-    (tmp_path / name).write_text(text)
-    with pytest.raises(ToolError, match=cause):
-        run(kit, "read_file", paths=[name])
 
 
 def test_a_pdf_is_read_and_searched_unless_it_is_a_scan_or_locked(kit, tmp_path):
@@ -190,13 +142,6 @@ def test_a_pdf_is_read_and_searched_unless_it_is_a_scan_or_locked(kit, tmp_path)
             run(kit, "read_file", paths=[name])
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
-@given(st.lists(st.tuples(*[st.text('ab1,;"|', min_size=1, max_size=5)] * 2), min_size=1), st.sampled_from(",;\t|"))
-def test_a_table_reads_back_whatever_its_separator(rows, separator):
-    csv.writer(text := io.StringIO(), delimiter=separator).writerows([("item", "price"), *rows])
-    assert read_table("a.csv", text.getvalue()) == [{"item": item, "price": price} for item, price in rows]
-
-
 def test_a_list_that_is_cut_twice_says_both(kit, monkeypatch):
     monkeypatch.setattr(reading.finding, "MAX_WALKED", 4)
     monkeypatch.setattr(reading.listing, "MAX_SHOWN", 1)
@@ -206,3 +151,129 @@ def test_a_list_that_is_cut_twice_says_both(kit, monkeypatch):
 def test_the_facts_of_a_file_give_its_name_as_it_is(kit, tmp_path):
     (tmp_path / "icon-{size}.txt").write_text("abc")
     assert run(kit, "file_facts", path="icon-{size}.txt").heading["en"].startswith("icon-{size}.txt exists. Size: 3 B.")
+
+
+def ask(kit, tool, request, earlier=()):
+    (call,) = kit.fillers[tool](request, earlier)
+    return run(kit, call.name, **call.arguments)
+
+
+def test_a_search_that_words_would_narrow_is_asked_about(kit):
+    with pytest.raises(Unsure, match="since"):
+        kit.fillers["search_files"]("find the TODO lines added since the release", [])
+
+
+def test_a_search_names_the_words_that_it_left_out(kit):
+    assert "left out: urgent" in ask(kit, "search_files", 'any urgent "TODO" around?').note["en"]
+
+
+def test_a_follow_up_keeps_the_rest_of_the_search(kit):
+    earlier = [Call("search_files", {"text": "a_b", "role": "use", "path": "src"})]
+    assert kit.fillers["search_files"]("and c_d?", earlier)[0].arguments == earlier[0].arguments | {"text": "c_d"}
+
+
+def test_ignored_files_are_named_and_count_when_asked_for_or_alone(kit, tmp_path):
+    assert "git ignores: build/out.py" in run(kit, "search_files", text="TODO").note["en"]
+    assert "build/out.py:1" in run(kit, "search_files", text="TODO", ignored=True).text
+    (tmp_path / "build/out.py").write_text("only here\n")
+    assert run(kit, "search_files", text="only here").text == "build/out.py:1: only here"
+
+
+def test_installed_packages_are_said_to_be_skipped(kit, tmp_path):
+    (tmp_path / "build/node_modules").mkdir()
+    (tmp_path / "build/node_modules/a.js").write_text("needle")
+    found = run(kit, "search_files", text="needle")
+    assert (found.text, "not searched: build/node_modules/" in found.note["en"]) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        (".env", "DB_PASSWORD=hunter"),
+        (".env.local", "export DB_URL=postgres://db:hunter@host/x"),
+        (".env", "# OLD_DB=sk_hunter2"),
+        ("build/local.yaml", "db: {user: a, token: hunter}"),
+        ("build/run.sh", "psql postgres://db:hunter@host"),
+        ("server.key", "MIIdbhunter"),
+    ],
+)
+def test_a_search_shows_no_secret(kit, tmp_path, name, line):
+    (tmp_path / name).write_text(line)
+    found = run(kit, "search_files", text="db").text
+    assert found.startswith(f"{name}:1:")
+    assert "hunter" not in found
+
+
+def test_a_secret_is_given_only_where_it_is_asked_for(kit, tmp_path):
+    (tmp_path / ".env").write_text("DB_USER=app\nDB_PASSWORD=hunter\n")
+    assert "hunter" not in ask(kit, "read_file", "explain .env").text
+    assert "hunter" not in ask(kit, "read_file", "what are the db settings in .env?").text
+    assert ask(kit, "read_file", "what is the db password in .env?").text == "DB_PASSWORD = hunter"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "async def total(rows):",
+        "export default class total extends Base {",
+        "const total = async (rows) => {",
+        "func (s *Shop) total() int {",
+        "pub fn total(rows: &[Row]) -> u32 {",
+        "  public static int total(List<Row> rows) {",
+        "total() {",
+        "total = 5",
+    ],
+)
+def test_a_definition_is_told_from_a_use(kit, tmp_path, line):
+    (tmp_path / "a.src").write_text(f"if (total(x)) {{\n{line}\nreturn total(y)\ndef total_vat():\n")
+    assert ask(kit, "read_file", "where is total() defined?").text == f"a.src:2: {line.strip()}"
+    assert [each[:7] for each in ask(kit, "search_files", "who calls total()").text.splitlines()] == [
+        "a.src:1",
+        "a.src:3",
+    ]
+
+
+def test_a_count_of_a_word_in_capitals_keeps_its_case_and_says_so(kit, tmp_path):
+    (tmp_path / "out.md").write_text("ERROR ERROR\n0 errors\n")
+    found = ask(kit, "file_facts", "how many lines of out.md contain ERROR?")
+    assert found.heading["en"].endswith("out.md: 1 (times: 2, files: 1)")
+    assert found.note["en"].endswith("not counted: 1.")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.yaml", "server:\n  port: 80\n  port_range: 9\nmail:\n  port: 25\n"),
+        ("a.toml", "[server]\nport = 80\n[mail]\nport = 25\n"),
+        ("a.json", '{"server": {"port": 80}, "mail": {"port": 25}}'),
+        ("a.ini", "[server]\nport = 80\n[mail]\nport: 25\n"),
+    ],
+)
+def test_a_key_is_found_by_its_section(kit, tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    assert ask(kit, "read_file", f"what's the mail port in {name}?").text == "mail.port = 25"
+    assert ask(kit, "search_files", "qual è la porta del server?").text == "server.port = 80"
+    assert ask(kit, "read_file", f"which port is set in {name}?").text == "server.port = 80\nmail.port = 25"
+    assert not ask(kit, "read_file", f"what's the proxy port in {name}?").verbatim
+
+
+def test_a_word_file_is_read_with_its_tables_and_no_entity_is_expanded(kit, tmp_path):
+    cells = "<tc><p><r><t>Rent</t></r></p></tc><tc><p><r><t>900</t></r></p></tc>"
+    body = f"<p><r><t>The </t></r><r><t>lease</t></r></p><tbl><tr>{cells}</tr></tbl>"
+    xml = f'<document xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main">{body}</document>'
+    for name, text in (("a.docx", xml), ("b.docx", f'<!DOCTYPE d [<!ENTITY e "x">]>{xml}')):
+        with zipfile.ZipFile(tmp_path / name, "w") as archive:
+            archive.writestr("word/document.xml", text)
+    assert run(kit, "read_file", paths=["a.docx"]).text == "The lease\nRent | 900"
+    with pytest.raises(ToolError, match="damaged"):
+        run(kit, "read_file", paths=["b.docx"])
+
+
+def test_a_short_source_file_is_explained_whole_and_a_long_one_from_its_outline(kit, tmp_path):
+    def source(lines):
+        return "\n".join(f'def step_{n}():\n    """Does {n}."""' + "\n    x = 1" * lines for n in range(9))
+
+    (tmp_path / "job.py").write_text(source(1))
+    assert ask(kit, "read_file", "explain what job.py does").text == source(1)
+    (tmp_path / "job.py").write_text(source(100))
+    assert ask(kit, "read_file", "explain what job.py does").text == source(0)

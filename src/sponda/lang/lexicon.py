@@ -202,6 +202,11 @@ def singular_of(name: str, lang: str) -> str:
     return f"{start} {nouns[0]}".strip() if nouns else name
 
 
+def singular_word(word: str, lang: str) -> str:
+    """By its ending alone, for a word that may be in no dictionary."""
+    return min((each for each in forms(word, lang) if each != word == _plural(each, lang)), key=len, default=word)
+
+
 @cache
 def _nouns(lang: str) -> frozenset[str]:
     return frozenset(_WORD.findall((FOLDER / lang / "synonyms.txt").read_text(encoding="utf-8")))

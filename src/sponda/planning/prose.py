@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sponda.lang import LANGUAGES
-from sponda.lang.lexicon import forms, is_plural, is_verb_form, listed, singular_of
+from sponda.lang.lexicon import forms, is_plural, is_verb_form, listed, singular_word
 from sponda.lang.words import word_class
 from sponda.language.reading import Reading
 from sponda.language.spans import Span, is_guess
@@ -37,7 +37,7 @@ class Prose:
     def _as_held(self, start: int, end: int) -> str:
         """The words as some row has them: as typed, or with each plural in the singular."""
         typed, lang = self._reading.words(start, end), LANGUAGES[0]
-        single = " ".join(singular_of(word, lang) if is_plural(word, lang) else word for word in typed.split())
+        single = " ".join(singular_word(word, lang) for word in typed.lower().split())
         return next((each for each in (typed, single) if self._holds(each)), "")
 
     def _is_likened(self, at: int) -> bool:

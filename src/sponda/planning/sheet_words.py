@@ -83,7 +83,7 @@ def _busiest(reading: Reading) -> Iterator[Span]:
     for when, most in pairwise(kinds):
         grains = [each for each in reading.starting[when.end - 1] if each.kind == "grain" and each.end == when.end]
         if (when.kind, most.kind) == ("when", "most") and when.end == when.start + 2 and grains:
-            yield from (Span("filler", when.start, when.start + 1, FILLER, tags=frozenset({"ask"})), grains[0])
+            yield from (Span("filler", when.start, when.start + 1, FILLER, tags=frozenset({"ask"})), grains[0], most)
 
 
 def _held(reading: Reading) -> Iterator[Span]:

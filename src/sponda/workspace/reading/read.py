@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from sponda import Call, Passage, Toolkit, Unsure
 from sponda.lang import fold
@@ -90,7 +91,7 @@ def setting_call(folder: Folder, request: str, earlier: Sequence[Call]) -> Call 
     for paths in (meant, [] if named or pattern("going_on").search(fold(request)) else others):
         found = {path: keys for path in paths if (keys := _keys(folder, path, question))}
         if 0 < len(found) <= MAX_CHOICES:
-            return Call("read_file", {"paths": list(found), "keys": sorted(set[str]().union(*found.values()))})
+            return Call("read_file", {"paths": list(found), "keys": list(dict.fromkeys(chain(*found.values())))})
     return None
 
 

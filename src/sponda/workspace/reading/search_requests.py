@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 from sponda import Call, Unsure
@@ -167,6 +167,7 @@ def _read_text(search: _Search) -> None:
         marked = marked or [each for each in left if each.start() and request[slice(*each.span())].istitle()]
         runs = list(_runs(search, left))
         alike = len(runs) == 1 and len(left) <= MAX_WORDS and (not marked or left[0].start() > 0)
+        alike &= len(left) == 1 or not ("role" in search.options or "," in search.rest)
         spans = runs if alike or _are_listed(search, runs) else list(_runs(search, marked))
         spans = spans if _are_listed(search, spans) or len(spans) == 1 else []
     search.texts = [request[slice(*span)] for span in spans]
@@ -187,7 +188,13 @@ def _in_slot(search: _Search) -> Iterator[Span]:
         first = next(
             each for each in phrase if each in own or each[0] not in word_class("function") | words("searching")
         )
-        yield first.start(), own[-1].end()
+        after = takewhile(lambda each: not _ends_a_text(each[0]), tokens[len(phrase) : MAX_WORDS])
+        yield first.start(), [own[-1], *after][-1].end()
+
+
+def _ends_a_text(word: str) -> bool:
+    """Any other word goes on with it, though it is idle elsewhere: "spanning tree", "error code"."""
+    return word in word_class("function") or (_is_idle(word) and word not in words("also_a_noun"))
 
 
 def _runs(search: _Search, tokens: Sequence[re.Match[str]]) -> Iterator[Span]:

@@ -10,7 +10,7 @@ from typing import Literal
 
 from sponda import Call, Passage, ToolError, Toolkit
 from sponda.lang import LANGUAGES, fold
-from sponda.lang.lexicon import is_plural, singular_of
+from sponda.lang.lexicon import is_plural, singular_word
 from sponda.workspace.folder import Folder
 from sponda.workspace.ignored import Ignored, ignored
 from sponda.workspace.messages import joined, say
@@ -75,7 +75,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
         found, private = _searched(folder, text, *where)
         # "Any timeouts?" is not answered by there being only a "timeout".
         plural = not found.files and text.isalpha() and text.islower() and is_plural(text, LANGUAGES[0])
-        if plural and (again := _searched(folder, single := singular_of(text, LANGUAGES[0]), *where))[0].files:
+        if plural and (again := _searched(folder, single := singular_word(text, LANGUAGES[0]), *where))[0].files:
             text, (found, private) = single, again
         # ERROR is a level, and "0 errors" is none.
         if case == "exact" or (not case and show == "count" and text.isupper()):

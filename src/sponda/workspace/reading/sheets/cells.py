@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from sponda.lang import fold
@@ -25,6 +25,7 @@ _DAY_FIRST = re.compile(rf"(\d\d?)[ -]([a-z]{{3}})[a-z]*\.?[ -](\d{{4}}|\d\d){_C
 _MONTH_FIRST = re.compile(rf"([a-z]{{3}})[a-z]*\.? (\d\d?),? (\d{{4}}){_CLOCK}")
 _SHORT_YEAR = re.compile(r"(\d\d?/\d\d?/|\d\d\.\d\d\.)(\d\d)((?: .*)?)")
 _EPOCHS = (6e8, 4e9)  # seconds
+_EXCEL_EPOCH, _SERIALS = datetime(1899, 12, 30), (25_000, 60_000)
 
 
 def month_number(name: str) -> int:
@@ -104,12 +105,18 @@ def _year(text: str) -> int:
     return int(text) if len(text) == 4 else datetime.strptime(text, "%y").year
 
 
+def _is_within(cell: Any, low: float, high: float) -> bool:
+    return isinstance(cell, int | float) and low < cell < high
+
+
 def _moments(name: str, cells: list[Any]) -> list[Any]:
-    """Unix seconds or milliseconds, in a column that is named as a time."""
-    if {*words_of(name)[-1:]}.isdisjoint(listed("times", "api_words") | words("time_columns")):
+    """Unix seconds or milliseconds, or the days that Excel counts, in a column that is named as a time."""
+    if {*words_of(name)[-1:]}.isdisjoint(listed("times", "api_words") | words("time_columns") | words("date_columns")):
         return cells
+    if words("date_columns") & {*words_of(name)} and all(each is None or _is_within(each, *_SERIALS) for each in cells):
+        return [each and _EXCEL_EPOCH + timedelta(days=each) for each in cells]
     for ticks in (1, 1000):
         low, high = (each * ticks for each in _EPOCHS)
-        if all(each is None or (isinstance(each, int | float) and low < each < high) for each in cells):
+        if all(each is None or _is_within(each, low, high) for each in cells):
             return [each and datetime.fromtimestamp(each / ticks, UTC) for each in cells]
     return cells

@@ -18,7 +18,7 @@ Columns = dict[str, list[Any]]
 
 
 def json_lines(path: str, text: str) -> Columns:
-    values = (_parsed(path, line, at) for at, line in enumerate(each_line(text)) if line.strip())
+    values = (_parsed(path, line.rstrip(), at) for at, line in enumerate(each_line(text)) if line.strip())
     return _columns(path, (each if isinstance(each, dict) else {"value": each} for each in values))
 
 
