@@ -63,5 +63,14 @@ def outline(lines: list[str], room: int) -> str:
     return "\n".join(lines[at][:120] for at in sorted(kept))
 
 
+def bodies(lines: list[str], names: list[str]) -> str:
+    """Each definition of one of the names, up to the next that is no deeper."""
+    places, parts = defined(lines), []
+    for start in (at for at, name in places.items() if name in names):
+        end = next((at for at in places if at > start and _depth(lines[at]) <= _depth(lines[start])), len(lines))
+        parts.append("\n".join(lines[start:end]).rstrip())
+    return "\n\n".join(parts)
+
+
 def _depth(line: str) -> int:
     return len(line) - len(line.lstrip())

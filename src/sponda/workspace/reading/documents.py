@@ -15,6 +15,7 @@ from sponda.tools.file.text import read_text
 from sponda.workspace.folder import MAX_MEGABYTES, Folder, digest
 from sponda.workspace.messages import say
 
+PROSE = (".md", ".rst", ".txt", ".pdf", ".docx", ".html")
 MAX_PDF_SECONDS = 20
 MAX_UNPACKED_MEGABYTES = 200
 

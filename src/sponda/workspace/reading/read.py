@@ -1,5 +1,6 @@
 """`read_file`: a question about what files say. Code answers for tables and settings, and the model for the rest."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,6 +8,7 @@ from itertools import chain
 
 from sponda import Call, Passage, Toolkit, Unsure
 from sponda.lang import fold
+from sponda.lang.lexicon import words_of
 from sponda.results.trim import CHARACTERS_A_TOKEN
 from sponda.tools.sheets import Sheet, Sheets
 from sponda.workspace.folder import Folder
@@ -14,7 +16,7 @@ from sponda.workspace.mentions import looks_like_path
 from sponda.workspace.messages import joined, say
 from sponda.workspace.paths import MAX_CHOICES, mentions, named_files
 from sponda.workspace.reading import definitions
-from sponda.workspace.reading.documents import document, lines_of
+from sponda.workspace.reading.documents import PROSE, document, lines_of
 from sponda.workspace.reading.overview import has_levels, overview
 from sponda.workspace.reading.places import only_folder
 from sponda.workspace.reading.secrets import holds_secrets, is_secret, masked
@@ -28,12 +30,14 @@ MAX_CONFIGS = 30  # that are looked into for a key
 _ROOM = int(BUDGET * CHARACTERS_A_TOKEN)
 _SURELY_FITS = 2 * BUDGET
 _PIECE, _NAMED = 380, 30
-_PROSE = (".md", ".rst", ".txt", ".pdf", ".docx", ".html")
 
 
 def add(kit: Toolkit, folder: Folder) -> None:
     def read_file(
-        paths: list[str], questions: list[str] | None = None, keys: list[str] | None = None, outline: bool = False
+        paths: list[str],
+        questions: list[str] | None = None,
+        keys: list[str] | None = None,
+        outline: list[str] | None = None,
     ) -> Passage | Sheets:
         """Answer a question from text, PDF, Word, table, log or config files, or summarise or compare them."""
         if keys:
@@ -54,7 +58,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
         if not text.strip():
             return Passage(say("read_empty", path=path))
         passage = Passage(heading, text.rstrip("\n"), verbatim=False)
-        return _outlined(passage) if outline and not path.lower().endswith(_PROSE) else passage
+        return passage if outline is None or path.lower().endswith(PROSE) else _of_code(passage, outline)
 
     # A large table takes longer to load than a turn may last.
     kit.add(read_file, budget=BUDGET, label=say("read_label_read"), timeout=300)
@@ -65,10 +69,23 @@ def add(kit: Toolkit, folder: Folder) -> None:
             return [Call("list_files", {"path": place})]
         if call := setting_call(folder, request, earlier):
             return [call]
-        arguments = {"paths": named_files(folder, request, earlier)}
-        said = telling(_question(folder, request), "overview")
-        general = all(any(word in fold(path) for path in arguments["paths"]) for word in said)
-        return [Call("read_file", arguments | ({"outline": True} if general and not arguments["paths"][1:] else {}))]
+        paths = _meant(folder, request, earlier)
+        question = _question(folder, request)
+        general = set(telling(question, "overview")) <= set(words_of(paths[0]))
+        names = [] if general else [each for each in re.findall(r"\w+", question) if telling(each)]
+        is_code = not paths[1:] and not (paths[0].lower().endswith(PROSE) or is_config(paths[0]) or form_of(paths[0]))
+        return [Call("read_file", {"paths": paths} | ({"outline": names} if is_code else {}))]
+
+
+def _meant(folder: Folder, request: str, earlier: Sequence[Call]) -> list[str]:
+    """The readme speaks for the project."""
+    try:
+        return named_files(folder, request, earlier)
+    except Unsure:
+        readmes = [each for each in folder.files() if each.lower().partition(".")[0] == "readme"]
+        if readmes and pattern("whole_project").search(fold(request)):
+            return readmes[:1]
+        raise
 
 
 def _question(folder: Folder, request: str) -> str:
@@ -86,21 +103,22 @@ def setting_call(folder: Folder, request: str, earlier: Sequence[Call]) -> Call 
     try:
         meant = named_files(folder, request, earlier)
     except Unsure as unsure:
-        meant = list(unsure.choices)
+        meant = list(unsure.choices) if unsure.about else []
     named = any(looks_like_path(each.text) for each in mentions(folder, request))
     for paths in (meant, [] if named or pattern("going_on").search(fold(request)) else others):
-        found = {path: keys for path in paths if (keys := _keys(folder, path, question))}
+        found = {path: keys for path in paths if (keys := _keys(folder, path, question, whole=paths is meant))}
         if 0 < len(found) <= MAX_CHOICES:
             return Call("read_file", {"paths": list(found), "keys": list(dict.fromkeys(chain(*found.values())))})
     return None
 
 
-def _keys(folder: Folder, path: str, question: str) -> list[str]:
+def _keys(folder: Folder, path: str, question: str, *, whole: bool) -> list[str]:
+    """A `whole` section is shown only from a file that was meant."""
     settings = settings_in(folder, path)
     unnamed = " ".join(
         word for word in question.split() if fold(word).strip("?.,") not in fold(path).replace("/", ".").split(".")
     )
-    return [".".join(each) for each in keys_named(question, settings) or keys_named(unnamed, settings)]
+    return [".".join(each) for each in keys_named(question, settings, whole) or keys_named(unnamed, settings, whole)]
 
 
 def _values(folder: Folder, paths: list[str], keys: list[str]) -> Passage:
@@ -129,9 +147,12 @@ def _without_secrets(path: str, text: str) -> str:
     return "\n".join(masked(path, line, private=True) for line in lines_of(text)) if holds_secrets(path) else text
 
 
-def _outlined(passage: Passage) -> Passage:
-    """The model may pass over a part of a source file, so code names them all."""
+def _of_code(passage: Passage, said: list[str]) -> Passage:
+    """The definitions that are `said`, or with no word said all of them, which code names lest the model pass one over."""
     lines = lines_of(passage.text)
+    if said:
+        parts = definitions.bodies(lines, said) if len(passage.text) > _ROOM else ""
+        return replace(passage, text=parts or passage.text)
     if not (names := list(dict.fromkeys(definitions.defined(lines).values()))):
         return passage
     notes = [say("read_outline", names=", ".join([*names[:_NAMED], *["…"] * (len(names) > _NAMED)]))]

@@ -15,7 +15,7 @@ from sponda.workspace.folder import Folder
 from sponda.workspace.ignored import Ignored, ignored
 from sponda.workspace.messages import joined, say
 from sponda.workspace.reading import definitions
-from sponda.workspace.reading.documents import glanced_at
+from sponda.workspace.reading.documents import PROSE, glanced_at
 from sponda.workspace.reading.search_requests import search_calls
 from sponda.workspace.reading.secrets import HIDDEN, masked
 from sponda.workspace.reading.sheets import MAX_MEGABYTES
@@ -166,7 +166,7 @@ def _keep_role(found: _Found, name: str, role: str) -> bool:
     wanted = {best} - {2} if role == "definition" else {1, 2} - ({best} - {2})
     kept = {path: [hit for hit in hits if ranks[hit.line] in wanted] for path, hits in whole.items()}
     if any(kept.values()):
-        found.hits = kept
+        found.hits = dict(sorted(kept.items(), key=lambda each: each[0].lower().endswith(PROSE)))
     elif ranks:
         found.notes.append(say("read_search_no_definition" if role == "definition" else "read_search_no_use"))
     return any(kept.values())

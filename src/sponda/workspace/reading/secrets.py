@@ -23,7 +23,10 @@ def holds_secrets(path: str) -> bool:
 
 
 def is_secret(key: str) -> bool:
-    return not words("secret").isdisjoint(words_of(key))
+    *sections, own = key.lower().split(".")
+    return not words("secret").isdisjoint(
+        [*words_of(key[len(key) - len(own) :]), *(each.rstrip("s") for each in sections)]
+    )
 
 
 def masked(path: str, line: str, *, private: bool) -> str:

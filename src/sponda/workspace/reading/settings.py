@@ -68,7 +68,7 @@ def _leaves(path: Path, data: Any) -> Iterator[tuple[Path, str]]:
         yield path, json.dumps(data) if isinstance(data, bool) else str(data)
 
 
-def keys_named(question: str, settings: dict[Path, str]) -> list[Path]:
+def keys_named(question: str, settings: dict[Path, str], sections: bool) -> list[Path]:
     """The keys that explain every content word, with the fewest words of their own left unsaid."""
     every = [word for word in words_of(question) if word not in word_class("function")]
     needed = {word for word in every if word not in words("frame") and word not in words("setting")}
@@ -81,7 +81,8 @@ def keys_named(question: str, settings: dict[Path, str]) -> list[Path]:
         held = set[str]().union(*keys)
         if all(meant[word] & held for word in needed):
             last = max(at for at, key in enumerate(keys) if key & said)
-            scores[path] = (len(keys[last] - said), last < len(keys) - 1, -len(held & said))
+            if sections or last == len(keys) - 1:
+                scores[path] = (len(keys[last] - said), last < len(keys) - 1, -len(held & said))
     best = min(scores.values(), default=None)
     found = [path for path, score in scores.items() if score == best]
     return found if len(found) <= MAX_SHOWN else []
