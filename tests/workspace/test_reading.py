@@ -47,7 +47,7 @@ def run(kit, tool, **arguments):
         ("search_files", "which files mention app.py", {"text": "app.py", "show": "files"}),
         ("search_files", "grep TODO in the python files", {"text": "TODO", "suffixes": [".py"]}),
         ("search_files", "cerca timeout nei log", {"text": "timeout", "path": "logs"}),
-        ("search_files", "we are dropping redis, so tell me who needs it", {}),
+        ("search_files", "we are dropping redis, so tell me who needs it", {"role": "use"}),
         ("search_files", "dov'è definita load_all?", {"text": "load_all", "role": "definition"}),
         ("search_files", "search for import", {"text": "import"}),
         ("search_files", "how many TODOs are there outside src?", {"text": "TODO", "skip": ["src"], "show": "count"}),
@@ -277,3 +277,4 @@ def test_a_short_source_file_is_explained_whole_and_a_long_one_from_its_outline(
     assert ask(kit, "read_file", "explain what job.py does").text == source(1)
     (tmp_path / "job.py").write_text(source(100))
     assert ask(kit, "read_file", "explain what job.py does").text == source(0)
+    assert ask(kit, "read_file", "what does step_0 do in job.py?").text == source(100).partition("\ndef step_1")[0]

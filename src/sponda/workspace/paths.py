@@ -115,12 +115,12 @@ def _best_named(said: set[str], files: list[str]) -> tuple[list[str], bool]:
     strong = {word for word in vocabulary if stems(word) & exact}
     strong = strong or {word for word in vocabulary if any(is_slip(typed, word) for typed in telling)}
     scores = {
-        path: (len(hits), hits == name, -path.count("/") if hits == name else 0)
+        path: (len(hits), hits == name, len(name & said), -path.count("/") if hits == name else 0)
         for path, name in names.items()
         if any(not word.isdigit() for word in name & strong) and (hits := name & (strong | said))
         if not _other_number(name, said)
     }
-    top = max(scores.values(), default=(0, False, 0))
+    top = max(scores.values(), default=(0, False, 0, 0))
     return [path for path, score in scores.items() if score == top], top[1]
 
 

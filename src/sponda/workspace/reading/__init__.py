@@ -11,7 +11,7 @@ from sponda.lang.lexicon import words_of
 from sponda.tools.toolkit import Filler
 from sponda.workspace.folder import Folder
 from sponda.workspace.reading import facts, finding, listing, read, searching, showing
-from sponda.workspace.reading.search_requests import search_calls
+from sponda.workspace.reading.search_requests import CODE_LIKE, search_calls
 from sponda.workspace.reading.table_requests import about_a_table, table_call
 from sponda.workspace.reading.vocabulary import pattern, words
 
@@ -38,7 +38,10 @@ def _fill(folder: Folder, tool: str, own: Filler, request: str, earlier: Sequenc
         calls = search_calls(folder, request, earlier)
         if all("text" in each.arguments and "aside" not in each.arguments for each in calls):
             return calls
-    if tool == "find_files" and len(calls := _in_a_file(folder, request)) == 1:
+    if tool == "find_files" and (calls := _in_a_file(folder, request)):
+        return calls
+    calls = _in_a_file(folder, request) if pattern("presence").search(folded) else []
+    if calls and all(CODE_LIKE.search(each.arguments["text"]) for each in calls):
         return calls
     asks_a_value = tool != "read_file" and _may_name_a_key(tool, request) and pattern("asking_a_value").search(folded)
     if asks_a_value and (call := read.setting_call(folder, request, earlier)):
@@ -57,6 +60,9 @@ def _in_a_file(folder: Folder, request: str) -> list[Call]:
     """ "Find Ann in staff.csv" looks for no file."""
     with suppress(ToolError):
         calls = search_calls(folder, request, ())
-        if all(each.arguments.keys() == {"text", "path"} and folder.file(each.arguments["path"]) for each in calls):
+        if all(
+            each.arguments.keys() - {"role"} == {"text", "path"} and folder.file(each.arguments["path"])
+            for each in calls
+        ):
             return calls
     return []

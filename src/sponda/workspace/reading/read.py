@@ -148,7 +148,7 @@ def _without_secrets(path: str, text: str) -> str:
 
 
 def _of_code(passage: Passage, said: list[str]) -> Passage:
-    """The definitions that are `said`, or with no word said all of them, which code names lest the model pass one over."""
+    """The definitions that are `said`. With no word said, code names them all, lest the model pass one over."""
     lines = lines_of(passage.text)
     if said:
         parts = definitions.bodies(lines, said) if len(passage.text) > _ROOM else ""

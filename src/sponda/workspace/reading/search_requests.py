@@ -22,7 +22,7 @@ MAX_WORDS = 5  # in a text with no quotes
 
 _TOKEN = re.compile(rf"[^\s{STRUCK},;?'’]+(?<![.:!])")
 _MARKED = re.compile(r"(?<=\w)\(\)$|(?<=^[A-Z]{4})s$|(?<=^[A-Z]{5})s$")  # a call, and TODOs
-_CODE_LIKE = re.compile(r"\w[_./:@]\w|^_|[a-z][A-Z]|[A-Z]{3}|[A-Za-z]-?\d|\d[A-Za-z]|\(\)|^[#$@<]|^--")
+CODE_LIKE = re.compile(r"\w[_./:@]\w|^_|[a-z][A-Z]|[A-Z]{3}|[A-Za-z]-?\d|\d[A-Za-z]|\(\)|^[#$@<]|^--")
 
 
 @dataclass
@@ -163,7 +163,7 @@ def _read_text(search: _Search) -> None:
     left, request = search.left(), search.request
     spans = list(_in_slot(search))
     if not spans and left:
-        marked = [each for each in left if _CODE_LIKE.search(request[slice(*each.span())]) and not request.isupper()]
+        marked = [each for each in left if CODE_LIKE.search(request[slice(*each.span())]) and not request.isupper()]
         marked = marked or [each for each in left if each.start() and request[slice(*each.span())].istitle()]
         runs = list(_runs(search, left))
         alike = len(runs) == 1 and len(left) <= MAX_WORDS and (not marked or left[0].start() > 0)

@@ -17,6 +17,7 @@ from sponda.workspace.reading.vocabulary import pattern, words
 from sponda.workspace.reading.wording import telling, wants_a_figure, without_files, without_preamble
 
 _BY_NAME = ("list_files", "find_files")
+_FRAGMENT = 4  # words
 _MOST_QUESTIONS = 6  # that a follow-up may build on
 
 
@@ -96,9 +97,10 @@ def _target(folder: Folder, tool: str, request: str, earlier: Sequence[Call], la
     figure = wants_a_figure(request)
     paths, best = likeliest(folder, files, request)
     own = fit(folder, before[0], request) if before else None
+    leans = last and (figure or len(request.split()) <= _FRAGMENT or pattern("going_on").search(fold(request)))
     if (
         own
-        and (last or own.score or not telling(request, "line_words"))
+        and (leans or own.score or not telling(request, "line_words"))
         and own.strange <= best.strange
         and tool not in _BY_NAME
     ):
