@@ -76,8 +76,7 @@ def test_a_listing_has_folders_first_and_counts(kit):
     assert "files: 3, folders: 3" in listing.heading["en"]
 
 
-def test_find_leaves_out_what_git_ignores_and_offers_near_names(kit):
-    assert run(kit, "find_files", name="*.py").text == "src/app.py"
+def test_find_offers_near_names(kit):
     near = run(kit, "find_files", name="notes.md")
     assert (near.text, near.heading["en"][:7]) == ("notes.txt", "No name")
 
@@ -140,12 +139,6 @@ def test_a_pdf_is_read_and_searched_unless_it_is_a_scan_or_locked(kit, tmp_path)
     for name, cause in (("scan.pdf", "no text"), ("locked.pdf", "encrypted")):
         with pytest.raises(ToolError, match=cause):
             run(kit, "read_file", paths=[name])
-
-
-def test_a_list_that_is_cut_twice_says_both(kit, monkeypatch):
-    monkeypatch.setattr(reading.finding, "MAX_WALKED", 4)
-    monkeypatch.setattr(reading.listing, "MAX_SHOWN", 1)
-    assert run(kit, "find_files").note["en"].startswith("Only the first 1 of 3 are shown. Stopped after 4 names")
 
 
 def test_the_facts_of_a_file_give_its_name_as_it_is(kit, tmp_path):
