@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 from typing import Any
 
-from sponda.query.cells import cut_to, folded, stored
+from sponda.query.cells import cut_to, folded, says, stored
 from sponda.query.exact import packed, teach, unpacked
 from sponda.query.query import All, Condition, Difference, Either, Field, Has, Measure, Not, Operand, Query, Test
 from sponda.query.table import PARENT, ROW, Kind, Path, Schema, Step, to_one
@@ -18,6 +18,7 @@ _AGGREGATES = {
 FUNCTIONS = (*_AGGREGATES, "share")
 _TEXT_TESTS = {
     "contains": "instr({0}, {1}) > 0",
+    "says": "says({0}, {1})",
     "starts": "instr({0}, {1}) = 1",
     "ends": "substr({0}, -length({1})) = {1}",
 }
@@ -41,6 +42,7 @@ class Statements:
         database = sqlite3.connect(":memory:")
         try:
             teach(database)
+            database.create_function("says", 2, says, deterministic=True)
             database.set_progress_handler(lambda: not alive(), 100_000)
             for table in self._columns:
                 self._load(database, table)
@@ -70,6 +72,8 @@ class Statements:
         cells = (row.get(column) for row in self._schema.tables[table].rows)
         if column == PARENT:
             return cells
+        if form == "written":
+            return (None if each is None else str(each).encode(errors="replace").decode() for each in cells)
         if form in ("link", "text"):
             # One listing may write as text the identifier that another writes as a number.
             return (None if each is None else folded(each) for each in cells)
@@ -177,6 +181,10 @@ class Statements:
 
     def _test(self, test: Test, scope: Scope) -> str:
         operand, operator, value = test.operand, test.operator, test.value
+        if operator == "spells" and isinstance(operand, Field):
+            return (
+                f"instr({scope(Field(operand.table, operand.column, operand.path, 'written'))}, {self.bind(value)}) > 0"
+            )
         if operator in _TEXT_TESTS and isinstance(operand, Field):
             text = scope(Field(operand.table, operand.column, operand.path, "text"))
             return _TEXT_TESTS[operator].format(text, self.bind(folded(value)))

@@ -10,6 +10,7 @@ from sponda.lang import fold
 from sponda.lang.words import spaced, split, stems, word_class
 from sponda.workspace.file_words import pattern, types, words
 from sponda.workspace.folder import Folder
+from sponda.workspace.ignored import ignored_files
 from sponda.workspace.mentions import Mention, looks_like_path, mentions
 from sponda.workspace.messages import say
 
@@ -49,7 +50,10 @@ def resolved(folder: Folder, mention: Mention) -> str:
     matches = mention.matches or [
         path for path in folder.files() if is_slip(typed, fold("/".join(path.split("/")[-depth:])))
     ]
-    if not matches:
+    hidden = (
+        path for path in (() if mention.matches else ignored_files(folder)) if f"/{fold(path)}".endswith(f"/{typed}")
+    )
+    if not (matches := [*hidden] or matches):
         raise folder.missing(mention.text)
     if len(matches) > 1:
         raise Unsure(say("file_which"), about=mention.text, choices=matches[:MAX_CHOICES])
@@ -111,12 +115,12 @@ def _best_named(said: set[str], files: list[str]) -> tuple[list[str], bool]:
     strong = {word for word in vocabulary if stems(word) & exact}
     strong = strong or {word for word in vocabulary if any(is_slip(typed, word) for typed in telling)}
     scores = {
-        path: (len(hits), hits == name, -path.count("/") if hits == name else 0)
+        path: (len(hits), hits == name, len(name & said), -path.count("/") if hits == name else 0)
         for path, name in names.items()
         if any(not word.isdigit() for word in name & strong) and (hits := name & (strong | said))
         if not _other_number(name, said)
     }
-    top = max(scores.values(), default=(0, False, 0))
+    top = max(scores.values(), default=(0, False, 0, 0))
     return [path for path, score in scores.items() if score == top], top[1]
 
 
