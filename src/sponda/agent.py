@@ -24,7 +24,7 @@ from sponda.turn.state import OnProgress
 from sponda.turn.write_log import WriteLog
 from sponda.understand.router import Route
 
-Approve = Callable[[Call], bool | Awaitable[bool]]
+Approve = Callable[[Call], bool | Call | Awaitable[bool | Call]]
 
 
 class Agent:
@@ -86,10 +86,13 @@ class Agent:
         return final.answer, final.memory
 
 
-async def _approved(approve: Approve, writes: Sequence[Checked]) -> bool:
+async def _approved(approve: Approve, writes: Sequence[Checked]) -> bool | str:
     for checked in writes:
         verdict = approve(checked.call)
-        if (await verdict if inspect.isawaitable(verdict) else verdict) is not True:
+        verdict = await verdict if inspect.isawaitable(verdict) else verdict
+        if isinstance(verdict, Call) and checked.call.editable and verdict != checked.call:
+            return str(verdict.arguments.get(checked.call.editable, ""))
+        if verdict is not True:
             return False
     return True
 

@@ -18,12 +18,13 @@ if TYPE_CHECKING:
     from prompt_toolkit.input import Input
 
 AGREEMENT = ("y", "yes", "s", "si", "sì")
+EDITING = ("e", "edit", "m", "modifica")
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def approver(
     status: StatusLine, lang: Callable[[], str], *, yes: bool, may_ask: bool
-) -> Callable[[Call], Awaitable[bool]]:
+) -> Callable[[Call], Awaitable[bool | Call]]:
     if yes:
         return _agree
     if may_ask and sys.stderr.isatty():
@@ -47,20 +48,22 @@ class _Person:
         self._status, self._lang, self._one_at_a_time = status, lang, asyncio.Lock()
         self._approved: Sequence[Call] = ()
 
-    async def approves(self, call: Call) -> bool:
+    async def approves(self, call: Call) -> bool | Call:
         writes = call.among or (call,)
         async with self._one_at_a_time:
             # The same order given again has equal calls, but is another tuple, and is asked about again.
             if writes is not self._approved:
                 self._status.hide()
                 try:
-                    self._approved = writes if await _ask(writes, self._lang()) else ()
+                    verdict = await _ask(writes, self._lang())
                 finally:
                     self._status.show()
-            return writes is self._approved
+                self._approved = writes if verdict is True else ()
+                return verdict
+            return True
 
 
-async def _ask(writes: Sequence[Call], lang: str) -> bool:
+async def _ask(writes: Sequence[Call], lang: str) -> bool | Call:
     from prompt_toolkit import PromptSession
     from prompt_toolkit.input import create_input
     from prompt_toolkit.output import create_output
@@ -73,10 +76,16 @@ async def _ask(writes: Sequence[Call], lang: str) -> bool:
         _show(call)
     if more := how_many_more(lang, writes):
         print(more, file=sys.stderr)
-    question = say(lang, "prompt_many" if len(writes) > 1 else "prompt", n=len(writes))
+    call = writes[0]
+    question = say(lang, "prompt_many" if writes[1:] else "prompt_edit" if call.editable else "prompt", n=len(writes))
     prompt: PromptSession[str] = PromptSession(question, input=keys, output=create_output(sys.stderr))
     try:
-        return (await prompt.prompt_async(handle_sigint=False)).strip().lower() in AGREEMENT
+        reply = (await prompt.prompt_async(handle_sigint=False)).strip().lower()
+        if not (call.editable and reply in EDITING):
+            return reply in AGREEMENT
+        proposed = str(call.arguments[call.editable])
+        text = await prompt.prompt_async(say(lang, "editing"), default=proposed, handle_sigint=False)
+        return text == proposed or (bool(text.strip()) and Call(call.name, call.arguments | {call.editable: text}))
     except EOFError:
         return False
     except KeyboardInterrupt:

@@ -31,6 +31,7 @@ class ToolSettings(Settings):
     guide: str = ""
     shots: tuple[tuple[str, dict[str, Any]], ...] = ()
     repeatable: bool = False
+    editable: str = ""  # the argument that whoever approves a call may rewrite
     timeout: float = Field(default=30, gt=0)
 
     fixed: dict[str, Any] = {}

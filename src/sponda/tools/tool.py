@@ -23,12 +23,16 @@ from sponda.tools.shaping import choices_of, fixing, projecting, without
 
 @dataclass(frozen=True)
 class Call:
-    """`preview` shows whoever approves a write what it would do. `among` is every write of its order, itself too."""
+    """`preview` shows whoever approves a write what it would do. `among` is every write of its order, itself too.
+
+    `editable` names an argument that the approver may rewrite, by returning the changed call in place of true.
+    """
 
     name: str
     arguments: Json = field(default_factory=dict)
     preview: str = field(default="", compare=False, repr=False)
     among: tuple["Call", ...] = field(default=(), compare=False, repr=False)
+    editable: str = field(default="", compare=False, repr=False, kw_only=True)
 
     def __str__(self) -> str:
         listed = ", ".join(f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in self.arguments.items())

@@ -27,11 +27,18 @@ class Routing:
 
     `examples` holds messages labelled `chat`, `proceed` ("ok, do it") or `again` ("now the other one").
     `mask` rewrites a message before it is classified. `weights` were trained ahead, and hold until the examples change.
+
+    `names` gives the user's own things that a message names. For one that is about them, and so is not the model's to
+    answer, `reading` gives the tools to try and the request for their fillers. `looks` says whether a call to a tool
+    that can write changes nothing, so that a question may lead to it.
     """
 
     examples: dict[str, list[str]] = field(default_factory=dict)
     mask: Callable[[str], str] = str
     weights: Path | None = None
+    names: Callable[[str], Sequence[str]] = lambda text: ()
+    reading: Callable[[str], tuple[Sequence[str], str] | None] = lambda text: None
+    looks: Callable[[Call], bool] = lambda call: False
 
 
 class Toolkit:

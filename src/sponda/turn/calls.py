@@ -103,6 +103,9 @@ def _check(turn: Turn, call: Call, draft: Draft | None) -> Checked | Block | Ask
                 if stage == "arguments" and isinstance(verdict, Ask):
                     turn.earlier = replace(turn.earlier, wants_value=True)
                 return verdict
+    if tool.settings.writes and turn.only_looks and not setup.toolkit.routing.looks(call):
+        turn.earlier = replace(turn.earlier, order=replace(turn.earlier.order, doubted=True, planned=False))
+        return Ask(turn.voice.say("not_ordered", call=call))
     if tool.settings.writes and turn.acting and draft:
         call = replace(call, preview=draft.call.preview)
     elif tool.settings.writes and not setup.toolkit.groups:
@@ -177,9 +180,15 @@ def _digest(turn: Turn, checked: Checked, outcome: Any) -> str:
         turn.pending.clear()
         turn.route = replace(turn.route, intent=tool.name)
     if tool.settings.writes:
+        said = turn.voice.pick(outcome.heading) if isinstance(outcome, Passage) and turn.setup.toolkit.groups else ""
         turn.enter(
-            "done" if not isinstance(outcome, Exception) else "failed" if is_undone(outcome) else "unknown", call
+            "done" if not isinstance(outcome, Exception) else "failed" if is_undone(outcome) else "unknown", call, said
         )
+    if draft and turn.setup.toolkit.groups:
+        # A follow-up builds on the call as it ran, with what the model or the approver wrote.
+        order = turn.earlier.order
+        calls = tuple(call if each == draft.call else each for each in order.calls)
+        turn.earlier = replace(turn.earlier, order=replace(order, calls=calls))
     if isinstance(outcome, Overrun):
         raise outcome
     is_part = bool(tool.parent) and turn.fetches_table(call)

@@ -5,13 +5,14 @@ from itertools import takewhile
 from sponda.answers.grounding import invented, sentences
 from sponda.language.cues import asks_for_a_figure, asks_why, cue_spans
 from sponda.language.spans import tokens_of
+from sponda.turn.leaning import refers_back
 from sponda.turn.state import Turn
 
 _BACK = {"their", "instead", "also", "only"}
 
 
 def _has_data(turn: Turn) -> bool:
-    return bool(turn.setup.toolkit.tools) and not (turn.setup.general or turn.setup.toolkit.groups)
+    return bool(turn.setup.toolkit.tools) and not turn.setup.general
 
 
 def _leans(turn: Turn) -> bool:
@@ -23,13 +24,18 @@ def _leans(turn: Turn) -> bool:
 
 def _is_free(turn: Turn) -> bool:
     """Whether the reply is a general explanation, whose figures are nobody's data."""
+    if turn.setup.toolkit.groups:
+        after_data = any(each.outcome != "forgotten" for each in turn.memory.ledger[-1:])
+        return not (
+            after_data and (turn.kind == "smalltalk" or refers_back(turn.question.text, turn.memory, turn.voice.lang))
+        )
     explains = turn.kind == "explanation" and (asks_why(turn.question.text, turn.voice.lang) or not turn.memory.ledger)
     return not _has_data(turn) or (explains and not _leans(turn))
 
 
 def tempts(turn: Turn) -> bool:
     """Whether the message may want a figure or a record, which the model could only make up."""
-    if _is_free(turn):
+    if _is_free(turn) or turn.setup.toolkit.groups:
         return False
     after_data = any(each.outcome == "read" for each in turn.memory.ledger[-1:])
     wants = asks_for_a_figure(turn.question.text, turn.voice.lang)

@@ -50,7 +50,9 @@ def finish(turn: Turn, worded: Sequence[str] = ()) -> tuple[Answer, Memory]:
     # After a write, no table or query stands.
     thread = Thread() if any(each.outcome != "refused" for each in turn.entries) else turn.thread
     about = tuple(each.artifact.call for each in digests) or turn.memory.calls
-    memory = Memory(turn.earlier, history[-_REMEMBERED_MESSAGES:], said, artifacts, thread, ledger, about)
+    ran = [headline(each) for each in digests if each.tool.settings.writes and each.tool.settings.repeatable]
+    output = "\n".join([*(each.said for each in turn.entries), *ran]) if ran else turn.memory.output
+    memory = Memory(turn.earlier, history[-_REMEMBERED_MESSAGES:], said, artifacts, thread, ledger, about, output)
     return Answer(text, trace, turn.voice.lang, artifacts, sections, turn.failed, _choices(turn)), memory
 
 

@@ -2,76 +2,54 @@
 
 import asyncio
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from sponda.answers.talk import talk
-from sponda.errors import SpondaError, ToolError, Unsure
-from sponda.guards.limit import MOST_CALLS
+from sponda.errors import SpondaError
 from sponda.lang import LANGUAGES
 from sponda.lang.voice import Voice
 from sponda.lang.words import is_conjunction, language_of, split
 from sponda.models.protocol import Reply, capabilities_of
-from sponda.results.artifact import Artifact, Question
-from sponda.tools.passage import Passage
-from sponda.tools.settings import no_such
-from sponda.tools.tool import Call, tool
+from sponda.results.artifact import Question
 from sponda.turn.budget import Overrun
-from sponda.turn.calls import digested
+from sponda.turn.leaning import asks_of_the_output, leans
+from sponda.turn.ledger import latest
+from sponda.turn.opening import Wishes, kinds_in, open_tools, read_text
 from sponda.turn.setup import Setup
-from sponda.turn.state import Memory, OnProgress, Turn
-from sponda.understand.binding import Draft
-from sponda.understand.classifier import Sample
+from sponda.turn.stance import Stance, stance_of
+from sponda.turn.state import Memory, Turn
 from sponda.understand.follow_up import Earlier
 from sponda.understand.gate import acts
-from sponda.understand.intent_training import AGAIN, CHAT, PROCEED
+from sponda.understand.intent_training import CHAT, PROCEED
 from sponda.understand.intents import Intent
-from sponda.understand.kinds import NAME
 from sponda.understand.orders import Order, answered, is_assent
-from sponda.understand.router import Route, answer_kinds, best
-from sponda.understand.router_training import kinds_of
+from sponda.understand.router import Route, best
+
+__all__ = ["Wishes", "plan_by_intent"]
 
 _SURE = 0.8
 _SURE_OF_A_STEP = 0.9  # how sure each half of a sentence must be to count as a step of its own
 _REPLY_WORDS, _OPENING_WORDS = 4, 6
 
 
-@dataclass(frozen=True)
-class Wishes:
-    """What the user set beside the message: a `group` to force, those `closed`, and a text `attached` as data.
-
-    With no groups, `among` names the tools of which the message must want one.
-    """
-
-    among: Sequence[str] = field(default=(), kw_only=True)
-    group: str | None = None
-    closed: Collection[str] = ()
-    attached: str = ""
-    on_progress: OnProgress | None = None
-
-
 async def plan_by_intent(setup: Setup, text: str, memory: Memory, now: datetime, wishes: Wishes, *, gate: bool) -> Turn:
-    router = await asyncio.to_thread(setup.intents)
-    intent, before = await asyncio.to_thread(router.read, text, wishes.group), memory.earlier.order
-    lang = language_of(_prose(text), memory.earlier.lang or LANGUAGES[0])
-    order = Order(text, intent.tools, before.calls, explained=not intent.opens and not wishes.group)
+    before, lang = memory.earlier.order, language_of(_prose(text), memory.earlier.lang or LANGUAGES[0])
+    stance = Stance(()) if wishes.group else await asyncio.to_thread(stance_of, text, lang)
+    intent, request = await asyncio.to_thread(_wanted, setup, text, stance, wishes.group)
+    order = Order(request, intent.tools, before.calls, explained=not wishes.group)
     route = Route(CHAT, intent.confidence, (), intent.ranking)
     turn = Turn(setup, memory, Question(text, Voice(lang), now), {}, route, Earlier(lang, order=order), said=text)
     turn.on_progress = wishes.on_progress
 
     if wishes.attached and wishes.group in (None, CHAT):
-        _read_attached(turn, wishes.attached, answers=True)
-    elif not wishes.group and (follows := await asyncio.to_thread(_following, turn, intent, before)):
-        steps = [*follows.steps[: follows.place], follows, *follows.steps[follows.place + 1 :]]
-        await asyncio.to_thread(_open, turn, [replace(each, steps=(), place=0) for each in steps], wishes)
-    elif not wishes.group and before.doubted and intent.acts < _SURE and len(text.split()) <= _REPLY_WORDS:
-        turn.said, turn.earlier = before.text, Earlier(lang, order=replace(before, doubted=False))
-    elif await _should_act(turn, intent, gate=gate):
-        steps = [order] if wishes.group else await asyncio.to_thread(_steps, setup, order)
-        await asyncio.to_thread(_open, turn, steps, wishes)
-    elif not turn.ending and (kinds := await asyncio.to_thread(_kinds, setup, text))[best(kinds)] >= _SURE:
-        turn.ending = talk(best(kinds), setup.toolkit, turn.voice, now) if best(kinds) in ("clock", "help") else None
+        read_text(turn, wishes.attached, answers=True)
+    elif wishes.group:
+        await asyncio.to_thread(partial(open_tools, turn, [order], wishes) if intent.opens else partial(_chat, turn))
+    elif not await asyncio.to_thread(_goes_on, turn, intent, stance, wishes):
+        await _start(turn, intent, stance, wishes, gate=gate)
     turn.note_route()
     return turn
 
@@ -82,19 +60,161 @@ def _prose(text: str) -> list[str]:
     return [word.text for token in tokens if re.fullmatch(r"[^\W\d_]+(?:['’]\w*)?", token) for word in split(token)]
 
 
-def _following(turn: Turn, intent: Intent, before: Order) -> Order | None:
-    """The order that the message stands for, if it leans on the one before. Only the user's own words count."""
-    text = turn.said
+def _writes(setup: Setup, tools: Sequence[str]) -> bool:
+    return bool(tools) and setup.toolkit.tools[tools[0]].settings.writes
+
+
+def _wanted(setup: Setup, text: str, stance: Stance, forced: str | None) -> tuple[Intent, str]:
+    """The intent, and the request for its filler. A clause that orders nothing has no say in which write opens."""
+    router, names = setup.intents(), setup.toolkit.routing.names
+    whole = router.read(text, forced)
+    if stance.said("prohibition") and (rest := stance.allowed):
+        intent = router.read(rest)
+        if intent.opens and not _writes(setup, intent.tools):
+            return intent, rest if names(rest) else " ".join([rest, *names(text)])
+        whole = intent
+    if stance.is_mixed and stance.kind == "order" and whole.opens and _writes(setup, whole.tools):
+        ordered = router.read(stance.said("order", "plain", "wish"))
+        # "It crashes, why? Fix it": the order alone may say too little, but it must not want something else.
+        if ordered.opens or stance.said("prohibition") or not stance.said("order"):
+            return ordered, text
+    return whole, text
+
+
+def _goes_on(turn: Turn, intent: Intent, stance: Stance, wishes: Wishes) -> bool:
+    """Takes a message that leans on the turn before, and says whether it did. Only the user's own words count."""
+    text, before, lang = turn.said, turn.memory.earlier.order, turn.voice.lang
+    if stance.kind == "prohibition":
+        return False
     alone = len(text.split()) > 1 and intent.confidence >= _SURE and not intent.follows
+    proceeds = stance.kind == "order" and (intent.follows == PROCEED or (before.doubted and is_assent(text)))
     if order := answered(before, text, stands_alone=alone):
-        return order
-    if before.tools and (intent.follows == PROCEED or (before.doubted and is_assent(text))):
+        turn.only_looks = stance_of(before.text, lang).kind != "order" and _may_look(turn, order.tools)
+    elif asks_of_the_output(turn, intent, stance):
+        turn.earlier = Earlier(lang, order=before)
+        read_text(turn, turn.memory.output, answers=True, heading="last_output")
+        return True
+    elif before.tools and proceeds and _is_done(turn, before):
+        turn.earlier, turn.ending, turn.path = (
+            Earlier(lang, order=before),
+            latest(turn.memory.ledger, turn.voice),
+            "direct",
+        )
+        return True
+    elif before.tools and proceeds:
         tools = before.tools if before.doubted or not before.explained else _as_an_order(turn.setup, before.text)
-        return replace(before, tools=tools, question=None, doubted=False, explained=False)
-    if intent.follows == AGAIN and before.calls:
+        order = replace(before, tools=tools, question=None, doubted=False)
+    elif before.doubted and intent.acts < _SURE and len(text.split()) <= _REPLY_WORDS:
+        turn.said, turn.earlier = before.text, Earlier(lang, order=replace(before, doubted=False))
+        return True
+    elif before.tools and not before.explained and leans(turn, intent, stance):
+        last = before.calls[-1].name if before.planned else ""
+        order = Order(text, (last if last in turn.setup.toolkit.fillers else before.tools[0],), before.calls)
         turn.said = f"{before.text}\n{text}"
-        return Order(text, (before.tools[0],), before.calls)
+        if _writes(turn.setup, order.tools) and stance.kind != "order" and not _may_look(turn, order.tools):
+            turn.earlier = Earlier(lang, order=order)
+            _ask_whether(turn)
+            return True
+    else:
+        return False
+    steps = [*order.steps[: order.place], order, *order.steps[order.place + 1 :]]
+    open_tools(turn, [replace(each, steps=(), place=0) for each in steps], wishes)
+    return True
+
+
+def _is_done(turn: Turn, before: Order) -> bool:
+    """A second "go ahead" must not append the line twice."""
+    done = {each.what for each in turn.memory.ledger[-1:] if each.outcome == "done"}
+    return before.planned and not done.isdisjoint(map(str, before.calls))
+
+
+def _may_look(turn: Turn, tools: Sequence[str]) -> bool:
+    """Lets a tool that can be repeated, such as a shell, answer a question by a call that changes nothing."""
+    turn.only_looks = turn.setup.toolkit.tools[tools[0]].settings.repeatable
+    return turn.only_looks
+
+
+async def _start(turn: Turn, intent: Intent, stance: Stance, wishes: Wishes, *, gate: bool) -> None:
+    """Takes a message that stands on its own."""
+    setup, order, kind = turn.setup, turn.earlier.order, stance.kind
+    writes = _writes(setup, intent.tools)
+    if kind == "prohibition" and (writes or not intent.opens or not stance.allowed):
+        # Not even "ok, go ahead" may then do what was forbidden.
+        turn.earlier = replace(turn.earlier, order=Order(calls=order.calls))
+        if not stance.said("how", "question") or intent.opens:
+            return turn.decline(turn.voice.say("forbidden"))
+    barred = (
+        writes and kind != "order" and not (kind in ("question", "past", "maybe") and _may_look(turn, intent.tools))
+    )
+    reading = None
+    if (barred and kind in ("question", "past")) or not intent.opens or (intent.doubtful and not writes):
+        reading = await asyncio.to_thread(_reading, turn, stance)
+    if reading and not (kind == "order" and intent.doubtful and writes):
+        steps = [order if intent.opens and not writes else reading]
+    elif barred and intent.opens and kind not in ("how", "question", "other"):
+        return _hold_back(turn, kind)
+    elif not barred and await _should_act(turn, intent, gate=gate):
+        steps = await asyncio.to_thread(_steps, setup, order) if not stance.is_mixed else [order]
+    else:
+        return None if turn.ending else await asyncio.to_thread(_chat, turn)
+    await asyncio.to_thread(open_tools, turn, steps, wishes)
+    turn.only_looks = turn.only_looks or kind != "order"
+    if spared := _spared(turn, stance):
+        turn.pending, turn.earlier = [], replace(turn.earlier, order=Order(calls=order.calls))
+        turn.ask(turn.voice.say("ask_spared", name=spared))
     return None
+
+
+def _reading(turn: Turn, stance: Stance) -> Order | None:
+    """The read for a message about the user's own things. How to delete one of them is still general."""
+    text = turn.said
+    if stance.kind in ("other", "report", "prohibition") or (stance.kind == "how" and stance.names_a_change):
+        return None
+    found = turn.setup.toolkit.routing.reading(text)
+    return Order(found[1], tuple(found[0]), turn.earlier.order.calls) if found else None
+
+
+def _hold_back(turn: Turn, kind: str) -> None:
+    """For a message that speaks of a write and does not order it."""
+    if kind == "past":
+        turn.earlier = replace(turn.earlier, order=turn.memory.earlier.order)
+        turn.ending, turn.path = latest(turn.memory.ledger, turn.voice), "direct"
+    elif kind in ("doubt", "maybe"):
+        _ask_whether(turn)
+    else:
+        turn.decline(turn.voice.say("no_order"))
+
+
+def _ask_whether(turn: Turn) -> None:
+    turn.ask(turn.voice.say("ask_act"))
+    turn.earlier = replace(turn.earlier, order=replace(turn.earlier.order, doubted=True))
+
+
+def _spared(turn: Turn, stance: Stance) -> str:
+    """A thing that a planned write would touch, though only a prohibition names it."""
+    names = turn.setup.toolkit.routing.names
+    if not (forbidden := stance.said("prohibition")):
+        return ""
+    writes = [each.call for each in turn.pending if _writes(turn.setup, [each.call.name])]
+    wanted = set(names(stance.allowed))
+    if stance.points:
+        # "Don't delete a.txt, rename it": it is only the forbidden deed that must not be done.
+        deeds = _as_an_order(turn.setup, forbidden)[:1]
+        writes, wanted = [each for each in writes if each.name in deeds], set()
+    values = [value for call in writes for value in call.arguments.values()]
+    touched = [each for value in values for each in (value if isinstance(value, list | tuple) else [value])]
+    return next((name for name in names(forbidden) if name in touched and name not in wanted), "")
+
+
+def _chat(turn: Turn) -> None:
+    setup, before = turn.setup, turn.memory.earlier.order
+    kinds = kinds_in(setup, turn.said)
+    turn.kind = best(kinds)
+    if kinds[turn.kind] >= _SURE and turn.kind in ("clock", "help"):
+        turn.ending = talk(turn.kind, setup.toolkit, turn.voice, turn.now)
+    elif turn.kind == "smalltalk" and before.planned and len(turn.said.split()) <= _REPLY_WORDS:
+        # "Thanks" does not end what a follow-up can build on.
+        turn.earlier = replace(turn.earlier, order=before)
 
 
 def _as_an_order(setup: Setup, text: str) -> tuple[str, ...]:
@@ -122,8 +242,7 @@ async def _should_act(turn: Turn, intent: Intent, *, gate: bool) -> bool:
     if not turn.setup.toolkit.tools[intent.tools[0]].settings.writes:
         return intent.opens
     turn.route = replace(turn.route, intent=intent.group if intent.opens else CHAT)
-    turn.ask(turn.voice.say("ask_act"))
-    turn.earlier = replace(turn.earlier, order=replace(turn.earlier.order, doubted=True))
+    _ask_whether(turn)
     return False
 
 
@@ -152,84 +271,3 @@ def _steps(setup: Setup, order: Order) -> list[Order]:
         if sure and first.group != second.group and order.tools[0] in (first.tools[0], second.tools[0]):
             return [Order(halves[0], first.tools, order.calls), Order(halves[1], second.tools)]
     return [order]
-
-
-def _open(turn: Turn, steps: Sequence[Order], wishes: Wishes) -> None:
-    toolkit, voice = turn.setup.toolkit, turn.voice
-    turn.said = turn.said if "\n" in turn.said or len(steps) > 1 else steps[0].text
-    groups = [toolkit.group_of(step.tools[0]) for step in steps]
-    turn.route = replace(turn.route, intent=groups[-1])
-    for name in (name for name in wishes.closed if name not in toolkit.groups):
-        raise no_such("closed groups", "group", name, toolkit.groups)
-    order, unsure = steps[0], None
-    try:
-        for place, step in enumerate(steps):
-            order = replace(step, calls=order.calls, explained=False, steps=tuple(steps), place=place)
-            order, drafts = _filled(turn, order)
-            order = replace(order, steps=(), place=0)
-            looked_up = [draft.call for draft in drafts if draft.lookup]
-            turn.pending = [*(each for each in turn.pending if each.call not in looked_up), *drafts]
-    except ToolError as error:
-        turn.pending, unsure = [], error
-        order = replace(order, question=error if isinstance(error, Unsure) else None)
-    turn.earlier = replace(turn.earlier, order=order)
-
-    needed = [draft.call.name for draft in turn.pending]
-    if closed := [name for name in (*groups, *map(toolkit.group_of, needed)) if name in wishes.closed]:
-        turn.pending = []
-        return turn.ask(voice.say("closed", group=closed[0]))
-    opened = dict.fromkeys([*(name for group in groups for name in toolkit.groups[group]), *needed])
-    turn.route = replace(turn.route, tools=tuple(opened))
-    if unsure:
-        turn.path = "direct"
-        return (turn.ask if isinstance(unsure, Unsure) else turn.fail)(voice.pick(unsure.text))
-    if len(needed) > MOST_CALLS and "limit" in turn.setup.switched_on:
-        return turn.ask(voice.say("ask_fewer", n=len(needed), limit=MOST_CALLS))
-    if wishes.attached:
-        _read_attached(turn, wishes.attached, answers=False)
-    turn.certain, turn.path = True, "direct"
-    return None
-
-
-def _filled(turn: Turn, order: Order) -> tuple[Order, list[Draft]]:
-    """The calls of the likeliest tool. A read that cannot be filled gives way to the next; a write never does."""
-    toolkit = turn.setup.toolkit
-    name, *others = order.tools
-    try:
-        calls = toolkit.fillers.get(name, lambda *_: [Call(name)])(order.text, order.calls)
-    except ToolError as error:
-        tools = (toolkit.tools[each] for each in order.tools[:2])
-        if not others or any(each.settings.writes for each in tools) or (isinstance(error, Unsure) and error.choices):
-            raise
-        try:
-            return _filled(turn, replace(order, tools=tuple(others)))
-        except ToolError:
-            raise error from None
-    question = _question(turn, order.text, calls)
-    drafts = [Draft(call, question, lookup=call.name != calls[-1].name) for call in calls]
-    return replace(order, tools=order.tools[:1], calls=tuple(each.call for each in drafts if not each.lookup)), drafts
-
-
-def _question(turn: Turn, text: str, calls: Sequence[Call]) -> Question:
-    """What the result steps need: the kind of answer, and the words left once the arguments are taken out."""
-    rest = text
-    for value in (each for call in calls for each in call.arguments.values() if isinstance(each, str) and each[1:]):
-        rest = rest.replace(value, NAME)
-    # A write's result is reported as it is, and the encoder's time is worth saving.
-    kinds = {} if turn.setup.toolkit.tools[calls[-1].name].settings.writes else _kinds(turn.setup, rest)
-    return replace(turn.question, text=text, kinds=answer_kinds(kinds), words=tuple(split(rest)), source=rest)
-
-
-def _kinds(setup: Setup, text: str) -> dict[str, float]:
-    return kinds_of(Sample(text), setup.encoder.encode([text])[0])
-
-
-def _read_attached(turn: Turn, text: str, *, answers: bool) -> None:
-    def attached() -> str:
-        return text
-
-    passage = Passage(turn.voice.say("attached"), text, verbatim=False)
-    question = replace(turn.question, words=tuple(split(turn.said)))
-    artifact = Artifact(Call(attached.__name__), text, turn.now)
-    digest = digested(turn, artifact, question, tool(attached, writes=False, budget=1000), passage=passage)
-    (turn.digests if answers else turn.lookups).append(digest)

@@ -22,7 +22,10 @@ _MOST_LISTED, _SHORT = 30, 8
 
 @dataclass(frozen=True)
 class Entry:
-    """`what` is a call as it is written or, for a read, all the calls behind an answer that began with `said`."""
+    """`what` is a call as it is written or, for a read, all the calls behind an answer that began with `said`.
+
+    A write's `said` is its own report, where it gave one.
+    """
 
     outcome: Outcome
     what: str
@@ -58,7 +61,7 @@ def account(text: str, ledger: Sequence[Entry], effects: Sequence[Effect], voice
     if reads and bare and says("sources") and (says("figures") or says("yours") or _points(tokens, lang)):
         return voice.say("source", calls=reads[-1].what, said=reads[-1].said)
     if says("outcomes") and (writes or says("yours")) and not numbers and len(tokens) <= _SHORT:
-        return _listed([each for each in writes if each.turn == writes[-1].turn], voice)
+        return latest(ledger, voice)
     spoken = [each for each in effects if _speaks_of(tokens, each, lang)]
     if effects and says("yours") and (spoken or (bare and says("doing"))):
         return _listed(writes, voice)
@@ -70,6 +73,12 @@ def account(text: str, ledger: Sequence[Entry], effects: Sequence[Effect], voice
         each.kind != "filler" or "ask" in each.tags for each in cue_spans(tokens[:2], lang) if not each.start
     )
     return _listed(own, voice) if own and is_yes_or_no and (numbers or _is_bare(tokens, lang, spoken)) else None
+
+
+def latest(ledger: Sequence[Entry], voice: Voice) -> str:
+    """What the last turn that tried to write did."""
+    writes = [each for each in ledger if each.outcome != "read"]
+    return _listed([each for each in writes if each.turn == writes[-1].turn], voice)
 
 
 def _points(tokens: Sequence[Token], lang: str) -> bool:
@@ -98,7 +107,8 @@ def _strange(tokens: Sequence[Token], lang: str, spoken: Sequence[Effect]) -> in
 
 def _listed(writes: Sequence[Entry], voice: Voice) -> str:
     """The lines are a list, so that they are not read again as more writes."""
-    lines = [f"- {voice.messages['ledger'][each.outcome].format(call=each.what)}" for each in writes[-_MOST_LISTED:]]
+    told = (each.said or voice.messages["ledger"][each.outcome].format(call=each.what) for each in writes)
+    lines = [f"- {each}" for each in told][-_MOST_LISTED:]
     changed = any(each.outcome in ("done", "unknown", "forgotten") for each in writes)
     more = [voice.say("ledger_more", n=len(writes) - len(lines))] if len(writes) > len(lines) else []
     return "\n".join([voice.say("ledger_some" if changed else "ledger_none"), *more, *lines])

@@ -23,6 +23,7 @@ from sponda.results.artifact import Question
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 from sponda.turn.grouped import Wishes, plan_by_intent
+from sponda.turn.leaning import is_beyond_the_ledger
 from sponda.turn.ledger import account
 from sponda.turn.ordering import confirmed, is_an_order, is_routed_to_a_write, mood_in, order_in
 from sponda.turn.setup import Setup
@@ -76,6 +77,8 @@ def _from_the_ledger(setup: Setup, text: str, memory: Memory, now: datetime) -> 
     if not (answer := account(text, memory.ledger, setup.effects, voice)):
         return None
     if (mood := mood_in(text, voice.lang, setup)).tokens and mood.verb:
+        return None
+    if setup.toolkit.groups and is_beyond_the_ledger(setup, text, memory, voice.lang):
         return None
     turn = Turn(
         setup, memory, Question(text, voice, now), setup.store.catalogues, Route("ledger", 1, (), ()), memory.earlier

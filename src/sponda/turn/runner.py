@@ -26,8 +26,8 @@ from sponda.turn.state import Turn
 from sponda.turn.write_log import Unlogged, WriteLog
 
 # Is given the writes of one order, with their previews. One that refuses may end the turn in its own words,
-# and then logs the refusal itself, if it is one.
-Consent = Callable[[Sequence[Checked]], Awaitable[bool]]
+# and then logs the refusal itself, if it is one. A text approves a lone write with that as its editable argument.
+Consent = Callable[[Sequence[Checked]], Awaitable[bool | str]]
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,11 @@ class Runner:
 
     async def carry_out(self, turn: Turn, move: Sequence[Checked], consent: Consent | None) -> None:
         """The writes of one move are approved together, before any is sent. One that fails stops the rest."""
-        if (writes := [each for each in move if each.tool.settings.writes]) and not await self._approved(
-            turn, writes, consent
-        ):
+        writes = [each for each in move if each.tool.settings.writes]
+        if not (verdict := not writes or await self._approved(turn, writes, consent)):
             return
+        if isinstance(verdict, str):
+            move = [_edited(each, verdict) if each is writes[0] else each for each in move]
         for at, checked in enumerate(move):
             outcome = stored_result(turn, checked) or await self._outcome(turn, checked)
             if isinstance(outcome, Unlogged):
@@ -62,7 +63,7 @@ class Runner:
                 _stop(turn, move[at + 1 :], "after_failure")
                 return
 
-    async def _approved(self, turn: Turn, writes: Sequence[Checked], consent: Consent | None) -> bool:
+    async def _approved(self, turn: Turn, writes: Sequence[Checked], consent: Consent | None) -> bool | str:
         calls = []
         for checked in writes:
             call, preview = checked.call, turn.setup.toolkit.previews.get(checked.tool.name)
@@ -74,7 +75,8 @@ class Runner:
                 _stop(turn, [each for each in writes if each is not checked], "unchecked")
                 return False
             # A copy, so that what runs is what was shown.
-            calls.append(Call(call.name, deepcopy(call.arguments), turn.voice.pick(own)))
+            editable = "" if writes[1:] else checked.tool.settings.editable
+            calls.append(Call(call.name, deepcopy(call.arguments), turn.voice.pick(own), editable=editable))
         among = tuple(calls)
         shown = [replace(each, call=replace(call, among=among)) for each, call in zip(writes, calls, strict=True)]
         with turn.meter.paused():
@@ -104,6 +106,12 @@ class Runner:
             except Overrun as overrun:
                 return overrun
         return outcome
+
+
+def _edited(checked: Checked, text: str) -> Checked:
+    return replace(
+        checked, call=Call(checked.call.name, checked.call.arguments | {checked.tool.settings.editable: text})
+    )
 
 
 def _stop(turn: Turn, rest: Sequence[Checked], why: str, **values: object) -> None:

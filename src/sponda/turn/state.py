@@ -40,6 +40,7 @@ class Memory:
     thread: Thread = field(default_factory=Thread)
     ledger: tuple[Entry, ...] = ()
     calls: tuple[Call, ...] = ()  # that the last answer was about
+    output: str = ""  # of the latest write that may be repeated, such as a command
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,7 @@ class Turn:
     pending: list[Draft] = field(default_factory=list)
     certain: bool = False
     doubtful: bool = False  # the request may want no tool
+    only_looks: bool = False  # the message orders nothing, so a tool that can write may only look
     forced: bool = False  # a client insists on a call, so the model writes all of it
     reusable: tuple[Artifact, ...] = ()
 

@@ -17,6 +17,7 @@ class Order:
     """`tools` are those that `text` may want, best first. A chat has them too, in case the user then says "do it".
 
     `calls` are the latest that were planned. The user may have been asked a filler's `question`, or whether to act.
+    They are this order's own if it was `planned`.
     """
 
     text: str = ""
@@ -25,6 +26,7 @@ class Order:
     question: Unsure | None = None
     doubted: bool = False
     explained: bool = False
+    planned: bool = False
     steps: tuple["Order", ...] = ()  # all those of the sentence, this one included, while it waits for an answer
     place: int = 0
 

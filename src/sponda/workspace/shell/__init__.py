@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 from sponda import Call, Passage, ToolError, Toolkit
+from sponda.workspace import belongings
 from sponda.workspace.folder import Folder
 from sponda.workspace.messages import say
+from sponda.workspace.shell.looking import only_looks
 from sponda.workspace.shell.process import run
+from sponda.workspace.shell.project import commands, project_command
 from sponda.workspace.shell.spelling import data, spelt_commands
 
 SECONDS = 120
@@ -31,6 +34,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
         run_command,
         writes=True,
         repeatable=True,
+        editable="command",
         drafts=("command",),
         guide=data()["guide"],
         shots=[(request, {"command": command}) for request, command in data()["shots"]],
@@ -41,8 +45,17 @@ def add(kit: Toolkit, folder: Folder) -> None:
 
     @kit.filler(run_command)
     def fill(request: str, earlier: Sequence[Call]) -> list[Call]:
-        commands = spelt_commands(folder, request, earlier)
-        return [Call("run_command", {"command": command}) for command in commands] or [Call("run_command")]
+        own = project_command(folder, request)
+        found = [own] if own else spelt_commands(folder, request, earlier)
+        return [Call("run_command", {"command": command}) for command in found] or [Call("run_command")]
+
+    def looks(call: Call) -> bool:
+        command = str(call.arguments.get("command", ""))
+        checks = (each for task in ("test", "lint") for each in commands(folder, task))
+        return call.name == "run_command" and (only_looks(command) or command in checks)
+
+    kit.routing.looks = looks
+    belongings.add(kit, folder)
 
     @kit.preview(run_command)
     def preview(command: str) -> dict[str, str]:

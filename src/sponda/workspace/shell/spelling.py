@@ -28,7 +28,7 @@ def data() -> dict[str, Any]:
 
 
 @cache
-def _pattern(template: str) -> re.Pattern[str]:
+def pattern(template: str) -> re.Pattern[str]:
     """`template`, with each `{name}` standing for any language's phrases of that name."""
     either = {name: f"(?:{'|'.join(data()[lang][name] for lang in LANGUAGES)})" for name in data()[LANGUAGES[0]]}
     return re.compile(template.format(**either))
@@ -36,15 +36,15 @@ def _pattern(template: str) -> re.Pattern[str]:
 
 def spelt_commands(folder: Folder, request: str, earlier: Sequence[Call]) -> list[str]:
     request = request.strip().removeprefix("$ ")
-    if _pattern(r"(?:{polite}\W+)*(?:{verb}\W+)?(?:{again}\b\W*)+(?:{polite}\W*)*").fullmatch(fold(request)):
+    if pattern(r"(?:{polite}\W+)*(?:{verb}\W+)?(?:{again}\b\W*)+(?:{polite}\W*)*").fullmatch(fold(request)):
         return _once_more(folder, earlier)
     if quoted := _quoted(folder, request, 0):
         return quoted
-    opening = _pattern(r"(?:{polite}[\s,]+)*").match(fold(request))
+    opening = pattern(r"(?:{polite}[\s,]+)*").match(fold(request))
     if line := _line(folder, request[opening.end() if opening else 0 :], announced=False):
         return [line]
     # The first order only: a later one would leave out what the request asks before it.
-    order = _pattern(r"(?:^|[,.:;!?]\s+)(?:{polite}[\s,]+)*{verb}(?:\s+{noun})?(?::\s*|\s+)").search(
+    order = pattern(r"(?:^|[,.:;!?]\s+)(?:{polite}[\s,]+)*{verb}(?:\s+{noun})?(?::\s*|\s+)").search(
         fold(request[:_LONGEST_FRAME])
     )
     if order is None:
@@ -71,15 +71,15 @@ def _quoted(folder: Folder, request: str, start: int) -> list[str]:
         if not (match[0].startswith("`") or command != text or _is_command(folder, text, announced=True)):
             return []
         commands.append(command)
-        gap = _pattern(r"(?:[\s,;]|{then}\b|{verb}\b)*").match(fold(request), match.end())
+        gap = pattern(r"(?:[\s,;]|{then}\b|{verb}\b)*").match(fold(request), match.end())
         start = gap.end() if gap else match.end()
     rest = fold(request[start:])
-    return commands if _pattern(r"\W*(?:{polite}\b\W*)*(?:{report}\b[^`]*)?").fullmatch(rest) else []
+    return commands if pattern(r"\W*(?:{polite}\b\W*)*(?:{report}\b[^`]*)?").fullmatch(rest) else []
 
 
 def _line(folder: Folder, text: str, *, announced: bool) -> str | None:
     if not _OPERATOR.search(text) and (
-        aside := _pattern(r"(?:,?\s{polite}\W*|,?\s{then} {report}\b[^\"'`]*)$").search(fold(text))
+        aside := pattern(r"(?:,?\s{polite}\W*|,?\s{then} {report}\b[^\"'`]*)$").search(fold(text))
     ):
         text = text[: aside.start()]
     # A full stop ends the sentence, but the dots of `ls .` and `./...` belong to the command.
@@ -89,7 +89,7 @@ def _line(folder: Folder, text: str, *, announced: bool) -> str | None:
 
 def _with_interpreter(folder: Folder, text: str) -> str | None:
     """The command line for an existing script that is followed by nothing but its arguments."""
-    named = _pattern(r"(?:{script} )?(\S+)(?:\s+{using}(?=\s))?").match(fold(text))
+    named = pattern(r"(?:{script} )?(\S+)(?:\s+{using}(?=\s))?").match(fold(text))
     if named is None or named[1].startswith("./") or _is_prose(arguments := text[named.end() :]):
         return None
     script = _script(folder, text[named.start(1) : named.end(1)])
@@ -127,7 +127,7 @@ def _is_command(folder: Folder, text: str, *, announced: bool) -> bool:
     if _is_prose(arguments):
         return False
     if _FLAG.match(arguments):
-        return exists or not (_pattern("{verb}").fullmatch(fold(program)) or "." in program or program.istitle())
+        return exists or not (pattern("{verb}").fullmatch(fold(program)) or "." in program or program.istitle())
     if not exists or program in data()["also_verbs"].split():
         return False
     plain = [word for word in words[1:] if word.isalpha() and not os.path.lexists(folder.root / word)]
@@ -138,5 +138,5 @@ def _is_prose(arguments: str) -> bool:
     words = [fold(word) for word in _QUOTED.sub('""', arguments).split()]
     elided = (split(word)[0].text for word in words if re.match(r"[a-z]+'", word))
     return any(word.endswith((",", "?")) for word in words) or any(
-        word in word_class("function") or _pattern("{prose}").fullmatch(word) for word in (*words, *elided)
+        word in word_class("function") or pattern("{prose}").fullmatch(word) for word in (*words, *elided)
     )

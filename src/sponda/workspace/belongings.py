@@ -1,0 +1,60 @@
+"""Tells routing which messages are about this folder, so that the model never answers them from imagination."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from sponda import ToolError, Toolkit
+from sponda.lang import fold
+from sponda.workspace.folder import Folder
+from sponda.workspace.mentions import looks_like_path, mentions
+from sponda.workspace.routing import mask
+from sponda.workspace.shell.spelling import pattern
+
+MOST_BYTES, MOST_BYTES_EACH = 20_000_000, 500_000  # that are read to learn whether a name is defined here
+
+_SYMBOL = re.compile(
+    r"(?<![\w./-])(?!__)(?:\w*[A-Za-z\d]_\w+|_\w+|[A-Za-z][a-z\d]+[A-Z]\w*|\w+(?=\(\)))(?![\w/-]|\.\w)"
+)
+_KEYWORDS = "def|class|function|const|let|var|fn|func|type|struct|enum|interface"
+_DEFINES = r"(?m)^[ \t]*(?:(?:export|default|async|pub|public|static) )*(?:(?:{1}) +(?:{0})\b|(?:{0}) *[=:])"
+_READERS = {"image.png": ("describe_image",), "audio.wav": ("listen",), "archive.zip": ("file_facts",)}
+
+
+def add(kit: Toolkit, folder: Folder) -> None:
+    def names(text: str) -> list[str]:
+        """A plain word that happens to be a folder's name, such as "tests", names nothing."""
+        spelt = (each for each in mentions(folder, text) if looks_like_path(each.text) or not each.text.islower())
+        general = (each for each in spelt if not pattern(r"\b{any_one} $").search(fold(text[: each.start])))
+        return [path for each in general for path in each.matches]
+
+    def reading(text: str) -> tuple[Sequence[str], str] | None:
+        if pattern(r"\b{in_general}\b").search(fold(text)):
+            return None
+        if named := names(text):
+            return _READERS.get(mask(PurePosixPath(named[0]).name), ("read_file",)), text
+        if home := next(_defining(folder, _symbols(text)), None):
+            return ("read_file", "search_files"), f"{text} ({home})"
+        if not pattern(r"\b{this_folder}(?!\w)").search(fold(text)):
+            return None
+        readme = next((each for each in folder.files() if fold(each).partition(".")[0] == "readme"), None)
+        return (("read_file",), f"{text} ({readme})") if readme else (("list_files",), text)
+
+    kit.routing.names, kit.routing.reading = names, reading
+
+
+def _symbols(text: str) -> list[str]:
+    called = pattern(r"(\w+) {symbol_after}\b|\b{symbol_before} (\w+)").finditer(fold(text))
+    return [*_SYMBOL.findall(text), *(text[slice(*each.span(each.lastindex or 0))] for each in called)]
+
+
+def _defining(folder: Folder, symbols: Sequence[str]) -> Iterator[str]:
+    """The files that define one of the symbols. To mention one is not enough: any readme mentions JavaScript."""
+    defines, room = re.compile(_DEFINES.format("|".join(map(re.escape, symbols)), _KEYWORDS).encode()), MOST_BYTES
+    for path in folder.files() if symbols else ():
+        with suppress(ToolError, OSError):
+            if (size := folder.file(path).stat().st_size) <= min(room, MOST_BYTES_EACH):
+                room, content = room - size, folder.content(path)
+                if any(each.encode() in content for each in symbols) and defines.search(content):
+                    yield path
