@@ -10,7 +10,7 @@ from sponda.language.cues import asks_for_a_figure, asks_why
 from sponda.language.mood import has, phrase_at, unquoted
 from sponda.language.spans import Token
 from sponda.turn.setup import Setup
-from sponda.turn.stance import Stance, after, prose
+from sponda.turn.stance import Stance, after, prose, stance_of
 from sponda.turn.state import Memory, Turn
 from sponda.understand.intent_training import AGAIN
 from sponda.understand.intents import Intent
@@ -110,6 +110,10 @@ def is_beyond_the_ledger(setup: Setup, text: str, memory: Memory, lang: str) -> 
     """The ledger holds what was done here: not why a command failed, nor what happened to anything else."""
     if memory.output and _says(text, "causes"):
         return True
+    tokens = unquoted(prose(text))
+    recounts = any(has(tokens, lang, name, "past") for name in ("doing", "outcomes", "sources"))
+    if not (recounts or stance_of(text, lang).kind == "past"):
+        return True
     written = " ".join(each.what for each in memory.ledger if each.outcome != "read")
     elsewhere = any(name not in written for name in setup.toolkit.routing.names(text))
-    return elsewhere and not has(unquoted(text), lang, "yours", "past")
+    return elsewhere and not has(tokens, lang, "yours", "past")
