@@ -65,6 +65,9 @@ class Conversation:
             case "write" | "edit" | "command":
                 call = {"write": WRITE, "edit": EDIT, "command": COMMAND}[text]
                 return answer("Done." if await self.approve(call) else "Refused.")
+            case "editable":
+                verdict = await self.approve(Call("run", {"command": "ls"}, editable="command"))
+                return answer(f"Verdict: {verdict}.")
             case "order" | "chiudi tutte le valvole":
                 among = tuple(Call("close_valve", {"valve": at}, f"Close valve {at}") for at in range(22))
                 verdicts = [await self.approve(Call(each.name, each.arguments, each.preview, among)) for each in among]

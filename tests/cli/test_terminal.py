@@ -107,6 +107,14 @@ def test_a_write_shows_its_exact_call_and_needs_a_yes(terminal, keys, outcome):
     ask.expect_exact(outcome)
 
 
+@pytest.mark.parametrize(("keys", "verdict"), [(" -l\r", 'run(command="ls -l")'), ("\r", "True"), ("\x15\r", "False")])
+def test_a_command_can_be_edited_before_it_runs(terminal, keys, verdict):
+    ask = terminal("ask", "editable")
+    type_in(ask, "e\r")
+    type_in(ask, keys)
+    ask.expect_exact(f"Verdict: {verdict}.")
+
+
 def test_an_order_is_asked_about_once_each_time_that_it_is_given(terminal):
     chat = terminal("chat", NO_COLOR="1")
     for _ in range(2):

@@ -135,8 +135,8 @@ def test_a_command_that_is_spelt_out_is_taken_as_written(kit, message, command):
 @pytest.mark.parametrize(
     "message",
     [
-        "run the tests",
-        "lancia i test",
+        "run the slow tests",
+        "lancia i test lenti",
         "install htop",
         "which python is active",
         "make notes.txt read-only",

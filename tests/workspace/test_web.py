@@ -70,15 +70,20 @@ class EngineError(Exception):
 
 @pytest.fixture(autouse=True)
 def engine(monkeypatch):
-    engine = SimpleNamespace(asked=[], error=None)
+    engine = SimpleNamespace(asked=[], error=None, status=200)
+    http = SimpleNamespace(request=lambda: SimpleNamespace(status_code=engine.status))
+    engines = [SimpleNamespace(http_client=http)]
 
     def text(query, region, max_results):
         engine.asked.append((query, region))
+        http.request()
         if engine.error:
             raise EngineError(engine.error)
         return [{"title": f"Title {n}", "body": f"Snippet\n{n}", "href": f"https://site.test/{n}"} for n in (1, 2)]
 
-    monkeypatch.setitem(sys.modules, "ddgs", SimpleNamespace(DDGS=lambda: SimpleNamespace(text=text)))
+    monkeypatch.setitem(
+        sys.modules, "ddgs", SimpleNamespace(DDGS=lambda: SimpleNamespace(text=text, _get_engines=lambda *_: engines))
+    )
     monkeypatch.setitem(sys.modules, "ddgs.exceptions", SimpleNamespace(DDGSException=EngineError))
     return engine
 
@@ -217,6 +222,30 @@ def test_a_search_that_fails_says_why(engine, error, message):
     engine.error = error
     with pytest.raises(ToolError, match=message):
         search("otters")
+
+
+@pytest.mark.parametrize(
+    ("status", "error", "message"),
+    [
+        (429, "No results found.", "rate limit"),
+        (202, "No results found.", "rate limit"),
+        (200, "202 Ratelimit", "rate limit"),
+        (503, "No results found.", "No search engine answered"),
+    ],
+)
+def test_an_engines_refusal_is_not_an_empty_result(engine, status, error, message):
+    engine.status, engine.error = status, error
+    with pytest.raises(ToolError, match=message):
+        search("otters")
+
+
+@pytest.mark.parametrize(
+    "page", [(429, HTML, b""), (200, JSON, b'{"results": [], "unresponsive_engines": [["a", "too many requests"]]}')]
+)
+def test_searxngs_rate_limit_is_named(site, page):
+    site.pages["/search"] = page
+    with pytest.raises(ToolError, match="rate limit"):
+        search("otters", toolkit(searxng=site.url))
 
 
 def test_the_users_searxng_is_asked_instead_even_on_a_private_address(site, engine):

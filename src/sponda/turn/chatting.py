@@ -5,7 +5,7 @@ from itertools import takewhile
 from sponda.answers.grounding import invented, sentences
 from sponda.language.cues import asks_for_a_figure, asks_why, cue_spans
 from sponda.language.spans import tokens_of
-from sponda.turn.leaning import refers_back
+from sponda.turn.leaning import GENERAL, refers_back
 from sponda.turn.state import Turn
 
 _BACK = {"their", "instead", "also", "only"}
@@ -25,10 +25,9 @@ def _leans(turn: Turn) -> bool:
 def _is_free(turn: Turn) -> bool:
     """Whether the reply is a general explanation, whose figures are nobody's data."""
     if turn.setup.toolkit.groups:
-        after_data = any(each.outcome != "forgotten" for each in turn.memory.ledger[-1:])
-        return not (
-            after_data and (turn.kind == "smalltalk" or refers_back(turn.question.text, turn.memory, turn.voice.lang))
-        )
+        text, lang = turn.question.text, turn.voice.lang
+        general = (turn.kind in GENERAL or asks_why(text, lang)) and not refers_back(text, turn.memory, lang)
+        return general or not turn.memory.earlier.order.planned
     explains = turn.kind == "explanation" and (asks_why(turn.question.text, turn.voice.lang) or not turn.memory.ledger)
     return not _has_data(turn) or (explains and not _leans(turn))
 

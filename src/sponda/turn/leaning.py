@@ -9,14 +9,19 @@ from sponda.lang.words import split, stems, word_class
 from sponda.language.cues import asks_for_a_figure, asks_why
 from sponda.language.mood import has, phrase_at, unquoted
 from sponda.language.spans import Token
+from sponda.turn.clauses import after, is_a_change, prose
+from sponda.turn.opening import kinds_in
 from sponda.turn.setup import Setup
-from sponda.turn.stance import Stance, after, prose, stance_of
+from sponda.turn.stance import Stance, stance_of
 from sponda.turn.state import Memory, Turn
 from sponda.understand.intent_training import AGAIN
 from sponda.understand.intents import Intent
+from sponda.understand.router import best
 
 _SHORT_WORDS, _BARE_WORDS, _FRAGMENT_WORDS, _QUESTION_WORDS = 3, 5, 8, 14
 _SURE = 0.8
+GENERAL = ("explanation", "offtopic")  # the kinds of message that are about nobody's data
+_TALK = ("smalltalk", "help", "clock", "action")
 
 
 def _says(text: str, name: str, table: str = "leaning") -> bool:
@@ -24,62 +29,85 @@ def _says(text: str, name: str, table: str = "leaning") -> bool:
     return any(has(tokens, lang, name, table) for lang in LANGUAGES)
 
 
+def own_request(text: str, lang: str) -> str:
+    """What follows "and" or "now", if it has a verb of its own: "now show b.txt" does not repeat a deletion."""
+    rest = _rest(unquoted(prose(text)), lang)
+    if not rest or phrase_at(rest, 0, lang, "equivocal", "stance"):
+        return ""
+    changes = is_a_change(rest[0], lang) and verb_of(rest[0].text, lang).orders
+    starts = (("requests", "leaning"), ("questions", "mood"), ("frames", "mood"))
+    return text[rest[0].start :] if changes or any(phrase_at(rest, 0, lang, *each) for each in starts) else ""
+
+
 def leans(turn: Turn, intent: Intent, stance: Stance) -> bool:
     """Whether the message is for the filler of the turn before, since it has no verb or no subject of its own."""
-    toolkit, before, text = turn.setup.toolkit, turn.memory.earlier.order, turn.said
-    if stance.kind in ("how", "other", "report", "doubt") or stance.said("prohibition"):
+    before, text = turn.memory.earlier.order, turn.said
+    if stance.kind in ("how", "other", "report", "doubt"):
         return False
-    wrote = toolkit.tools[before.tools[0]].settings.writes
-    tokens, langs = unquoted(prose(text)), dict.fromkeys((turn.voice.lang, turn.memory.earlier.lang or LANGUAGES[0]))
-    if wrote and any(_retracts(tokens, lang) for lang in langs):
-        return False
-    if intent.follows == AGAIN:
-        return bool(before.calls)
-    if any(_is_a_fragment(tokens, text, intent, lang) for lang in langs):
+    langs = dict.fromkeys((turn.voice.lang, turn.memory.earlier.lang or LANGUAGES[0]))
+    if turn.setup.toolkit.tools[before.tools[0]].settings.writes:
+        return not stance.said("prohibition") and any(_amends(text, intent, stance, lang) for lang in langs)
+    if stance.forbidden:
+        # "Don't count the refunds" narrows what was read.
+        return not (stance.names_a_change or stance.allowed or turn.setup.toolkit.routing.names(text))
+    if intent.follows == AGAIN and before.calls:
         return True
-    if wrote or not before.planned or len(text.split()) > _QUESTION_WORDS or toolkit.routing.names(text):
-        return False
-    # "How many of those are paid?" is about what was read, whatever it sounds like on its own.
-    lang = turn.voice.lang
-    if intent.opens:
-        own = intent.group == toolkit.group_of(before.tools[0])
-        return not own and intent.confidence < _SURE and stance.kind != "order" and _says(text, "pointers")
-    asks = stance.kind != "order" or asks_for_a_figure(text, lang)
-    return asks and not asks_why(text, lang) and refers_back(text, turn.memory, lang)
+    return any(_is_a_fragment(text, intent, lang) for lang in langs) or _asks_on(turn, intent, stance)
 
 
 def _rest(tokens: Sequence[Token], lang: str) -> Sequence[Token]:
     return after(tokens, lang, ("corrections", "leaning"), ("openers", "leaning"), ("polite", "mood"))
 
 
-def _retracts(tokens: Sequence[Token], lang: str) -> bool:
-    """ "But not b.txt" must not have the last write made to b.txt. "No, 9091 and not 9090" has a value of its own."""
+def _has_value(text: str) -> bool:
+    return prose(text) != text or any(each.text == '"' or each.text[-1].isdigit() for each in unquoted(text))
+
+
+def _amends(text: str, intent: Intent, stance: Stance, lang: str) -> bool:
+    """After a write, a fragment must correct it, or say what else to make it to. "That's all for now" does neither."""
+    tokens = unquoted(prose(text))
     rest = _rest(tokens, lang)
-    return not rest or bool(phrase_at(rest, 0, lang, "denials") or phrase_at(rest, 0, lang, "limits"))
+    corrects = has(tokens[: len(tokens) - len(rest)], lang, "corrections", "leaning")
+    if stance.kind == "prohibition" or not rest or (stance.kind == "statement" and not corrects):
+        return False
+    if stance.forbidden:
+        return _has_value(stance.allowed) and len(text.split()) <= _FRAGMENT_WORDS
+    if own_request(text, lang):
+        return corrects and _has_value(text) and not intent.opens
+    telling = corrects or _has_value(text) or has(tokens, lang, "repeats", "leaning")
+    return telling and (intent.follows == AGAIN or _is_a_fragment(text, intent, lang))
 
 
-def _is_a_fragment(tokens: Sequence[Token], text: str, intent: Intent, lang: str) -> bool:
+def _is_a_fragment(text: str, intent: Intent, lang: str) -> bool:
+    tokens = unquoted(prose(text))
     rest = _rest(tokens, lang)
     opening, words = tokens[: len(tokens) - len(rest)], [each for each in rest if not each.is_mark or each.text == '"']
     if all(each.text in word_class("function") for each in words) or len(words) > _FRAGMENT_WORDS:
         return False
-    corrects = has(opening, lang, "corrections", "leaning")
-    has_value = any(not each.is_word or each.text != text[each.start : each.end].lower() for each in words)
-    verb = verb_of(words[0].text, lang)
-    if (verb.orders and verb.kinds) or phrase_at(rest, 0, lang, "questions") or phrase_at(rest, 0, lang, "frames"):
-        return corrects and has_value and not intent.opens
-    if has(rest, lang, "statements") and not has_value:
+    if own_request(text, lang) or (has(rest, lang, "being", "stance") and not _has_value(text)):
         return False
     # "In app.yaml, port 9090" and "and now the disk usage" can stand alone.
     alone = intent.opens and intent.confidence >= _SURE
     linked = phrase_at(rest, 0, lang, "links", "leaning") or has(rest[-3:], lang, "closers", "leaning")
     if linked and not (alone and len(words) > _SHORT_WORDS):
         return bool(opening) or len(words) <= _BARE_WORDS
-    marked = corrects or any(
-        phrase_at(opening, at, lang, "openers", "leaning") and opening[at].text not in word_class("assents")
-        for at in range(len(opening))
-    )
-    return marked and (len(words) == 1 or not alone)
+    opened = [each for each in opening if each.text not in word_class("assents") - word_class("dissents")]
+    if has(opened, lang, "corrections", "leaning") or has(opened, lang, "openers", "leaning"):
+        return len(words) == 1 or not alone
+    return len(words) == 1 and not alone and ("?" in text or _has_value(text))
+
+
+def _asks_on(turn: Turn, intent: Intent, stance: Stance) -> bool:
+    """ "Which customer bought the most?" is about what was just read, whatever it sounds like on its own."""
+    toolkit, before, text, lang = turn.setup.toolkit, turn.memory.earlier.order, turn.said, turn.voice.lang
+    if not before.planned or len(text.split()) > _QUESTION_WORDS or toolkit.routing.names(text) or asks_why(text, lang):
+        return False
+    if stance.kind in ("order", "statement") and not asks_for_a_figure(text, lang):
+        return False
+    if intent.opens and (intent.group == toolkit.group_of(before.tools[0]) or intent.confidence >= _SURE):
+        return False
+    kind = best(kinds_in(turn.setup, text))
+    return kind not in (*GENERAL, *_TALK) or (kind not in _TALK and refers_back(text, turn.memory, lang))
 
 
 def refers_back(text: str, memory: Memory, lang: str) -> bool:
