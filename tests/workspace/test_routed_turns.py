@@ -149,8 +149,12 @@ def test_a_chat_about_what_was_read_states_no_figure(talk):
 
 @pytest.mark.parametrize("later", [["why did it fail?"], ["did it work?", "why?"], ["show a.txt", "perché è fallito?"]])
 def test_why_it_failed_is_read_from_the_output(talk, later):
-    talk("run the tests", *later)
+    assert "FAILED test_mean" in talk("run the tests", *later).text
     assert "FAILED test_mean" in talk.model.requests[-1].messages[-1].content and not talk.shown
+
+
+def test_cancelling_a_question_undoes_nothing(talk):
+    assert talk(DELETE, "run the linter", "annulla").trace.path == "decline" and not talk.filled
 
 
 def test_the_ledger_gives_a_commands_status(talk):

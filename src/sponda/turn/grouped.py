@@ -8,15 +8,13 @@ from datetime import datetime
 from functools import partial
 
 from sponda.answers.talk import talk
-from sponda.errors import SpondaError
-from sponda.lang import LANGUAGES
+from sponda.lang import LANGUAGES, fold
 from sponda.lang.voice import Voice
-from sponda.lang.words import language_of, split
+from sponda.lang.words import language_of, split, word_class
 from sponda.language.mood import unquoted
-from sponda.models.protocol import Reply, capabilities_of
 from sponda.results.artifact import Question
-from sponda.turn.budget import Overrun
 from sponda.turn.clauses import after
+from sponda.turn.gating import ask_whether, should_act
 from sponda.turn.leaning import asks_of_the_output, leans
 from sponda.turn.ledger import latest
 from sponda.turn.opening import Wishes, kinds_in, open_tools, read_text
@@ -25,7 +23,6 @@ from sponda.turn.stance import Stance, as_ordered, stance_of
 from sponda.turn.state import Memory, Turn
 from sponda.turn.wanting import as_an_order, spared, steps_of, wanted, writes
 from sponda.understand.follow_up import Earlier
-from sponda.understand.gate import acts
 from sponda.understand.intent_training import CHAT, PROCEED
 from sponda.understand.intents import Intent
 from sponda.understand.orders import Order, answered, is_assent
@@ -35,6 +32,7 @@ __all__ = ["Wishes", "plan_by_intent"]
 
 _SURE = 0.8
 _REPLY_WORDS = 5
+_LAST_LINES, _WIDEST = 8, 200
 _ASKING = ("question", "past", "maybe", "statement")  # what a command that only looks may answer
 
 
@@ -69,11 +67,19 @@ def _goes_on(turn: Turn, intent: Intent, stance: Stance, wishes: Wishes) -> bool
     alone = len(text.split()) > 1 and intent.confidence >= _SURE and not intent.follows
     proceeds = (intent.follows == PROCEED and stance.kind == "order") or (before.doubted and is_assent(text))
     unsure = False
+    if before.question and fold(text).strip(".!") in word_class("dissents") - set(before.question.choices):
+        # In reply to a question, "annulla" drops the request, and must not undo the edit before it.
+        turn.decline(turn.voice.say("forbidden"))
+        turn.earlier = Earlier(lang, order=Order(calls=before.calls))
+        return True
     if stance.kind != "prohibition" and (order := answered(before, text, stands_alone=alone)):
         turn.only_looks = stance_of(before.text, lang).kind != "order" and _may_look(turn, order.tools)
     elif asks_of_the_output(turn, intent, stance):
         turn.earlier = Earlier(lang, order=before)
-        read_text(turn, turn.memory.output, answers=True, heading="last_output")
+        # A small model may get the cause wrong, so the lines that usually hold it are shown too.
+        lines = [line[:_WIDEST] for line in turn.memory.output.splitlines() if any(map(str.isalnum, line))]
+        ending = turn.voice.say("output_ends", lines="\n".join(lines[-_LAST_LINES:]))
+        read_text(turn, turn.memory.output, answers=True, heading="last_output", note=ending)
         return True
     elif before.tools and proceeds and _is_done(turn, before):
         _recount(turn)
@@ -84,7 +90,7 @@ def _goes_on(turn: Turn, intent: Intent, stance: Stance, wishes: Wishes) -> bool
         order = replace(before, text=as_ordered(before.text, lang), tools=tools, question=None, doubted=False)
         # After an explanation, a lone "ok" may only acknowledge it.
         unsure = explained and not after(unquoted(text), lang, ("polite", "mood"))
-    elif before.doubted and intent.acts < _SURE and _is_short(text):
+    elif before.doubted and _is_short(text) and (intent.acts < _SURE or fold(text) in word_class("dissents")):
         turn.said, turn.earlier = before.text, Earlier(lang, order=Order(calls=before.calls))
         return True
     elif before.tools and not before.explained and leans(turn, intent, stance):
@@ -96,7 +102,7 @@ def _goes_on(turn: Turn, intent: Intent, stance: Stance, wishes: Wishes) -> bool
         return False
     if unsure and writes(setup, order.tools):
         turn.earlier = Earlier(lang, order=order)
-        _ask_whether(turn)
+        ask_whether(turn)
     else:
         steps = [*order.steps[: order.place], order, *order.steps[order.place + 1 :]]
         _open(turn, [replace(each, steps=(), place=0) for each in steps], stance, wishes)
@@ -151,10 +157,10 @@ async def _start(turn: Turn, intent: Intent, stance: Stance, wishes: Wishes, *, 
         steps = [order if intent.opens and not changes else reading]
     elif barred and intent.opens and kind not in ("how", "question", "other"):
         return _hold_back(turn, kind)
-    elif not barred and ((plainly and intent.opens) or await _should_act(turn, intent, gate=gate)):
+    elif not barred and ((plainly and intent.opens) or await should_act(turn, intent, gate=gate)):
         steps = [order] if stance.is_mixed else await asyncio.to_thread(steps_of, setup, order)
     elif plainly and not (turn.ending or intent.doubtful):
-        return _ask_whether(turn)
+        return ask_whether(turn)
     else:
         return None if turn.ending else await asyncio.to_thread(_chat, turn)
     turn.only_looks = kind != "order"
@@ -175,7 +181,7 @@ def _hold_back(turn: Turn, kind: str) -> None:
     if kind == "past":
         _recount(turn)
     elif kind in ("doubt", "maybe", "statement"):
-        _ask_whether(turn)
+        ask_whether(turn)
     else:
         turn.decline(turn.voice.say("no_order"))
 
@@ -183,11 +189,6 @@ def _hold_back(turn: Turn, kind: str) -> None:
 def _recount(turn: Turn) -> None:
     turn.earlier = replace(turn.earlier, order=turn.memory.earlier.order)
     turn.ending, turn.path = latest(turn.memory.ledger, turn.voice), "direct"
-
-
-def _ask_whether(turn: Turn) -> None:
-    turn.ask(turn.voice.say("ask_act"))
-    turn.earlier = replace(turn.earlier, order=replace(turn.earlier.order, doubted=True))
 
 
 def _is_small_talk(turn: Turn, intent: Intent) -> bool:
@@ -204,38 +205,3 @@ def _chat(turn: Turn) -> None:
     elif turn.kind == "smalltalk" and before.planned and _is_short(turn.said):
         # "Thanks" does not end what a follow-up can build on.
         turn.earlier = replace(turn.earlier, order=before)
-
-
-async def _should_act(turn: Turn, intent: Intent, *, gate: bool) -> bool:
-    if not intent.doubtful:
-        return intent.opens
-    turn.route = replace(turn.route, gate=True)
-    try:
-        if gate and (reply := await _vote(turn)):
-            turn.count(reply)
-            turn.note("gate", "act" if acts(reply) else "explain")
-            return acts(reply)
-        turn.note("gate", "not asked: the model does not beat the classifier")
-    except Overrun as overrun:
-        turn.give_up(overrun)
-        return False
-    except SpondaError as error:
-        turn.note("gate", f"failed: {error}")
-    if not turn.setup.toolkit.tools[intent.tools[0]].settings.writes:
-        return intent.opens
-    turn.route = replace(turn.route, intent=intent.group if intent.opens else CHAT)
-    _ask_whether(turn)
-    return False
-
-
-async def _vote(turn: Turn) -> Reply | None:
-    if not (gate := turn.setup.gate()) or not (model := turn.setup.model):
-        return None
-    turn.progress(turn.voice.say("progress_model"))
-    # The model is checked once and loaded once, and neither is this turn's work.
-    with turn.meter.paused():
-        if not (await gate.verdict()).trusted:
-            return None
-        await capabilities_of(model)
-    async with turn.meter.limited():
-        return await gate.ask(turn.said)

@@ -106,11 +106,11 @@ def kinds_in(setup: Setup, text: str) -> dict[str, float]:
     return kinds_of(Sample(text), setup.encoder.encode([text])[0])
 
 
-def read_text(turn: Turn, text: str, *, answers: bool, heading: str = "attached") -> None:
+def read_text(turn: Turn, text: str, *, answers: bool, heading: str = "attached", note: str = "") -> None:
     def attached() -> str:
         return text
 
-    passage = Passage(turn.voice.say(heading), text, verbatim=False)
+    passage = Passage(turn.voice.say(heading), text, verbatim=False, note=note)
     question = replace(turn.question, words=tuple(split(turn.said)))
     artifact = Artifact(Call(attached.__name__), text, turn.now)
     digest = digested(turn, artifact, question, tool(attached, writes=False, budget=1000), passage=passage)

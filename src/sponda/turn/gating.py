@@ -1,0 +1,51 @@
+"""Settling a doubt about whether to act: by the model's vote, or else by the user's word."""
+
+from dataclasses import replace
+
+from sponda.errors import SpondaError
+from sponda.models.protocol import Reply, capabilities_of
+from sponda.turn.budget import Overrun
+from sponda.turn.state import Turn
+from sponda.understand.gate import acts
+from sponda.understand.intent_training import CHAT
+from sponda.understand.intents import Intent
+
+
+def ask_whether(turn: Turn) -> None:
+    turn.ask(turn.voice.say("ask_act"))
+    turn.earlier = replace(turn.earlier, order=replace(turn.earlier.order, doubted=True))
+
+
+async def should_act(turn: Turn, intent: Intent, *, gate: bool) -> bool:
+    if not intent.doubtful:
+        return intent.opens
+    turn.route = replace(turn.route, gate=True)
+    try:
+        if gate and (reply := await _vote(turn)):
+            turn.count(reply)
+            turn.note("gate", "act" if acts(reply) else "explain")
+            return acts(reply)
+        turn.note("gate", "not asked: the model does not beat the classifier")
+    except Overrun as overrun:
+        turn.give_up(overrun)
+        return False
+    except SpondaError as error:
+        turn.note("gate", f"failed: {error}")
+    if not turn.setup.toolkit.tools[intent.tools[0]].settings.writes:
+        return intent.opens
+    turn.route = replace(turn.route, intent=intent.group if intent.opens else CHAT)
+    ask_whether(turn)
+    return False
+
+
+async def _vote(turn: Turn) -> Reply | None:
+    if not (gate := turn.setup.gate()) or not (model := turn.setup.model):
+        return None
+    turn.progress(turn.voice.say("progress_model"))
+    # The model is checked once and loaded once, and neither is this turn's work.
+    with turn.meter.paused():
+        if not (await gate.verdict()).trusted:
+            return None
+        await capabilities_of(model)
+    async with turn.meter.limited():
+        return await gate.ask(turn.said)
