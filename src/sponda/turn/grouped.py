@@ -2,76 +2,55 @@
 
 import asyncio
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from sponda.answers.talk import talk
-from sponda.errors import SpondaError, ToolError, Unsure
-from sponda.guards.limit import MOST_CALLS
-from sponda.lang import LANGUAGES
+from sponda.lang import LANGUAGES, fold
 from sponda.lang.voice import Voice
-from sponda.lang.words import is_conjunction, language_of, split
-from sponda.models.protocol import Reply, capabilities_of
-from sponda.results.artifact import Artifact, Question
-from sponda.tools.passage import Passage
-from sponda.tools.settings import no_such
-from sponda.tools.tool import Call, tool
-from sponda.turn.budget import Overrun
-from sponda.turn.calls import digested
+from sponda.lang.words import language_of, split, word_class
+from sponda.language.mood import unquoted
+from sponda.results.artifact import Question
+from sponda.turn.clauses import after
+from sponda.turn.gating import ask_whether, should_act
+from sponda.turn.leaning import asks_of_the_output, leans
+from sponda.turn.ledger import latest
+from sponda.turn.opening import Wishes, kinds_in, open_tools, read_text
 from sponda.turn.setup import Setup
-from sponda.turn.state import Memory, OnProgress, Turn
-from sponda.understand.binding import Draft
-from sponda.understand.classifier import Sample
+from sponda.turn.stance import Stance, as_ordered, stance_of
+from sponda.turn.state import Memory, Turn
+from sponda.turn.wanting import as_an_order, spared, steps_of, wanted, writes
 from sponda.understand.follow_up import Earlier
-from sponda.understand.gate import acts
-from sponda.understand.intent_training import AGAIN, CHAT, PROCEED
+from sponda.understand.intent_training import CHAT, PROCEED
 from sponda.understand.intents import Intent
-from sponda.understand.kinds import NAME
 from sponda.understand.orders import Order, answered, is_assent
-from sponda.understand.router import Route, answer_kinds, best
-from sponda.understand.router_training import kinds_of
+from sponda.understand.router import Route, best
+
+__all__ = ["Wishes", "plan_by_intent"]
 
 _SURE = 0.8
-_SURE_OF_A_STEP = 0.9  # how sure each half of a sentence must be to count as a step of its own
-_REPLY_WORDS, _OPENING_WORDS = 4, 6
-
-
-@dataclass(frozen=True)
-class Wishes:
-    """What the user set beside the message: a `group` to force, those `closed`, and a text `attached` as data.
-
-    With no groups, `among` names the tools of which the message must want one.
-    """
-
-    among: Sequence[str] = field(default=(), kw_only=True)
-    group: str | None = None
-    closed: Collection[str] = ()
-    attached: str = ""
-    on_progress: OnProgress | None = None
+_REPLY_WORDS = 5
+_LAST_LINES, _WIDEST = 8, 200
+_ASKING = ("question", "past", "maybe", "statement")  # what a command that only looks may answer
 
 
 async def plan_by_intent(setup: Setup, text: str, memory: Memory, now: datetime, wishes: Wishes, *, gate: bool) -> Turn:
-    router = await asyncio.to_thread(setup.intents)
-    intent, before = await asyncio.to_thread(router.read, text, wishes.group), memory.earlier.order
-    lang = language_of(_prose(text), memory.earlier.lang or LANGUAGES[0])
-    order = Order(text, intent.tools, before.calls, explained=not intent.opens and not wishes.group)
+    before, lang = memory.earlier.order, language_of(_prose(text), memory.earlier.lang or LANGUAGES[0])
+    stance = Stance(()) if wishes.group else await asyncio.to_thread(stance_of, text, lang)
+    intent, request = await asyncio.to_thread(wanted, setup, text, stance, before, wishes.group)
+    order = Order(request, intent.tools, before.calls, explained=not wishes.group)
     route = Route(CHAT, intent.confidence, (), intent.ranking)
     turn = Turn(setup, memory, Question(text, Voice(lang), now), {}, route, Earlier(lang, order=order), said=text)
     turn.on_progress = wishes.on_progress
 
     if wishes.attached and wishes.group in (None, CHAT):
-        _read_attached(turn, wishes.attached, answers=True)
-    elif not wishes.group and (follows := await asyncio.to_thread(_following, turn, intent, before)):
-        steps = [*follows.steps[: follows.place], follows, *follows.steps[follows.place + 1 :]]
-        await asyncio.to_thread(_open, turn, [replace(each, steps=(), place=0) for each in steps], wishes)
-    elif not wishes.group and before.doubted and intent.acts < _SURE and len(text.split()) <= _REPLY_WORDS:
-        turn.said, turn.earlier = before.text, Earlier(lang, order=replace(before, doubted=False))
-    elif await _should_act(turn, intent, gate=gate):
-        steps = [order] if wishes.group else await asyncio.to_thread(_steps, setup, order)
-        await asyncio.to_thread(_open, turn, steps, wishes)
-    elif not turn.ending and (kinds := await asyncio.to_thread(_kinds, setup, text))[best(kinds)] >= _SURE:
-        turn.ending = talk(best(kinds), setup.toolkit, turn.voice, now) if best(kinds) in ("clock", "help") else None
+        read_text(turn, wishes.attached, answers=True)
+    elif wishes.group:
+        await asyncio.to_thread(partial(open_tools, turn, [order], wishes) if intent.opens else partial(_chat, turn))
+    elif not await asyncio.to_thread(_goes_on, turn, intent, stance, wishes):
+        await _start(turn, intent, stance, wishes, gate=gate)
     turn.note_route()
     return turn
 
@@ -82,154 +61,147 @@ def _prose(text: str) -> list[str]:
     return [word.text for token in tokens if re.fullmatch(r"[^\W\d_]+(?:['’]\w*)?", token) for word in split(token)]
 
 
-def _following(turn: Turn, intent: Intent, before: Order) -> Order | None:
-    """The order that the message stands for, if it leans on the one before. Only the user's own words count."""
-    text = turn.said
+def _goes_on(turn: Turn, intent: Intent, stance: Stance, wishes: Wishes) -> bool:
+    """Takes a message that leans on the turn before, and says whether it did. Only the user's own words count."""
+    setup, text, before, lang = turn.setup, turn.said, turn.memory.earlier.order, turn.voice.lang
     alone = len(text.split()) > 1 and intent.confidence >= _SURE and not intent.follows
-    if order := answered(before, text, stands_alone=alone):
-        return order
-    if before.tools and (intent.follows == PROCEED or (before.doubted and is_assent(text))):
-        tools = before.tools if before.doubted or not before.explained else _as_an_order(turn.setup, before.text)
-        return replace(before, tools=tools, question=None, doubted=False, explained=False)
-    if intent.follows == AGAIN and before.calls:
+    proceeds = (intent.follows == PROCEED and stance.kind == "order") or (before.doubted and is_assent(text))
+    unsure = False
+    if before.question and fold(text).strip(".!") in word_class("dissents") - set(before.question.choices):
+        # In reply to a question, "annulla" drops the request, and must not undo the edit before it.
+        turn.decline(turn.voice.say("forbidden"))
+        turn.earlier = Earlier(lang, order=Order(calls=before.calls))
+        return True
+    if stance.kind != "prohibition" and (order := answered(before, text, stands_alone=alone)):
+        turn.only_looks = stance_of(before.text, lang).kind != "order" and _may_look(turn, order.tools)
+    elif asks_of_the_output(turn, intent, stance):
+        turn.earlier = Earlier(lang, order=before)
+        # A small model may get the cause wrong, so the lines that usually hold it are shown too.
+        lines = [line[:_WIDEST] for line in turn.memory.output.splitlines() if any(map(str.isalnum, line))]
+        ending = turn.voice.say("output_ends", lines="\n".join(lines[-_LAST_LINES:]))
+        read_text(turn, turn.memory.output, answers=True, heading="last_output", note=ending)
+        return True
+    elif before.tools and proceeds and _is_done(turn, before):
+        _recount(turn)
+        return True
+    elif before.tools and proceeds:
+        explained = before.explained and not before.doubted
+        tools = as_an_order(setup, before.text) if explained else before.tools
+        order = replace(before, text=as_ordered(before.text, lang), tools=tools, question=None, doubted=False)
+        # After an explanation, a lone "ok" may only acknowledge it.
+        unsure = explained and not after(unquoted(text), lang, ("polite", "mood"))
+    elif before.doubted and _is_short(text) and (intent.acts < _SURE or fold(text) in word_class("dissents")):
+        turn.said, turn.earlier = before.text, Earlier(lang, order=Order(calls=before.calls))
+        return True
+    elif before.tools and not before.explained and leans(turn, intent, stance):
+        last = before.calls[-1].name if before.planned else ""
+        order = Order(text, (last if last in setup.toolkit.fillers else before.tools[0],), before.calls)
         turn.said = f"{before.text}\n{text}"
-        return Order(text, (before.tools[0],), before.calls)
-    return None
-
-
-def _as_an_order(setup: Setup, text: str) -> tuple[str, ...]:
-    """A question's own odds say little of which tool it is about. Without its first words, it reads as an order."""
-    words = text.split()
-    endings = (setup.intents().read(" ".join(words[at:])) for at in range(min(_OPENING_WORDS, len(words))))
-    return max(endings, key=lambda each: each.acts).tools
-
-
-async def _should_act(turn: Turn, intent: Intent, *, gate: bool) -> bool:
-    if not intent.doubtful:
-        return intent.opens
-    turn.route = replace(turn.route, gate=True)
-    try:
-        if gate and (reply := await _vote(turn)):
-            turn.count(reply)
-            turn.note("gate", "act" if acts(reply) else "explain")
-            return acts(reply)
-        turn.note("gate", "not asked: the model does not beat the classifier")
-    except Overrun as overrun:
-        turn.give_up(overrun)
+        unsure = stance.kind not in ("order", "statement") and not _may_look(turn, order.tools)
+    else:
         return False
-    except SpondaError as error:
-        turn.note("gate", f"failed: {error}")
-    if not turn.setup.toolkit.tools[intent.tools[0]].settings.writes:
-        return intent.opens
-    turn.route = replace(turn.route, intent=intent.group if intent.opens else CHAT)
-    turn.ask(turn.voice.say("ask_act"))
-    turn.earlier = replace(turn.earlier, order=replace(turn.earlier.order, doubted=True))
-    return False
+    if unsure and writes(setup, order.tools):
+        turn.earlier = Earlier(lang, order=order)
+        ask_whether(turn)
+    else:
+        steps = [*order.steps[: order.place], order, *order.steps[order.place + 1 :]]
+        _open(turn, [replace(each, steps=(), place=0) for each in steps], stance, wishes)
+    return True
 
 
-async def _vote(turn: Turn) -> Reply | None:
-    if not (gate := turn.setup.gate()) or not (model := turn.setup.model):
+def _open(turn: Turn, steps: Sequence[Order], stance: Stance, wishes: Wishes) -> None:
+    open_tools(turn, steps, wishes)
+    if name := spared(turn, stance):
+        turn.pending, turn.earlier = [], replace(turn.earlier, order=Order(calls=turn.memory.earlier.order.calls))
+        turn.ask(turn.voice.say("ask_spared", name=name))
+
+
+def _is_short(text: str) -> bool:
+    return len(text.split()) <= _REPLY_WORDS
+
+
+def _is_done(turn: Turn, before: Order) -> bool:
+    """A second "go ahead" must not append the line twice."""
+    done = {each.what for each in turn.memory.ledger[-1:] if each.outcome == "done"}
+    return before.planned and not done.isdisjoint(map(str, before.calls))
+
+
+def _may_look(turn: Turn, tools: Sequence[str]) -> bool:
+    """Lets a tool that can be repeated, such as a shell, answer a question by a call that changes nothing."""
+    turn.only_looks = turn.setup.toolkit.tools[tools[0]].settings.repeatable
+    return turn.only_looks
+
+
+async def _start(turn: Turn, intent: Intent, stance: Stance, wishes: Wishes, *, gate: bool) -> None:
+    """Takes a message that stands on its own."""
+    setup, order, kind = turn.setup, turn.earlier.order, stance.kind
+    changes, named = writes(setup, intent.tools), await asyncio.to_thread(setup.toolkit.routing.names, turn.said)
+    if kind == "prohibition":
+        # Not even "ok, go ahead" may then do what was forbidden.
+        turn.earlier = replace(turn.earlier, order=Order(calls=order.calls))
+        if not stance.said("how", "question", "past", "maybe") and (intent.opens or named or stance.names_a_change):
+            return turn.decline(turn.voice.say("forbidden"))
+    if kind == "past" and stance.names_a_change and stance.points and not named and _is_short(turn.said):
+        return _recount(turn)
+    if not (named or stance.said("order")) and await asyncio.to_thread(_is_small_talk, turn, intent):
+        return await asyncio.to_thread(_chat, turn)
+    barred = changes and kind != "order" and not (kind in _ASKING and _may_look(turn, intent.tools))
+    # An order to change a file that is there is no chat, however it is put.
+    plainly = changes and bool(named and stance.said("order")) and stance.names_a_change and not stance.is_mixed
+    reading = None
+    if not plainly and (
+        not intent.opens or (barred and kind in ("question", "past")) or (intent.doubtful and not changes)
+    ):
+        reading = await asyncio.to_thread(_reading, turn, stance)
+    if reading and not (kind == "order" and intent.doubtful and changes):
+        steps = [order if intent.opens and not changes else reading]
+    elif barred and intent.opens and kind not in ("how", "question", "other"):
+        return _hold_back(turn, kind)
+    elif not barred and ((plainly and intent.opens) or await should_act(turn, intent, gate=gate)):
+        steps = [order] if stance.is_mixed else await asyncio.to_thread(steps_of, setup, order)
+    elif plainly and not (turn.ending or intent.doubtful):
+        return ask_whether(turn)
+    else:
+        return None if turn.ending else await asyncio.to_thread(_chat, turn)
+    turn.only_looks = kind != "order"
+    return await asyncio.to_thread(_open, turn, steps, stance, wishes)
+
+
+def _reading(turn: Turn, stance: Stance) -> Order | None:
+    """The read for a message about the user's own things. How to delete one of them is still general."""
+    text = turn.said
+    if stance.kind in ("other", "report") or (stance.kind in ("how", "maybe") and stance.names_a_change):
         return None
-    turn.progress(turn.voice.say("progress_model"))
-    # The model is checked once and loaded once, and neither is this turn's work.
-    with turn.meter.paused():
-        if not (await gate.verdict()).trusted:
-            return None
-        await capabilities_of(model)
-    async with turn.meter.limited():
-        return await gate.ask(turn.said)
+    found = turn.setup.toolkit.routing.reading(stance.allowed if stance.forbidden else text)
+    return Order(found[1], tuple(found[0]), turn.earlier.order.calls) if found else None
 
 
-def _steps(setup: Setup, order: Order) -> list[Order]:
-    """The two halves of a sentence, if each surely wants another group."""
-    text, router = order.text, setup.intents()
-    for joint in [word for word in split(text)[2:-2] if is_conjunction(word, text)][:2]:
-        halves = text[: joint.start].rstrip(", "), text[joint.end :].strip()
-        if any(halves[0].count(quote) % 2 for quote in '"`'):
-            continue
-        first, second = map(router.read, halves)
-        sure = all(each.opens and each.confidence >= _SURE_OF_A_STEP for each in (first, second))
-        if sure and first.group != second.group and order.tools[0] in (first.tools[0], second.tools[0]):
-            return [Order(halves[0], first.tools, order.calls), Order(halves[1], second.tools)]
-    return [order]
+def _hold_back(turn: Turn, kind: str) -> None:
+    """For a message that speaks of a write and does not order it."""
+    if kind == "past":
+        _recount(turn)
+    elif kind in ("doubt", "maybe", "statement"):
+        ask_whether(turn)
+    else:
+        turn.decline(turn.voice.say("no_order"))
 
 
-def _open(turn: Turn, steps: Sequence[Order], wishes: Wishes) -> None:
-    toolkit, voice = turn.setup.toolkit, turn.voice
-    turn.said = turn.said if "\n" in turn.said or len(steps) > 1 else steps[0].text
-    groups = [toolkit.group_of(step.tools[0]) for step in steps]
-    turn.route = replace(turn.route, intent=groups[-1])
-    for name in (name for name in wishes.closed if name not in toolkit.groups):
-        raise no_such("closed groups", "group", name, toolkit.groups)
-    order, unsure = steps[0], None
-    try:
-        for place, step in enumerate(steps):
-            order = replace(step, calls=order.calls, explained=False, steps=tuple(steps), place=place)
-            order, drafts = _filled(turn, order)
-            order = replace(order, steps=(), place=0)
-            looked_up = [draft.call for draft in drafts if draft.lookup]
-            turn.pending = [*(each for each in turn.pending if each.call not in looked_up), *drafts]
-    except ToolError as error:
-        turn.pending, unsure = [], error
-        order = replace(order, question=error if isinstance(error, Unsure) else None)
-    turn.earlier = replace(turn.earlier, order=order)
-
-    needed = [draft.call.name for draft in turn.pending]
-    if closed := [name for name in (*groups, *map(toolkit.group_of, needed)) if name in wishes.closed]:
-        turn.pending = []
-        return turn.ask(voice.say("closed", group=closed[0]))
-    opened = dict.fromkeys([*(name for group in groups for name in toolkit.groups[group]), *needed])
-    turn.route = replace(turn.route, tools=tuple(opened))
-    if unsure:
-        turn.path = "direct"
-        return (turn.ask if isinstance(unsure, Unsure) else turn.fail)(voice.pick(unsure.text))
-    if len(needed) > MOST_CALLS and "limit" in turn.setup.switched_on:
-        return turn.ask(voice.say("ask_fewer", n=len(needed), limit=MOST_CALLS))
-    if wishes.attached:
-        _read_attached(turn, wishes.attached, answers=False)
-    turn.certain, turn.path = True, "direct"
-    return None
+def _recount(turn: Turn) -> None:
+    turn.earlier = replace(turn.earlier, order=turn.memory.earlier.order)
+    turn.ending, turn.path = latest(turn.memory.ledger, turn.voice), "direct"
 
 
-def _filled(turn: Turn, order: Order) -> tuple[Order, list[Draft]]:
-    """The calls of the likeliest tool. A read that cannot be filled gives way to the next; a write never does."""
-    toolkit = turn.setup.toolkit
-    name, *others = order.tools
-    try:
-        calls = toolkit.fillers.get(name, lambda *_: [Call(name)])(order.text, order.calls)
-    except ToolError as error:
-        tools = (toolkit.tools[each] for each in order.tools[:2])
-        if not others or any(each.settings.writes for each in tools) or (isinstance(error, Unsure) and error.choices):
-            raise
-        try:
-            return _filled(turn, replace(order, tools=tuple(others)))
-        except ToolError:
-            raise error from None
-    question = _question(turn, order.text, calls)
-    drafts = [Draft(call, question, lookup=call.name != calls[-1].name) for call in calls]
-    return replace(order, tools=order.tools[:1], calls=tuple(each.call for each in drafts if not each.lookup)), drafts
+def _is_small_talk(turn: Turn, intent: Intent) -> bool:
+    """The classifier of answer kinds has seen far more of it, and outvotes a router that is not sure."""
+    return intent.opens and intent.confidence < _SURE and kinds_in(turn.setup, turn.said)["smalltalk"] >= _SURE
 
 
-def _question(turn: Turn, text: str, calls: Sequence[Call]) -> Question:
-    """What the result steps need: the kind of answer, and the words left once the arguments are taken out."""
-    rest = text
-    for value in (each for call in calls for each in call.arguments.values() if isinstance(each, str) and each[1:]):
-        rest = rest.replace(value, NAME)
-    # A write's result is reported as it is, and the encoder's time is worth saving.
-    kinds = {} if turn.setup.toolkit.tools[calls[-1].name].settings.writes else _kinds(turn.setup, rest)
-    return replace(turn.question, text=text, kinds=answer_kinds(kinds), words=tuple(split(rest)), source=rest)
-
-
-def _kinds(setup: Setup, text: str) -> dict[str, float]:
-    return kinds_of(Sample(text), setup.encoder.encode([text])[0])
-
-
-def _read_attached(turn: Turn, text: str, *, answers: bool) -> None:
-    def attached() -> str:
-        return text
-
-    passage = Passage(turn.voice.say("attached"), text, verbatim=False)
-    question = replace(turn.question, words=tuple(split(turn.said)))
-    artifact = Artifact(Call(attached.__name__), text, turn.now)
-    digest = digested(turn, artifact, question, tool(attached, writes=False, budget=1000), passage=passage)
-    (turn.digests if answers else turn.lookups).append(digest)
+def _chat(turn: Turn) -> None:
+    setup, before = turn.setup, turn.memory.earlier.order
+    kinds = kinds_in(setup, turn.said)
+    turn.kind = best(kinds)
+    if kinds[turn.kind] >= _SURE and turn.kind in ("clock", "help"):
+        turn.ending = talk(turn.kind, setup.toolkit, turn.voice, turn.now)
+    elif turn.kind == "smalltalk" and before.planned and _is_short(turn.said):
+        # "Thanks" does not end what a follow-up can build on.
+        turn.earlier = replace(turn.earlier, order=before)
