@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from sponda import Call, ToolError, Toolkit, Unsure
 from sponda.workspace import editing, reading
-from sponda.workspace.editing import changes
+from sponda.workspace.editing.requests import changing
 from sponda.workspace.folder import Folder
 from sponda.workspace.selecting import table, telling
 from sponda.workspace.selecting.pieces import pieces
@@ -226,7 +226,7 @@ def test_sources_and_destinations_are_undone_as_one(kit, tmp_path, said, expecte
     ],
 )
 def test_what_is_inside_a_file_never_costs_the_file(kit, monkeypatch, said):
-    monkeypatch.setattr(changes, "fill_replace", lambda folder, request, earlier: [Call("replace_text")])
+    monkeypatch.setattr(changing, "fill_change", lambda folder, request, earlier: [Call("replace_text")])
     assert kit.fillers["delete_file"](said, ()) == [Call("replace_text")]
 
 
@@ -338,7 +338,7 @@ REQUESTS = st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=3), max_si
 @settings(max_examples=300, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(REQUESTS)
 def test_no_character_is_lost_and_any_request_gives_calls_or_a_message(kit, monkeypatch, said):
-    monkeypatch.setattr(changes, "fill_replace", lambda *_: [Call("replace_text")])
+    monkeypatch.setattr(changing, "fill_change", lambda *_: [Call("replace_text")])
     assert "".join("".join(said[each.start : each.end] for each in pieces(said, table.WORDS)).split()) == "".join(
         said.split()
     )

@@ -9,6 +9,7 @@ from sponda import ToolError, Toolkit
 from sponda.lang import fold
 from sponda.workspace.folder import Folder
 from sponda.workspace.mentions import looks_like_path, mentions
+from sponda.workspace.reading import about_a_table
 from sponda.workspace.routing import mask
 from sponda.workspace.shell.spelling import pattern
 
@@ -36,6 +37,8 @@ def add(kit: Toolkit, folder: Folder) -> None:
             return _READERS.get(mask(PurePosixPath(named[0]).name), ("read_file",)), text
         if home := next(_defining(folder, _symbols(text)), None):
             return ("read_file", "search_files"), f"{text} ({home})"
+        if about_a_table(folder, text):
+            return ("read_file",), text
         if not pattern(r"\b{this_folder}(?!\w)").search(fold(text)):
             return None
         readme = next((each for each in folder.files() if fold(each).partition(".")[0] == "readme"), None)

@@ -80,18 +80,6 @@ class Folder:
             raise ToolError(say("file_huge", path=path, limit=MAX_MEGABYTES))
         return content
 
-    def text(self, path: str) -> str:
-        """The exact content, with its line endings and any byte order mark."""
-        content = self.content(path)
-        if b"\0" in content:
-            raise ToolError(say("file_binary", path=path))
-        try:
-            text = content.decode("utf-8")
-        except UnicodeDecodeError:
-            raise ToolError(say("file_not_utf8", path=path)) from None
-        self.seen[self.inside(path)] = digest(content)
-        return text
-
     def files(self) -> list[str]:
         """The files among the `MAX_NAMES` names nearest the top."""
         return [name for name in self.names() if not name.endswith("/")]

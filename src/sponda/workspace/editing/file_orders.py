@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from sponda import Call, ToolError, Unsure
 from sponda.lang import fold
-from sponda.workspace.editing import changes
 from sponda.workspace.editing.destinations import Goal, destination, goal_at, goals, spare_name
+from sponda.workspace.editing.requests import changing
 from sponda.workspace.editing.subjects import as_source, is_about_text, names_a_file, undivided
 from sponda.workspace.folder import Folder
 from sponda.workspace.messages import say
@@ -41,7 +41,7 @@ def fill(folder: Folder, text: str, earlier: Sequence[Call]) -> list[Call]:
     found = [replace(p, role="plain") if p in verbs or p.role in ("look", "where") else p for p in request.main]
     if _TOOLS[verb.role] == "delete_file":
         if is_about_text(request, found, verb, earlier):
-            return changes.fill_replace(folder, text, earlier)
+            return changing.fill_change(folder, text, earlier)
         found = undivided(request, found, verb)
         return [Call("delete_file", {"paths": _to_delete(request, found, verb, earlier)})]
     calls = []
@@ -49,7 +49,7 @@ def fill(folder: Folder, text: str, earlier: Sequence[Call]) -> list[Call]:
         made = goals(request, part, verb)
         rest = as_source(request, [each for each in part if not any(each in goal.pieces for goal in made)])
         if is_about_text(request, rest, verb, earlier):
-            return changes.fill_replace(folder, text, earlier)
+            return changing.fill_change(folder, text, earlier)
         rest = undivided(request, rest, verb)
         calls += _transfers(request, rest, made, verb, earlier)
     return calls

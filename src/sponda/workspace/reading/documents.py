@@ -6,13 +6,12 @@ import re
 import time
 import zipfile
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from xml.etree import ElementTree
 
-from sponda import SpondaError, ToolError
-from sponda.tools.file.text import read_text
-from sponda.workspace.folder import MAX_MEGABYTES, Folder, digest
+from sponda import ToolError
+from sponda.tools.file.text import decoded
+from sponda.workspace.folder import MAX_MEGABYTES, Folder, digest, unreadable
 from sponda.workspace.messages import say
 
 PROSE = (".md", ".rst", ".txt", ".pdf", ".docx", ".html")
@@ -44,11 +43,10 @@ def text_of(path: str, file: Path, most_megabytes: int) -> str:
     if file.stat().st_size > most_megabytes * 1_000_000:
         raise ToolError(say("file_huge", path=path, limit=most_megabytes))
     try:
-        return read_text(file, most_megabytes)
-    except SpondaError:
-        with suppress(ValueError, OSError):  # as Excel and Notepad save on Windows
-            if "\0" not in (text := file.read_text(encoding="cp1252")):
-                return text
+        return decoded(file.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+    except OSError as error:
+        raise unreadable(path, error) from None
+    except ValueError:
         raise ToolError(say("file_binary", path=path)) from None
 
 

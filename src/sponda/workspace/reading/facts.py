@@ -39,8 +39,8 @@ def add(kit: Toolkit, folder: Folder) -> None:
 
     @kit.filler(file_facts)
     def fill(request: str, earlier: Sequence[Call]) -> list[Call]:
-        if place := only_folder(folder, request):
-            return [Call("list_files", {"path": place})]
+        if only_folder(folder, request):
+            return list(kit.fillers["find_files"](request, earlier))
         return [Call("file_facts", {"path": path}) for path in named_files(folder, request, earlier)]
 
 

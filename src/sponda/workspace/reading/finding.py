@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from sponda import Call, Passage, Toolkit
 from sponda.lang import fold
@@ -13,7 +12,7 @@ from sponda.workspace.paths import is_slip
 from sponda.workspace.selecting.asking import calls_for
 from sponda.workspace.selecting.request import Request
 from sponda.workspace.selecting.selection import Figure, Kind, Order, Selection, select
-from sponda.workspace.selecting.table import MAX_WALKED, Table
+from sponda.workspace.selecting.table import Table
 from sponda.workspace.selecting.telling import caveats, listed, read_back, told
 
 
@@ -66,13 +65,6 @@ def filler(kit: Toolkit, folder: Folder, tool: str) -> Callable[[str, Sequence[C
         return calls_for(Request.read(Table(folder), request), earlier, tool, kit.fillers["search_files"])
 
     return fill
-
-
-def walked(folder: Folder, path: str, suffixes: list[str]) -> tuple[list[str], bool]:
-    """The names under `path` that git does not ignore and that have one of `suffixes`, and whether that is all."""
-    names = list(islice(folder.walk(Table(folder).directory(path)), MAX_WALKED + 1))
-    endings = tuple(suffix.lower() for suffix in suffixes) or ("",)
-    return [name for name in names if name.lower().endswith(endings)], len(names) <= MAX_WALKED
 
 
 def _answer(table: Table, chosen: Selection) -> Passage:

@@ -1,6 +1,5 @@
 """`search_files`: the lines that hold a text, define a name or use it."""
 
-import os
 import re
 import time
 from collections.abc import Iterator, Sequence
@@ -20,6 +19,7 @@ from sponda.workspace.reading.search_requests import search_calls
 from sponda.workspace.reading.secrets import HIDDEN, masked
 from sponda.workspace.reading.sheets import MAX_MEGABYTES
 from sponda.workspace.reading.vocabulary import table
+from sponda.workspace.selecting.telling import printable
 
 MAX_HITS = 100
 MAX_NAMES = 100_000
@@ -182,20 +182,20 @@ def _passage(found: _Found, private: set[str], text: str, scope: str, role: str,
     times, notes = 0, found.notes
     if show == "lacking":
         key, files = "read_hits_lacking", [name for name, hits in found.hits.items() if not hits]
-        lines, total = list(map(_printable, files[:MAX_HITS])), len(files)
+        lines, total = list(map(printable, files[:MAX_HITS])), len(files)
     elif show == "count":
         key, times = (
             "read_hits_count",
             sum(fold(hit.line).count(fold(text)) for name in files for hit in found.hits[name]),
         )
         lines, total = (
-            [f"{_printable(name)}: {len(found.hits[name])}" for name in files[: _COUNTED * (len(files) > 1)]],
+            [f"{printable(name)}: {len(found.hits[name])}" for name in files[: _COUNTED * (len(files) > 1)]],
             len(files) * (len(files) > 1),
         )
     else:
         most = 1 if show == "files" else MAX_HITS
         shown = list(islice(((name, hit) for name in files for hit in found.hits[name][:most]), MAX_HITS))
-        lines = [f"{_printable(name)}:{hit.number}: {_shown(name, hit.line, text, private)}" for name, hit in shown]
+        lines = [f"{printable(name)}:{hit.number}: {_shown(name, hit.line, text, private)}" for name, hit in shown]
         total = len(files) if show == "files" else total
         unseen = files[len({name for name, _ in shown}) :]
         notes += [say("read_search_rest", paths=_some(unseen))] if unseen else []
@@ -216,10 +216,5 @@ def _shown(path: str, line: str, text: str, private: set[str]) -> str:
     return "…" * bool(start) + line[start : start + _WIDTH].strip() + "…" * (start + _WIDTH < len(line))
 
 
-def _printable(name: str) -> str:
-    """A name can hold bytes that are not text."""
-    return os.fsencode(name).decode(errors="replace")
-
-
 def _some(paths: list[str]) -> str:
-    return ", ".join([*map(_printable, paths[:_NAMED]), *["…"] * (len(paths) > _NAMED)])
+    return ", ".join([*map(printable, paths[:_NAMED]), *["…"] * (len(paths) > _NAMED)])

@@ -1,5 +1,6 @@
 """Which table or log a request means, where it does not spell out a file's name."""
 
+import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -79,8 +80,10 @@ def fit(folder: Folder, path: str, question: str, *, look: bool = True) -> Fit:
             own, values = _vocabulary(sheets)
             names |= own
         elif form_of(path) in ("delimited", "lines", "log"):
-            with folder.file(path).open(encoding="utf-8", errors="replace") as file:
-                header, _, rows = file.read(20_000).partition("\n")
+            with folder.file(path).open("rb") as file:
+                start = file.read(20_000)
+            # The cut may fall within a character.
+            header, _, rows = start.decode(json.detect_encoding(start), "replace").partition("\n")
             names, values = names | _stems(words_of(header[:1000])), _stems(re.findall(r"[a-z]+", fold(rows)))
     timeless = struck(question, periods_in(question))
     said = [word for word in telling(timeless, "line_words") if not word.isdigit()]

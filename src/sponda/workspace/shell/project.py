@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from sponda import ToolError, Unsure
 from sponda.lang import fold
+from sponda.tools.file.text import decoded
 from sponda.workspace.folder import Folder
 from sponda.workspace.messages import say
 from sponda.workspace.shell.spelling import data, pattern
@@ -54,6 +55,6 @@ def _python(folder: Folder) -> str:
 
 def _text(folder: Folder, path: str) -> str:
     try:
-        return folder.content(path).decode("utf-8-sig", errors="replace")
+        return decoded(folder.content(path))
     except ToolError:
         return ""
