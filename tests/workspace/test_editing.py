@@ -7,6 +7,7 @@ from sponda import ToolError, Toolkit
 from sponda.workspace import editing
 from sponda.workspace.editing import disk
 from sponda.workspace.folder import Folder
+from sponda.workspace.reading.documents import document
 
 
 class Desk:
@@ -149,7 +150,7 @@ def test_a_file_changed_since_the_preview_is_left_alone(desk):
 
 
 def test_a_file_changed_since_it_was_read_is_refused_once(desk):
-    desk.folder.text("a.txt")
+    document(desk.folder, "a.txt")
     (desk.root / "a.txt").write_text("mine\n")
     with pytest.raises(ToolError, match="since it was read"):
         desk.preview("rewrite_file", path="a.txt", content="x")
@@ -166,7 +167,7 @@ def test_undo_keeps_what_was_done_since(desk):
 
 def test_edits_are_undone_one_after_another(desk):
     before = desk.state()
-    desk.folder.text("a.txt")
+    document(desk.folder, "a.txt")
     desk.run("append_text", path="a.txt", text="x")
     desk.run("append_text", path="a.txt", text="y")
     desk.run("move_file", paths=["a.txt"], destination="docs")

@@ -5,6 +5,7 @@ import pytest
 from sponda import ToolError
 from sponda.workspace import folder as limits
 from sponda.workspace.folder import Folder, digest
+from sponda.workspace.reading.documents import document
 
 
 @pytest.fixture
@@ -28,7 +29,6 @@ def test_no_path_leaves_the_folder(folder, path):
         ("pipe", "not a regular file"),
         ("sub", "is a folder"),
         ("blob", "binary"),
-        ("latin", "not UTF-8"),
         ("blob2", "Nearest names: blob"),
         ("loop", "cannot be read"),
         ("a\0b", "cannot be the name"),
@@ -38,22 +38,21 @@ def test_no_path_leaves_the_folder(folder, path):
 def test_what_is_not_text_is_refused_with_the_cause(folder, path, cause):
     os.mkfifo(folder.root / "pipe")
     (folder.root / "blob").write_bytes(b"a\0b")
-    (folder.root / "latin").write_bytes(b"caff\xe8")
     (folder.root / "loop").symlink_to("loop")
     with pytest.raises(ToolError, match=cause):
-        folder.text(path)
+        document(folder, path)
 
 
 def test_a_huge_file_is_refused(folder, monkeypatch):
     monkeypatch.setattr(limits, "MAX_MEGABYTES", 0)
     (folder.root / "a.txt").write_text("ab")
     with pytest.raises(ToolError, match="larger than"):
-        folder.text("a.txt")
+        document(folder, "a.txt")
 
 
-def test_text_is_exact_and_remembered(folder):
+def test_what_was_read_is_remembered(folder):
     (folder.root / "a.txt").write_bytes(content := b"\xef\xbb\xbfa\r\nb")
-    assert folder.text("a.txt") == "\ufeffa\r\nb"
+    assert document(folder, "a.txt") == "a\nb"
     assert folder.seen == {folder.root / "a.txt": digest(content)}
 
 

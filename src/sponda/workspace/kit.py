@@ -5,7 +5,7 @@ from os import PathLike
 
 from sponda import Toolkit
 from sponda.models import Model
-from sponda.workspace import audio, editing, reading, shell, vision, web
+from sponda.workspace import audio, belongings, editing, reading, shell, vision, web
 from sponda.workspace.folder import Folder
 from sponda.workspace.routing import teach
 
@@ -33,6 +33,7 @@ class Workspace(Toolkit):
         web.add(self, searxng=searxng, allow_private=allow_private)
         vision.add(self, folder)
         audio.add(self, folder, whisper=whisper, offline=offline)
+        belongings.add(self, folder)
         teach(self, examples)
 
     def undo(self) -> dict[str, str]:

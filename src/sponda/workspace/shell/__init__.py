@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from sponda import Call, Passage, ToolError, Toolkit
-from sponda.workspace import belongings
 from sponda.workspace.folder import Folder
 from sponda.workspace.messages import say
 from sponda.workspace.shell.looking import only_looks
@@ -55,7 +54,6 @@ def add(kit: Toolkit, folder: Folder) -> None:
         return call.name == "run_command" and (only_looks(command) or command in checks)
 
     kit.routing.looks = looks
-    belongings.add(kit, folder)
 
     @kit.preview(run_command)
     def preview(command: str) -> dict[str, str]:

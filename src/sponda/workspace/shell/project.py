@@ -56,5 +56,5 @@ def _python(folder: Folder) -> str:
 def _text(folder: Folder, path: str) -> str:
     try:
         return decoded(folder.content(path))
-    except ToolError:
+    except (ToolError, ValueError):
         return ""
