@@ -12,7 +12,7 @@ from sponda.query.cells import stored
 from sponda.query.query import Field, Measure, Operand, Query, Test, field_of, parts
 from sponda.query.run import Result, run
 from sponda.query.sql import FUNCTIONS
-from sponda.query.table import PARENT, Table
+from sponda.query.table import PARENT, Table, to_one
 from sponda.results.analyse import enriched, facts_of, unit_of
 from sponda.results.artifact import Digest, Fact, Planned, Row
 from sponda.results.content import columns
@@ -238,7 +238,9 @@ class Showing:
                 and is_identifier(operand.column)
             ):
                 del names[operand.column]
-        counted = not (query.groups or query.top or query.distinct) and (
+        # A row stands once for each of the linked rows that are shown beside it.
+        repeats = any(isinstance(each, Field) and not to_one(each.path) for each in result.columns)
+        counted = not (query.groups or query.top or query.distinct or repeats) and (
             len(rows) > 1 or (whole and bool(rows) and not self._planned.alone)
         )
         facts = [self._count(len(rows), query), *self._beside(rows, "over")] if counted else []

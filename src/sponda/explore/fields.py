@@ -21,6 +21,7 @@ from sponda.explore.units import (
 from sponda.explore.values import ISO, formats_of, is_number
 from sponda.explore.words import akin, api_words, has, leaf, only, parts, subjects
 from sponda.lang import fold
+from sponda.lang.lexicon import listed
 from sponda.lang.words import units, word_class
 from sponda.results.clean import MISSING
 
@@ -126,14 +127,16 @@ def _label(at: tuple[str, ...], columns: list[Column]) -> Iterator[Finding]:
     text = said.pop() if len(said) == 1 and not plain else ""
     # "With VAT" and "EUR" qualify a name, and are none.
     names = (
-        bool(parts(text)) and parts(text)[0] not in word_class("function") and not set(parts(text)) <= units().keys()
+        bool(parts(text))
+        and parts(text)[0] not in word_class("function") | listed("presence", "api_words")
+        and not set(parts(text)) <= units().keys()
     )
     if names and len(text.split()) <= _LONGEST_LABEL and "=" not in text:
         yield Finding(
             (*at, "label"), text[0].lower() + text[1:] if text[1:2].islower() else text, "from the description"
         )
         return
-    if len(listed := set(map(_listed_label, columns))) == 1 and (label := listed.pop()):
+    if len(labels := set(map(_listed_label, columns))) == 1 and (label := labels.pop()):
         yield Finding((*at, "label"), label, "by its place or unit in the operation's description")
         return
     kept = words[1:] if "." in columns[0].name and has(words[0], "envelopes") else words

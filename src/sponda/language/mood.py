@@ -112,9 +112,12 @@ def _mood_of(clause: _Clause, lang: str, acts: Callable[[Verb], bool]) -> Mood |
             continue
         if before and "article" in {each.kind for each in entries(lang).get((before[-1].text,), ())} and not needed:
             continue
-        if has(before, lang, "denials") or phrase_at(tokens, end, lang, "denials"):
+        enquires = before and phrase_at(tokens, opening, lang, "questions") and framed == opening
+        denies = has(before, lang, "denials") or phrase_at(tokens, end, lang, "denials")
+        # "Which shops don't deliver?" forbids nothing.
+        if denies and not (enquires and not has(before[:2], lang, "denials")):
             return Mood("prohibition", verb=verb)
-        if before and phrase_at(tokens, opening, lang, "questions") and framed == opening:
+        if enquires:
             return Mood("question", verb=verb)
         fronted = verb.orders and (verb.pronoun or _is_a_place(before, lang))
         if (not before and (verb.orders or framed > opening)) or fronted or needed:

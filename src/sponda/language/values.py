@@ -8,7 +8,7 @@ from typing import Any
 
 from sponda.lang import LANGUAGES, fold
 from sponda.lang.glossary import translations
-from sponda.lang.lexicon import entries, is_verb_form, listed, words_of
+from sponda.lang.lexicon import entries, infinitives, is_verb_form, listed, words_of
 from sponda.lang.likeness import aliases, all_forms, country_codes, distance, is_typo, is_word, kinds_of_names, states
 from sponda.lang.words import word_class
 from sponda.language.names import NOUNS, Namer
@@ -35,6 +35,7 @@ class _Index:
     is_title: bool = False
     is_unique: bool = False
     of_countries: bool = False
+    of_states: bool = False
 
 
 def _index(table: Table, column: Column) -> _Index:
@@ -44,6 +45,7 @@ def _index(table: Table, column: Column) -> _Index:
             _Index(
                 is_title=column.name in table.title,
                 of_countries=is_named(column, "nations"),
+                of_states=is_named(column, "statuses"),
                 is_unique=len(table.rows) > 3
                 and table.is_unique(column.name)
                 and column.kind == "text"
@@ -143,9 +145,16 @@ class Finder:
                 any((cost := distance(word, each, self._lang)) is not None and cost <= 0.2 for word in said)
                 for each in words
             )
-            if same_state or (len(said) == len(words) and max(costs) <= 0.2 and whole):
+            fits = len(said) == len(words) and max(costs) <= 0.2 and whole
+            if same_state or (fits and (index.of_states or not self._is_only_a_verb(said, stored))):
                 found.append((tuple(values), 0.3))
         return found
+
+    def _is_only_a_verb(self, said: Sequence[str], stored: str) -> bool:
+        """What was cashed need not be cash: a foreign verb is not the noun that its translation is spelt like."""
+        verbs = infinitives(said[0], self._lang) if len(said) == 1 and self._lang != LANGUAGES[0] else frozenset()
+        by_verb = any(stored in translations(each) for each in verbs) and stored not in translations(said[0])
+        return by_verb and not is_verb_form(stored, LANGUAGES[0])
 
     def _spellings(self, values: Sequence[Any], start: int) -> list[tuple[Any, ...]]:
         """`A+` and `A-` are two values, and `Malmö` and `MALMÖ` one."""

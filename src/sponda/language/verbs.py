@@ -107,7 +107,7 @@ def _parts_played(tokens: Sequence[Token], births: Sequence[Span], schema: Schem
     for kind, start, end in said:
         for table in (each for each in schema.tables.values() if schema.owner(each.name) == each.name):
             found = {each: players(schema, table, part) for each, part in _PLAYERS.items()}
-            if (via := found.pop(kind)) and any(found.values()):
+            if (via := found.pop(kind)) and (kind != "making" or any(found.values())):
                 yield Span("role", start, end, _PART, table.name, value=via, tags=frozenset({"relation"}))
 
 

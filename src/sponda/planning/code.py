@@ -18,8 +18,8 @@ from sponda.planning.pieces import Attempt, Piece, Unfit, every_choice
 from sponda.planning.roots import root_of
 from sponda.planning.soundness import is_sound
 from sponda.query.query import Field, Order, Query, is_figure, tidied
-from sponda.query.table import Place
-from sponda.results.traits import amounts
+from sponda.query.table import Place, to_one
+from sponda.results.traits import amounts, is_named
 
 _MOST_WAYS = 300
 _FURTHEST = 1.2  # how much dearer than the cheapest way another may be
@@ -86,6 +86,7 @@ def _alone(made: Outline, attempt: Attempt, root: str) -> Query:
         raise Unfit
     _fill_in(made, attempt, root)
     _count_groups(made)
+    _sum_groups(made, attempt)
     if any(each.kind == "them" for each in made.groups):
         if not (made.shown or made.subject):
             raise Unfit
@@ -137,3 +138,22 @@ def _count_groups(made: Outline) -> None:
     kinds = all(each.kind == "col" or (made.subject and each.table != made.subject.table) for each in made.groups)
     if made.groups and made.subject and kinds and not (made.shown or made.figures or made.order or made.lists):
         made.figures.append(figure("count", made.subject))
+
+
+def _sum_groups(made: Outline, attempt: Attempt) -> None:
+    """ "Commission per office" adds it up, where an office has many."""
+    schema, groups = attempt.schema, [each for each in made.groups if each.table]
+    if not (groups and made.shown) or made.figures or made.order:
+        return
+
+    def adds_up(piece: Piece) -> bool:
+        own, key = schema.tables[piece.table], groups[0]
+        if piece.table != key.table:
+            many = not any(map(to_one, schema.paths(key.table, piece.table)))
+        else:
+            many = bool(key.column) and key.column not in own.title and (key.value or not own.is_unique(key.column))
+        additive = piece.column and (own.columns[piece.column].additive or piece.column in amounts(own))
+        return bool(many and additive and not is_named(own.columns[piece.column], "unsummed"))
+
+    if all(map(adds_up, made.shown)):
+        made.figures, made.shown = [figure("total", each) for each in made.shown], []

@@ -163,7 +163,9 @@ class Composer:
         if not groups and shown and (per_row or self._is_about_values(shown)):
             groups = [] if self._names_rows(shown, per_row) else shown
         if groups and self._are_rows(groups) and not any(to_one(field_of(each).path) for each in per_row):
-            shown, groups = list(dict.fromkeys([*(each for each in groups if each.column or not shown), *shown])), []
+            whose = self._title() if any(not to_one(each.path) for each in shown) else []
+            named = [each for each in groups if each.column or not shown] or whose
+            shown, groups = list(dict.fromkeys([*named, *shown])), []
         elif groups and not per_row and not self._is_about_values(groups):
             shown, groups = list(dict.fromkeys([*groups, *shown])), []
         elif groups:

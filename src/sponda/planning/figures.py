@@ -414,6 +414,8 @@ def tops(pieces: Pieces, attempt: Attempt) -> Pieces:
     def lone(number: Pieces) -> Pieces | None:
         before = pieces[: pieces.index(number[0])] if number[0] in pieces else pieces
         leaning = {"with", "relation"} if "ask" in number[0].lead else {"with", "is", "relation"}
+        # "Who are the three" asks, as "which are" does.
+        leaning -= {"is"} if of_kind(before[-1:], "who") else set()
         opens = not number[0].lead & leaning and not of_kind(before, "table", "test")
         opens = opens and not (before and before[-1].kind == "col" and not number[0].lead)
         # "Our five biggest".

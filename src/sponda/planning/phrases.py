@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from sponda.lang.lexicon import words_of
+from sponda.lang.lexicon import is_verb_form, words_of
 from sponda.lang.likeness import distance
 from sponda.language.names import OWNED
 from sponda.language.spans import Span, is_guess
@@ -102,6 +102,24 @@ def _said_once(pieces: Pieces, attempt: Attempt) -> Pieces:
     def later(ruled_out: Pieces, wanted: Pieces) -> Pieces | None:
         return instead(wanted, ruled_out) if "instead" in wanted[0].lead | attempt.tags else None
 
+    def one_by_one(first: Pieces, each: Pieces, again: Pieces) -> Pieces | None:
+        """ "Office by office" is for each office."""
+        words = [[token.text for token in attempt.reading.tokens[slice(*one[0].at)]] for one in (first, again)]
+        joined = (each or "by" in again[0].lead) and again[0].at[0] == first[0].at[1] + 1
+        return [Piece("each"), replace(again[0], lead=frozenset())] if joined and words[0] == words[1] else None
+
+    def done(much: Pieces, column: Pieces) -> Pieces | None:
+        """In "how much has been paid", nothing has anything."""
+        verb = is_verb_form(attempt.reading.tokens[column[0].at[0]].text, attempt.reading.setting.lang)
+        return [*much, replace(column[0], lead=column[0].lead - {"with"})] if verb else None
+
+    def summed(column: Pieces, rows: Pieces, function: Pieces) -> Pieces | None:
+        """ "The rent, all offices together"."""
+        if function[0].value != "total" or "every" not in rows[0].lead or of_kind(pieces, "function", "much")[1:]:
+            return None
+        opening = replace(function[0], lead=column[0].lead), replace(column[0], lead=frozenset())
+        return [*opening, replace(rows[0], lead=rows[0].lead | {"of"}), *rows[1:]]
+
     def chosen(sign: Pieces) -> Pieces | None:
         """ "Who has more, A or B?" asks for the most."""
         among = of_kind(pieces, "or") and not of_kind(pieces, "number") and "than" not in attempt.tags - {"of"}
@@ -115,6 +133,20 @@ def _said_once(pieces: Pieces, attempt: Attempt) -> Pieces:
     pieces = rewrite(pieces, "(col|event) (?:comma|and)? not (col|event) $", instead)
     pieces = rewrite(pieces, "^ comma? not (col|event|value) comma (col|event|value)", later)
     pieces = rewrite(pieces, "(cmp)", chosen)
+    pieces = rewrite(pieces, "(table|col) (each)? (table|col)", one_by_one)
+    pieces = rewrite(pieces, "(much) (col)", done)
+    pieces = rewrite(pieces, "(col) comma? ((?:value)* table) (function) $", summed)
+    pieces = rewrite(pieces, "(share) comma? count", lambda share: share)
+    # "Claims against motor policies" compares nothing.
+    pieces = rewrite(
+        pieces,
+        "(table) compare ((?:value)* table)",
+        lambda one, other: (
+            [*one, replace(other[0], lead=other[0].lead | {"of"}), *other[1:]]
+            if one[0].table != other[-1].table and not of_kind(pieces, "count")[1:] and other[1:]
+            else None
+        ),
+    )
     # "Not a single one" counts nothing.
     pieces = rewrite(
         pieces,

@@ -70,7 +70,9 @@ def _person(table: str, outline: Outline, attempt: Attempt) -> str:
         schema.tables[table].title or len(schema.tables) == 1
     ):
         return table
-    chosen = attempt.choose([*((name, "") for name in dict.fromkeys(parents)), *((table, name) for name in own)])
+    played = [(table, name) for name in own if any((table, name) in role for role in attempt.roles)]
+    options = [*((name, "") for name in dict.fromkeys(parents)), *((table, name) for name in own)]
+    chosen = attempt.choose(played or options)
     outline.shown += [Piece("col", *chosen)] if chosen[1] else []
     return chosen[0]
 
@@ -86,7 +88,9 @@ def _naming_people(table: str, schema: Schema) -> list[str]:
     return [
         each.name
         for each in texts
-        if is_named(each, "people") and not is_named(each, "kinds") and not schema.link_at(table, each.name)
+        if any(is_named(each, kind) for kind in ("people", "keepers"))
+        and not is_named(each, "kinds")
+        and not schema.link_at(table, each.name)
     ]
 
 

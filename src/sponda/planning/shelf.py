@@ -26,6 +26,14 @@ def is_open(tool: Tool, toolkit: Toolkit) -> bool:
     return not (settings.writes or needs or one or settings.rows == "" or tool.name in toolkit.enrichers)
 
 
+def _is_a_slice(tool: Tool, whole: Tool) -> bool:
+    """Whether it lists, under each parent, the things that `whole` lists all at once with their parent's key."""
+    own, other = tool.settings, whole.settings
+    alike = bool(own.noun) and own.noun == other.noun and own.fixed.items() == other.fixed.items()
+    held = {*own.takes, *own.returns} <= set(other.returns)
+    return bool(tool.parent) and not whole.parent and alike and held
+
+
 class Shelf:
     """A table is fetched on the strength of a word, so it must plainly be a listing: no tool is tried to see."""
 
@@ -33,13 +41,20 @@ class Shelf:
         self._toolkit = toolkit
         sources = [source for source, _ in toolkit.catalogues.values()]
         parents = {each.parent for each in toolkit.tools.values()}
-        self.listings = {
+        self._names = {name: names_of(tool, toolkit) for name, tool in toolkit.tools.items()}
+        listings = {
             name: tool
             for name, tool in toolkit.tools.items()
             if is_open(tool, toolkit)
             and (tool.settings.shapes or tool.settings.noun or name in (*sources, *parents) or _lists(name))
         }
-        self._names = {name: names_of(tool, toolkit) for name, tool in toolkit.tools.items()}
+        self._wholes = {
+            name: other
+            for name, tool in listings.items()
+            for other, whole in listings.items()
+            if name not in parents and _is_a_slice(tool, whole)
+        }
+        self.listings = {name: tool for name, tool in listings.items() if name not in self._wholes}
 
     @cached_property
     def holds_all(self) -> bool:
@@ -48,8 +63,8 @@ class Shelf:
 
     def holding(self, tool: Tool) -> str | None:
         """The listing that holds all that `tool` could give: itself, or the one whose rows it gets one at a time."""
-        if tool.name in self.listings:
-            return tool.name
+        if tool.name in (*self.listings, *self._wholes):
+            return self._wholes.get(tool.name, tool.name)
         catalogues = [self._toolkit.catalogue_of(name) for name in tool.required]
         if (
             tool.settings.writes

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from sponda.planning.pieces import Attempt, Pieces, of_kind
 from sponda.query.query import Field, Measure, Query, Test, field_of, is_figure, links_in, parts, paths
+from sponda.query.table import to_one
 from sponda.results.traits import unit_of
 
 
@@ -59,6 +60,9 @@ def _rules(query: Query, pieces: Pieces, attempt: Attempt) -> Iterator[bool]:
     )
     shares = [each for each in query.show if isinstance(each, Measure) and each.function == "share"]
     yield not shares or len({field_of(each).table for each in query.show if is_figure(each)}) == 1
+    # Beside a ranking, a bare number of parents is how many are wanted, and no test of each group.
+    exact = (each.operand for each in parts(query.having, Test) if each.operator == "in")
+    yield not (query.top and any(field_of(each).path and to_one(field_of(each).path) for each in exact))
     # One named row is not ranked.
     table = attempt.schema.tables[query.table]
     yield not (query.top and not query.groups) or not any(

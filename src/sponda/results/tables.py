@@ -60,6 +60,8 @@ def column_names(name: str, toolkit: Toolkit) -> tuple[str, ...]:
     first, *rest = name.split(".")
     called = (load(lang, "query")["called"].get(spaced(first).lower()) for lang in LANGUAGES)
     others = [" ".join([each, *map(spaced, rest)]) for each in called if each]
+    if about.unit == "%":
+        others += [f"{each} {word}" for each in wordings(about.label or {}) for word in sorted(listed("percentages"))]
     return tuple(
         dict.fromkeys(
             [spaced(name), *others, *wordings(about.label or {}), *about.synonyms, *map(spaced, about.aliases)]

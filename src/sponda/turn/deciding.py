@@ -62,7 +62,7 @@ def checked(turn: Turn, matter: Matter, plans: Sequence[Plan]) -> list[Plan]:
 
 
 def _shows_less(query: Query, other: Query) -> bool:
-    if query == other or replace(query, show=()) != replace(other, show=()) or not query.show:
+    if query == other or replace(query, show=(), distinct=other.distinct) != replace(other, show=()) or not query.show:
         return False
     return set(query.show) < set(other.show) or (
         not other.show and all(isinstance(each, Field) and not each.path for each in query.show)
