@@ -80,6 +80,10 @@ def _pieces(spans: Sequence[Span], attempt: Attempt) -> Pieces:
         where = span.kind == "value" and "of" in lead and bool(pieces) and pieces[-1].table not in ("", span.table)
         if span.kind in ("number", "value") and "than" in lead and (pieces[-1].kind == "cmp" if where else compares):
             raise Unfit
+        # Where "a" is also "one", "more than a match" is no ranking.
+        counts_one = any(each.kind == "number" for each in attempt.reading.starting[max(span.start - 1, 0)])
+        if span.kind == "table" and compares and "than" in lead and counts_one:
+            raise Unfit
         if span.kind == "others":
             pieces.append(piece.becomes("not"))
             piece = Piece("those")
@@ -296,6 +300,8 @@ def _qualified(pieces: Pieces, attempt: Attempt) -> Pieces:
 
     def sharpened(best: Pieces, function: Pieces, column: Pieces) -> Pieces | None:
         """ "The best mean score"."""
+        if function and not (function[0].lead or column[0].lead) and best[0].column != column[0].column:
+            raise Unfit
         if (best[0].table, best[0].column) != (column[0].table, column[0].column) or column[0].lead - {"neutral", "of"}:
             return None
         return (
