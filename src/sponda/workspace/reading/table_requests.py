@@ -9,7 +9,7 @@ from sponda.lang import fold
 from sponda.lang.lexicon import words_of
 from sponda.lang.words import numbered
 from sponda.workspace.folder import Folder
-from sponda.workspace.mentions import QUOTED, looks_like_path
+from sponda.workspace.mentions import QUOTED, Mention, looks_like_path
 from sponda.workspace.paths import earlier_paths, mentions, resolved
 from sponda.workspace.reading.sheets import form_of, is_small, sheets_in
 from sponda.workspace.reading.table_choice import described, fit, likeliest, only, periods_in, table_files
@@ -63,13 +63,18 @@ def table_call(folder: Folder, tool: str, request: str, earlier: Sequence[Call])
 
 def _named(folder: Folder, request: str) -> _Target | None:
     """A name that is no file's may be a value: `/index.html`."""
-    found = [each for each in mentions(folder, request) if looks_like_path(each.text)]
+    found = [each for each in mentions(folder, request) if looks_like_path(each.text) and not _is_a_type(each)]
     tables = [each for each in found if form_of(each.path or each.text)]
     tables = tables or [each for each in found if each.path and each.path.endswith((".txt", ".out", ".err"))]
     paths = list(dict.fromkeys(resolved(folder, each) for each in tables))
     if not paths or not all(_is_a_table(folder, path) for path in paths):
         return None
     return _Target(paths, without_files(request, [(each.start, each.end) for each in tables]), named=True)
+
+
+def _is_a_type(name: Mention) -> bool:
+    """ ".log" and "*.csv" are no file's name."""
+    return not name.matches and (name.text.startswith(".") or "*" in name.text)
 
 
 def _is_a_table(folder: Folder, path: str) -> bool:
