@@ -1,12 +1,14 @@
 """The edit group: tools that change the workspace's files, each after a preview, and each can be undone."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from sponda import Call, Toolkit
+from sponda import Call, ToolError, Toolkit, Unsure
 from sponda.workspace.editing import file_orders, file_tools, text_tools, undoing
 from sponda.workspace.editing.journal import Journal, Plan
+from sponda.workspace.editing.requests.changing import fill_change
 from sponda.workspace.editing.writes import Write
 from sponda.workspace.folder import Folder
 
@@ -28,7 +30,15 @@ def add(kit: Toolkit, folder: Folder) -> Journal:
             return kit.fillers["undo_edit"](request, earlier)
         if write.tool.__name__ in ("replace_text", "rewrite_file") and file_orders.is_about_a_folder(folder, request):
             return file_orders.fill(folder, request, earlier)
-        return write.fill(folder, request, earlier)
+        try:
+            return write.fill(folder, request, earlier)
+        except Unsure as question:
+            # "Ann is not coming, delete her from guests.txt" is no order about files.
+            if write.tool.__name__ in ("delete_file", "move_file") and not question.choices:
+                with suppress(ToolError):
+                    if "changes" in (calls := fill_change(folder, request, earlier))[-1].arguments:
+                        return calls
+            raise
 
     writes = [*text_tools.writes(folder, journal), *file_tools.writes(folder, journal)]
     for write in writes:

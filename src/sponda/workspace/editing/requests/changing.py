@@ -10,6 +10,7 @@ from sponda.workspace.editing.requests.files import is_file, located, loosely_lo
 from sponda.workspace.editing.requests.follow_ups import earlier_changes, followed
 from sponda.workspace.editing.requests.inserting import is_addition
 from sponda.workspace.editing.requests.passages import by_model
+from sponda.workspace.editing.requests.restating import restated
 from sponda.workspace.editing.requests.searching import anywhere
 from sponda.workspace.editing.requests.sources import copied, readings
 from sponda.workspace.editing.requests.symbols import renaming
@@ -31,6 +32,10 @@ def fill_change(folder: Folder, request: str, earlier: Sequence[Call]) -> list[C
     changes = followed(folder, words, before) or (followed(folder, loose, before) if loose != words else [])
     if changes := changes or _read(folder, _order(words), _order(loose), recent):
         return [_call(folder, changes)]
+    if again := restated(loose):
+        plain = located(folder, read(again))
+        if changes := _read(folder, plain, plain if paths_in(plain) else loosely_located(folder, plain), recent):
+            return [_call(folder, changes)]
     if calls := _drafted(folder, loose, recent) or by_model(folder, loose, recent):
         return calls
     paths = paths_in(loose) or [each.path for each in before]
@@ -46,8 +51,8 @@ def _recent(folder: Folder, earlier: Sequence[Call]) -> list[str]:
 
 def _order(words: Words) -> Words:
     """Without the opening of "actually, set it to 5"."""
-    at = next((at for at, each in enumerate(words) if not each.has("correction", "mark") or each.has("set")), 0)
-    return words[at:] if verb_of(words[at:]) else words
+    at = next((at for at, each in enumerate(words) if not each.has("correction", "mark", "greeting") or each.has("set")), 0)
+    return words[at:] if verb_of(words[at:]) or has(words[:1], "greeting") else words
 
 
 def _read(folder: Folder, words: Words, loose: Words, recent: Sequence[str]) -> list[Change]:

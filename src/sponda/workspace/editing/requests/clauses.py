@@ -1,10 +1,15 @@
 """Reads a request as changes to given files. A reading stands only if it explains every clause."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from sponda.workspace.editing.changes import Change
-from sponda.workspace.editing.document import Document
+from sponda.workspace.editing.changes import Change, places
+from sponda.workspace.editing.document import Document, line_at
+from sponda.workspace.editing.requests.figures import figure_change
+from sponda.workspace.editing.requests.outlines import outline_change
+from sponda.workspace.editing.requests.rows import table_change
+from sponda.workspace.editing.requests.statements import statement_change
 from sponda.workspace.editing.requests.files import paths_in
 from sponda.workspace.editing.requests.inserting import insertion
 from sponda.workspace.editing.requests.keys import key_change
@@ -23,13 +28,15 @@ def changes_in(documents: Sequence[Document], words: Words, hints: Words = ()) -
     """A clause that names some of the `documents` is about those. `hints` are the words of the clauses before."""
     documents, words = _among(documents, words) or documents, _reasonless(words)
     if sum(each.has("and") or each.text in (",", ";") for each in words[:MAX_WORDS]) > MAX_JOINTS:
-        return [replace(change, verb="") for each in documents for change in insertion(each, words)]
+        return [change for each in documents for change in table_change(each, words) or insertion(each, words)]
     whole = [_clause(each, words, hints) for each in documents]
     if all(whole):
         return [change for changes in whole for change in changes]
     if spared := next((at for at, each in enumerate(words) if at > 1 and each.has("spares")), 0):
         changes = changes_in(documents, words[:spared], hints)
-        return changes * all(_spares(each, changes, words[spared + 1 :]) for each in documents)
+        changes = [each for one in documents for each in _sparing(one, changes, words[spared + 1 :])]
+        if changes or not words[spared].has("set"):
+            return changes
     joints = [at for at, each in enumerate(words) if each.has("and") or (each.has("mark") and each.text in ",;.")]
     sides = ((words[:at], words[at + 1 + has(words[at + 1 : at + 2], "and") :]) for at in joints)
     for left, right in [(left, right) for left, right in sides if trimmed(left) and trimmed(right)][:2]:
@@ -60,12 +67,14 @@ def _clause(document: Document, words: Words, hints: Words) -> list[Change]:
         sheet = sheet.between(start, document.text.find("\n", start) + 1)
     readers: list[Callable[[], list[Change]]] = [
         lambda: (setting(sheet, rest, hints) or key_change(sheet, rest, hints)) if sheet.entries else [],
-        lambda: line_change(document, words),
+        lambda: table_change(document, words) or outline_change(document, words),
+        lambda: statement_change(document, words) or line_change(document, words),
         lambda: replacement(document, words),
     ]
     # "Everywhere" also means within other values.
     if has(words, "every") and verb and verb.has("replace"):
         readers.reverse()
+    readers.append(lambda: [] if line else figure_change(document, words))
     found = next(filter(None, (read() for read in readers)), []) if len(words) <= MAX_WORDS else []
     return [replace(each, verb=verb.text if verb else "") for each in found or insertion(document, words)]
 
@@ -103,15 +112,20 @@ def _is_aside(words: Words) -> bool:
     return has(words, "statement") and not (orders or wishes or any(each.text[:1].isdigit() for each in words))
 
 
-def _spares(document: Document, changes: Sequence[Change], words: Words) -> bool:
-    """Whether the words, as in "but leave the mail alone", name something that is there and that no change touches."""
+def _sparing(document: Document, changes: Sequence[Change], words: Words) -> list[Change]:
+    """The changes, if the words, as in "but leave the mail alone", name something that is there and that they spare."""
+    changes = [each for each in changes if each.path == document.name]
     sheet, named = sheet_of(document.name, document.text), without(words, "unchanged", "true", "false")
     if all(each.key for each in changes):
         spared = [each.key for each in sheet.entries if fit(sheet, each, named) > UNNAMED]
-        return bool(spared) and not any(each.key[: len(key)] == key for each in changes for key in spared)
+        return changes * (bool(spared) and not any(each.key[: len(key)] == key for each in changes for key in spared))
+    kept = lines_with(document.lines, without(named, "line"))
+    if kept and [(each.action, each.line) for each in changes] == [("replace", 0)]:
+        counts = Counter(line_at(document.text, at) for at in places(document.text, changes[0].old))
+        return [replace(changes[0], line=at, count=count) for at, count in counts.items() if at not in kept]
     touched = [line for each in changes for line in each.old.split("\n")]
     by_line = all(each.action == "lines" for each in changes)
-    return by_line and bool(lines_with(document.lines, named)) and not lines_with(touched, named)
+    return changes * (by_line and bool(kept) and not lines_with(touched, without(named, "line")))
 
 
 def _completed(left: Words, right: Words) -> Iterator[Words]:

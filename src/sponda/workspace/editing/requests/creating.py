@@ -9,7 +9,7 @@ from sponda.workspace.editing.plans import Planner
 from sponda.workspace.editing.requests.changing import fill_change
 from sponda.workspace.editing.requests.files import Span, is_file, lead, looks_new, spans
 from sponda.workspace.editing.requests.sources import copied, readings
-from sponda.workspace.editing.requests.words import Word, Words, has, lexicon, literal, read, trimmed, without
+from sponda.workspace.editing.requests.words import Word, Words, has, is_value, lexicon, literal, read, trimmed, without
 from sponda.workspace.editing.structure.formats import format_of
 from sponda.workspace.folder import Folder
 from sponda.workspace.mentions import Mention
@@ -78,6 +78,9 @@ def _given(words: Words, *, is_prose: bool) -> str | None:
         describes = has(text[:1], "indefinite", "article") or has(without(text, "small"), "described")
         return None if not text or (describes and words[marker].has("describing")) else literal(text)
     rest = [each for each in words if not each.has(*_FRAME)]
+    if is_prose and has(rest[:1], "title") and (title := trimmed(words[words.index(rest[0]) + 1 :])):
+        if (len(title) == 1 or title[0].text.istitle()) and is_value(title) and not has(title, "described"):
+            return "# " * any(each.text.endswith(".md") for each in words) + literal(title)
     if not rest:
         return ""
     if len(quoted := without(rest, "text", "line")) == 1 and quoted[0].has("quoted"):

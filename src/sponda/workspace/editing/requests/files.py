@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from sponda import Unsure
 from sponda.workspace.editing.requests.linking import pieces
-from sponda.workspace.editing.requests.words import Word, Words, has, verb_of
+from sponda.workspace.editing.requests.words import Word, Words, has, lexicon, literal, verb_of
 from sponda.workspace.editing.structure.formats import format_of
 from sponda.workspace.folder import Folder
 from sponda.workspace.mentions import Mention, looks_like_path, mentions
@@ -72,6 +72,10 @@ def located(folder: Folder, words: Words) -> list[Word]:
         return bool(format_of(mention.text) or re.search(r"\.(txt|md|rst|html|css)$", mention.text))
 
     found = [each for each in spans(folder, words) if is_text_file(each[2])]
+    if verb and verb.has("add") and found and not any(words[lead(words, each[0])].has("place") for each in found):
+        # In "add .env to the gitignore", the name is the text.
+        if words[found[0][0] - 1] is verb and paths_in(loose := loosely_located(folder, words)):
+            return loose
     if found:
         text = next((at for at in range(found[0][1], len(words)) if words[at].has("saying")), len(words))
         found = [each for each in found if each[0] < text or rank(found[0])[1] == 0]
@@ -89,20 +93,27 @@ def located(folder: Folder, words: Words) -> list[Word]:
 
 def loosely_located(folder: Folder, words: Words) -> list[Word]:
     """As `located`, for a file that goes by the words of its name: "the readme", "the compose file"."""
-    names = {path: set(pieces(PurePosixPath(path).name.replace(".yml", ".yml.yaml"))) for path in known_files(folder)}
+    names = {path: _singulars(path.replace(".yml", ".yml.yaml")) for path in known_files(folder)}
+    known = _singulars(lexicon()["files"]["known"] + " todo") - {"md", "license"}
     for length in range(_NAME_WORDS, 0, -1):
         for start in range(len(words) - length, 0, -1):
             run, first = words[start : start + length], lead(words, start)
-            if not words[first].has("place") or first == start or has([run[0], run[-1]], "small", "file", "mark"):
+            said = _singulars(" ".join(each.text for each in run if not each.has("small")))
+            is_led = first < start and (words[first].has("place") or said <= known)
+            if not is_led or has([run[0], run[-1]], "small", "file", "mark", "where"):
                 continue
-            said = {piece for each in run if not each.has("small") for piece in pieces(each.text)}
             fitting = [path for path, name in names.items() if said and said <= name and not has(run, "quoted")]
-            whole = [path for path in fitting if set(pieces(PurePosixPath(path).stem)) <= said]
+            whole = [path for path in fitting if _singulars(PurePosixPath(path).stem) <= said | _singulars(literal(run))]
+            fitting = [path for path in fitting if said & _singulars(PurePosixPath(path).name)]
             if found := whole or fitting * has(words[first : start + length + 1], "file"):
                 nearest = [path for path in found if "/" not in path] or found
                 text = run[0].source[run[0].start : run[-1].end]
                 return _marked(words, [(start, start + length, exact(folder, Mention(text, 0, 0, tuple(nearest))))])
     return list(words)
+
+
+def _singulars(text: str) -> set[str]:
+    return {re.sub(r"(?<=...)s$", "", piece) for piece in pieces(text)}
 
 
 def _marked(words: Words, found: Sequence[tuple[int, int, str]]) -> list[Word]:

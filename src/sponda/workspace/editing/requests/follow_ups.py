@@ -8,6 +8,7 @@ from sponda.workspace.editing.changes import Change, from_argument, places
 from sponda.workspace.editing.document import Document, normalised
 from sponda.workspace.editing.requests import values
 from sponda.workspace.editing.requests.clauses import changes_in
+from sponda.workspace.editing.requests.figures import shape_of, shapes
 from sponda.workspace.editing.requests.files import is_file, paths_in
 from sponda.workspace.editing.requests.linking import names_a_key
 from sponda.workspace.editing.requests.offers import is_figure
@@ -125,7 +126,12 @@ def _revalued(folder: Folder, before: Sequence[Change], words: Words) -> list[Ch
             changes.append(replace(change, old=change.new, new=said, said=said))
         elif change.action == "lines" and change.said and change.said in change.new:
             head, _, tail = change.new.rpartition(change.said)
-            changes.append(replace(change, old=change.new, new=head + said + tail, said=said))
+            # "11 March" corrects the date in what was written, and not all of it.
+            alike = [each for each in shapes().finditer(change.said) if each.lastgroup == shape_of(said)]
+            if shape_of(said) and len(alike) != 1 and " " in change.said:
+                return []
+            text = change.said[: alike[0].start()] + said + change.said[alike[0].end() :] if alike else said
+            changes.append(replace(change, old=change.new, new=head + text + tail, said=text))
     return changes
 
 

@@ -14,6 +14,7 @@ from sponda.workspace.editing.structure.prose import ITEM, headings, like
 
 _FRAME = ("line", "item", "text", "top", "end", "where", "courtesy", "mark", "particle", "article")
 _IMPORT = re.compile(r"import \S|from \S+ import ")
+_PENDING = re.compile(r"(?i)\W*unreleased\W*")
 _ITEM_WORDS = 2
 
 
@@ -91,6 +92,9 @@ def _spot(document: Document, frame: Words) -> Spot | None:
         return spot
     if not all(each.has("small", *_FRAME) for each in frame):
         return None
+    # The newest changes come first in a changelog.
+    for each in (each for each in headings(lines) if not top and _PENDING.fullmatch(each.title)):
+        return _beside(document, Word.of("", "under"), [Word.of(each.title)], top=False)
     if top and has(frame, "item") and (items := [at for at, line in enumerate(lines, 1) if ITEM.match(line)]):
         return Spot(items[0], items[0])
     last = next((at for at in range(len(lines), 0, -1) if lines[at - 1].strip()), 0)
@@ -172,4 +176,4 @@ def _placed(document: Document, spot: Spot, texts: list[str], frame: Words) -> C
 def is_addition(words: Words) -> bool:
     """Whether the words ask for more text at a file's end, whatever that text is."""
     verb = verb_of(words)
-    return bool(verb and verb.has("add")) and not has(trimmed(words), "after", "before", "top", "section")
+    return bool(verb and verb.has("add")) and not has(trimmed(words), "after", "before", "top", "section", "table")

@@ -7,6 +7,7 @@ from sponda import ToolError, Unsure
 from sponda.workspace.editing.changes import Change
 from sponda.workspace.editing.document import line_at
 from sponda.workspace.editing.requests import values
+from sponda.workspace.editing.requests.figures import shape_of
 from sponda.workspace.editing.requests.linking import PARTLY, WHOLE, best, fit, names_a_key, pieces
 from sponda.workspace.editing.requests.offers import offers
 from sponda.workspace.editing.requests.settings import set_to, setting
@@ -40,7 +41,7 @@ def key_change(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
                 if has(rest, "whole") and (named := setting(sheet, [Word.of("name"), *rest], hints)):
                     return named  # "Rename the project" is about its name.
                 return renamed
-    if verb and verb.has("add") and (items := _item(sheet, rest, hints)):
+    if verb and verb.has("add", "enable") and (items := _item(sheet, rest, hints)):
         return items
     if (not verb or verb.has("add", "assign")) and not has(rest, "after", "before", "top"):
         return _new_key(sheet, rest, hints, adds=bool(verb and verb.has("add")))
@@ -61,7 +62,8 @@ def _named(sheet: Sheet, words: Words, hints: Words) -> list[Entry]:
         exact = entry.kind != "value" or entry.is_item or sheet.form != "env"
         return found * (found >= (WHOLE if exact else PARTLY))
 
-    return best(sheet, ((each, score(each)) for each in sheet.entries if each.key and not each.part), words, hints)
+    whole = (each for each in sheet.entries if each.key and not each.part and len(sheet.names(each)) == len(each.key))
+    return best(sheet, ((each, score(each)) for each in whole), words, hints)
 
 
 def _commented(sheet: Sheet, entry: Entry) -> Change:
@@ -82,13 +84,15 @@ def _item(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
     words = without(words, "end")
     for at, word in enumerate(words):
         rest = [*words[:at], *words[at + 1 :]]
-        if word.idle or has(rest, "quoted") or not has(rest, "place", "under", "equals"):
+        if word.idle or has(rest, "quoted") or not has(rest, "place", "under", "equals", "where"):
             continue
+        is_placed = has(rest, "place", "under", "equals")
         rest = [each.only("small") if each.has("to") else each for each in rest]
         scores = ((each, fit(sheet, each, rest)) for each in sheet.entries if each.kind == "list" and each.key)
         for entry in best(sheet, (each for each in scores if each[1] >= PARTLY), rest, hints)[:1]:
             members = sheet.members(entry.key)
-            if any(each.kind != "value" for each in members):
+            alike = is_placed or (shape_of(word.text) and {shape_of(sheet.value(x)) for x in members} == {shape_of(word.text)})
+            if any(each.kind != "value" for each in members) or not alike:
                 return []
             if word.text in map(sheet.value, members):
                 raise ToolError(say("edit_no_change", path=sheet.name))
@@ -118,7 +122,8 @@ def _new_key(sheet: Sheet, words: Words, hints: Words, *, adds: bool) -> list[Ch
 
 def _placed(sheet: Sheet, name: Word, value: Words, rest: Words, hints: Words, *, adds: bool) -> Change | None:
     maps = [each for each in sheet.entries if each.kind == "map"]
-    *above, own = [name.text] if sheet.form == "env" else name.text.split(".")
+    is_flat = sheet.form == "env" or any("." in each.key[0] for each in sheet.members(()) if each.kind == "value")
+    *above, own = [name.text] if is_flat else name.text.split(".")
     scores = ((each, fit(sheet, each, rest)) for each in maps if each.key)
     if dotted := [each for each in maps if above and list(each.key) == above]:
         parents = dotted * bool(fit(sheet, dotted[0], rest))

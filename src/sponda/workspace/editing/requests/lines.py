@@ -100,6 +100,12 @@ def line_change(document: Document, words: Words) -> list[Change]:
         return _commented(document, verb, rest)
     if verb and verb.has("sort") and all(each.idle or each.has("line", "item", "alphabetically") for each in rest):
         return _sorted(document)
+    content = without(rest, *_FRAME, "where", "mark", "file", "content_of")
+    if verb and verb.has("remove", "clear") and content and all(each.has("done") for each in content):
+        done = (at for at, line in enumerate(document.lines, 1) if (x := ITEM.match(line)) and "x" in (x["box"] or "").lower())
+        return rewritten(document, list(done), lambda _: "")
+    if verb and verb.has("clear") and has(words, "where") and not content and not has(rest, "line", "item"):
+        return rewritten(document, range(1, len(document.lines) + 1), lambda _: "")
     return rewritten(document, _removed(document, rest), lambda _: "") if verb and verb.has("remove") else []
 
 
@@ -147,6 +153,9 @@ def _block(document: Document, words: Words) -> list[int]:
     if len(found) == 1:
         return list(range(found[0].first, found[0].last + 1))
     whole = any(each.has("section") and each.has("noun") for each in words)
+    # A heading's own words mean its section, unless another line has them too.
+    titled = [each.line for each in headings(document.lines) if pieces(each.title) == pieces(literal(named))]
+    whole |= bool(titled and has(words[:1], "definite")) and titled == lines_with(document.lines, named) != [1]
     if whole and not format_of(document.name) and (section := heading(document, words)):
         return list(range(section.line, max(section.last, section.first - 1) + 1))
     if has(words, "paragraph"):

@@ -36,6 +36,16 @@ def forms(word: str) -> frozenset[str]:
     return frozenset(own.union(*(group for group in groups if own.intersection(group))))
 
 
+def spells(words: Words, name: str) -> bool:
+    said = [piece for word in words for piece in pieces(word.text)]
+    return 0 < len(said) == len(pieces(name)) and all(forms(a) & forms(b) for a, b in zip(said, pieces(name), strict=True))
+
+
+@lru_cache(maxsize=8)
+def _known(sheet: Sheet) -> frozenset[str]:
+    return frozenset(piece for each in sheet.entries for name in each.key for piece in pieces(name))
+
+
 def _covered(name: str, said: Sequence[str]) -> tuple[set[int], set[str]]:
     """Which of the words said stand for pieces of `name`, and those pieces. "ban time" stands for `bantime`."""
     used, named = set[int](), set[str]()
@@ -63,15 +73,18 @@ def _within(word: str, name: str) -> bool:
 def fit(sheet: Sheet, entry: Entry, words: Words) -> int:
     """How well the words name the entry; 0 if one of them is left unexplained."""
     *above, own = sheet.names(entry) or [""]
-    spelled = any(fold(own) == word.plain for word in words if not word.idle)
+    spelled = any(spells([word], own) if word.idle else fold(own) == word.plain for word in words)
     said = [(piece, word) for word in words for piece in pieces(word.text) or [word.text]]
     texts = [piece for piece, _ in said]
     used, named = _covered(own, texts)
     loose = {at for at, (piece, word) in enumerate(said) if not word.idle and _within(piece, own)}
     explained = used.union(loose, *(_covered(name, texts)[0] for name in above))
+    explained |= {at for at, (piece, word) in enumerate(said) if word.has("hedge") and not forms(piece) & _known(sheet)}
     if any(at not in explained and not word.idle and not word.has("every") for at, (_, word) in enumerate(said)):
         return 0
     # A small word names a key only in earnest: "on" is not `on_error`.
+    if spelled and len(pieces(own)) > 1:
+        return EXACT
     if not loose and all(
         said[at][1].idle and not said[at][1].has("noun") and len(said[at][0]) < _LONG_WORD for at in used
     ):
@@ -80,7 +93,7 @@ def fit(sheet: Sheet, entry: Entry, words: Words) -> int:
     if set(pieces(own)) - named - spare:
         return PARTLY if loose or any(not said[at][1].idle for at in used) or len(explained) > len(used) else UNNAMED
     by_noun = all(said[at][1].idle for at in used)
-    return EXACT if spelled and len(pieces(own)) > 1 else PARTLY if by_noun and len(explained) > len(used) else WHOLE
+    return PARTLY if by_noun and len(explained) > len(used) else WHOLE
 
 
 def best(sheet: Sheet, scores: Iterable[tuple[Entry, int]], words: Words, hints: Words = ()) -> list[Entry]:
@@ -95,7 +108,7 @@ def best(sheet: Sheet, scores: Iterable[tuple[Entry, int]], words: Words, hints:
     preferences: list[Callable[[Entry], bool]] = [
         lambda each: any(word.text == ".".join(filter(None, sheet.names(each))) for word in words) and top > PARTLY,
         lambda each: any(
-            pieces(name) == pieces(word.text) for name in each.key[:-1] for word in words if word.has("noun")
+            spells([word], name) for name in each.key[:-1] for word in words if word.has("noun")
         ),
         lambda each: any(_covered(name, hinted)[0] for name in sheet.names(each)[:-1]),
         # Of `dependencies` and `devDependencies`, the one with no word that went unsaid.

@@ -26,6 +26,10 @@ def offers(words: Words, marks: tuple[str, ...] = ("to", "use")) -> Iterator[Off
     runs = [(at, end) for at, end in runs if is_value(words[at:end]) or is_prose(words[at:end])]
     for at, end in (*((at, at + 1) for at in ended), *runs, *((at, at + 1) for at in single if at not in ended)):
         yield Offer(words[at:end], [*words[: at - 1], *words[end:]], True)
+    for at in (at + 1 for at in starts if words[at].has("definite") and len(trimmed(words[at:])) == 3):
+        # "Switch to the dark theme".
+        if not trimmed(words[: at - 2], "small") and is_value([words[at]]) and not words[at].idle:
+            yield Offer([words[at]], words[at + 1 :], True)
     for at, word in enumerate(words):
         led = has(words[at - 1 : at], "instead", "by") or (has(words[at - 1 : at], "place") and not is_figure(word))
         if at not in starts and not led and is_value([word]) and (not word.idle or word.has("true", "false")):

@@ -8,9 +8,9 @@ from sponda import Call, ToolError, Unsure
 from sponda.workspace.editing.document import Document
 from sponda.workspace.editing.requests.files import paths_in
 from sponda.workspace.editing.requests.lines import heading, numbered
-from sponda.workspace.editing.requests.linking import pieces
+from sponda.workspace.editing.requests.linking import lines_with, pieces
 from sponda.workspace.editing.requests.project import documents
-from sponda.workspace.editing.requests.words import MAX_WORDS, Words, has, trimmed
+from sponda.workspace.editing.requests.words import MAX_WORDS, Words, has, trimmed, without
 from sponda.workspace.editing.structure.code import definitions, whole_word
 from sponda.workspace.editing.structure.formats import CODE, format_of
 from sponda.workspace.editing.structure.prose import paragraphs
@@ -125,6 +125,10 @@ def _in_prose(document: Document, words: Words) -> list[Place]:
         nearby = (heading(document, each) for each in (words[max(at - 1, 0) : at], words[at + 1 : at + 2]))
         if section := next(filter(None, nearby), None):
             numbers = [at for at in range(section.first, section.last + 1) if document.lines[at - 1].strip()]
+    if not numbers and has(words, "proofread"):
+        # "Fix the typo recieve" names its line.
+        found = lines_with(document.lines, without(words, "proofread", "repair", "text", "about"))
+        numbers = found * (len(found) == 1)
     if not numbers and len(runs) == 1 and has(words, "proofread"):
         numbers = list(runs[0])
     return [Place(document, numbers[0], numbers[-1])] if numbers else []

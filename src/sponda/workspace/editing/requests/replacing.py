@@ -10,7 +10,7 @@ from sponda.workspace.editing.requests.fields import field_change
 from sponda.workspace.editing.requests.lines import described, heading, numbered, rewritten
 from sponda.workspace.editing.requests.linking import lines_with, names_a_key
 from sponda.workspace.editing.requests.words import Words, has, is_prose, is_value, literal, trimmed, verb_of, without
-from sponda.workspace.editing.structure.code import indent_of, uses
+from sponda.workspace.editing.structure.code import definitions, indent_of, uses
 from sponda.workspace.editing.structure.formats import CODE, CONFIG, format_of
 from sponda.workspace.editing.structure.prose import headings, like
 from sponda.workspace.editing.structure.sheet import sheet_of
@@ -75,6 +75,9 @@ def _scope(document: Document, words: Words) -> list[int]:
     named = trimmed(words, "small", "about")
     if has(words, "section") and (section := heading(document, named)):
         return list(range(section.first, section.last + 1))
+    for each in definitions(document.name, document.text):
+        if each.name == literal(trimmed(named, "symbol", end=("symbol",))).removesuffix("()"):
+            return list(range(each.first, each.last + 1))
     if len(named) == 1 and has(named, "title"):
         return [each.line for each in headings(document.lines)[:1]]
     return numbered(document, named) or lines_with(document.lines, trimmed(named, "line", "about", end=("line",)))

@@ -11,6 +11,7 @@ from sponda.workspace.editing.requests.keys import WhichSection
 from sponda.workspace.editing.requests.linking import forms, pieces
 from sponda.workspace.editing.requests.project import documents
 from sponda.workspace.editing.requests.words import Words, has, verb_of
+from sponda.workspace.editing.structure.code import definitions
 from sponda.workspace.editing.structure.formats import CONFIG, format_of
 from sponda.workspace.folder import Folder
 from sponda.workspace.messages import say
@@ -54,15 +55,25 @@ def _readings(files: Sequence[Document], words: Words) -> tuple[dict[str, list[C
         except ToolError:
             continue
         else:
-            if changes and all(_singles_out(each, words) for each in changes):
+            if changes and (_defines(document, words) or all(_singles_out(each, words) for each in changes)):
                 found[document.name] = changes
     return found, questions
 
 
+def _defines(document: Document, words: Words) -> bool:
+    """Whether the words name a function of the file, and say that it is one or spell it as one."""
+    names = {each.name for each in definitions(document.name, document.text)}
+    said = ((words[at - 1 : at], each.text.removesuffix("()")) for at, each in enumerate(words))
+    return any(name in names and (has(words, "symbol") or has(lead, "place") or pieces(name)[1:]) for lead, name in said)
+
+
 def _singles_out(change: Change, words: Words) -> bool:
     """Any file can take a new line or lose its last, so only a key, a box or a quoted text tells which is meant."""
+    if change.action == "lines" and format_of(change.path) in CONFIG and has(words, "instead", "from"):
+        return bool(change.old and change.said)
     if change.action == "lines":
-        return bool(change.old and change.new and not change.said) and not has(words, "sort", "first", "last", "line")
+        is_box = bool(change.old and change.new and not change.said)
+        return is_box and not has(words, "sort", "first", "last", "line", "import", "column")
     if change.action == "add":
         return len(change.key) > 1 and has(words, "place")
     return change.action != "replace" or has(words, "quoted", "project", "text")

@@ -14,6 +14,7 @@ from sponda.workspace.editing.requests.linking import (
     WHOLE,
     best,
     fit,
+    forms,
     key_words,
     names_a_key,
     pieces,
@@ -34,6 +35,8 @@ from sponda.workspace.editing.requests.words import (
 from sponda.workspace.editing.structure.entry import Entry
 from sponda.workspace.editing.structure.sheet import Sheet
 
+_IMPLIED = {"version": r"\d+(\.\d+){1,2}", "host": r"\d+(\.\d+){3}|[a-z][\w-]*(\.[\w-]+)+", "url": r"\w+://\S+"}
+
 
 def set_to(sheet: Sheet, entry: Entry, new: str, said: str) -> Change:
     return Change("set", sheet.name, entry.key, line_at(sheet.text, entry.start), sheet.raw(entry), new, said)
@@ -41,6 +44,12 @@ def set_to(sheet: Sheet, entry: Entry, new: str, said: str) -> Change:
 
 def setting(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
     verb = verb_of(words)
+    if verb and verb.has("clear"):
+        rest = [each for each in words if each is not verb]
+        scores = ((each, fit(sheet, each, rest)) for each in _scalars(sheet))
+        found = best(sheet, (each for each in scores if each[1] >= WHOLE), rest, hints)
+        texts = [each for each in found if sheet.form in ("env", "ini") or not values.is_number(sheet.raw(each))]
+        return [set_to(sheet, each, values.written(sheet, each, "", quoted=True) or "", "") for each in texts]
     if verb and not verb.has("set", "more", "less", "double", "halve", "enable", "disable", "toggle"):
         return []
     # The verb may come late, "the port is wrong, make it 80", or be a key's name, "porta a 80".
@@ -63,7 +72,7 @@ def _valued(sheet: Sheet, words: Words, verb: Word | None, hints: Words) -> list
         said, first = literal(offer.value), offer.value[0]
         if len(offer.value) == 1 and _is_place(sheet, words, offer):
             continue
-        bare = not (offer.marked or is_figure(first) or quantity(said))
+        bare = not (offer.marked or is_figure(first) or quantity(said) or re.search(r"\w[./]\w", said))
         if bare and (trimmed(words)[-1] is not first or (verb and not verb.has("assign"))):
             continue
         scores = ((each, _fit_with_old(sheet, each, offer.rest, said)) for each in _scalars(sheet))
@@ -71,6 +80,8 @@ def _valued(sheet: Sheet, words: Words, verb: Word | None, hints: Words) -> list
         found = best(sheet, scores, offer.rest, hints)
         if len(offer.value) > 1 and not all(_takes_prose(sheet, each, offer.value) for each in found):
             continue
+        if first.source[first.end :][:1] == "!" and any(forms("password") & set(pieces(each.key[-1])) for each in found):
+            said += "!"
         news = [values.written(sheet, each, said, quoted=first.has("quoted")) for each in found]
         if found and None not in news:
             return [set_to(sheet, each, new or "", said) for each, new in zip(found, news, strict=True)]
@@ -110,8 +121,17 @@ def _fit_with_old(sheet: Sheet, entry: Entry, words: Words, new: str) -> int:
             if score := fit(sheet, entry, [*words[: at - has(words[at - 1 : at], "instead")], *words[end:]]):
                 return max(score, PARTLY) + (score > UNNAMED)
     score = fit(sheet, entry, words)
-    if score == UNNAMED and re.fullmatch(r"[\w/.-]+:[\w.-]+", new) and old.startswith(new.partition(":")[0] + ":"):
-        return PARTLY
+    if (tagged := values.TAGGED.fullmatch(old)) and (new.startswith(tagged[1]) or re.match(r"v?\d|latest", new)):
+        # An image or an action goes by its own name too.
+        others = [each for each in words if not set(pieces(each.text) or [""]) <= set(pieces(tagged[1]))]
+        if (len(others) < len(words) or new.startswith(tagged[1])) and fit(sheet, entry, others):
+            return max(score, WHOLE)
+    for name, shape in _IMPLIED.items():
+        # "Update serde to 1.0.2" is about its version, and so is "bump it to 1.5.0" about the file's own.
+        if score == UNNAMED and entry.key[-1] == name and re.fullmatch(shape, new):
+            sections = (fit(sheet, each, words) for each in sheet.at(entry.key[:-1]) if each.key)
+            is_own = name == "version" and set(entry.key[:-1]) <= key_words("own") and new.count(".") == 2
+            return PARTLY if max(sections, default=0) >= WHOLE or is_own else score
     only_member = len(entry.key) > 1 and len(sheet.members(entry.key[:-1])) == 1
     if score == UNNAMED and only_member and any(fit(sheet, each, words) >= WHOLE for each in sheet.at(entry.key[:-1])):
         return PARTLY

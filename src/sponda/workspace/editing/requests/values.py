@@ -15,6 +15,8 @@ from sponda.workspace.messages import say
 
 _SWITCHES = (("true", "false"), ("yes", "no"), ("on", "off"), ("enabled", "disabled"), ("1", "0"))
 _NUMBER = re.compile(r"-?(?:0|[1-9][\d_]*)(?:\.\d+)?(?:e-?\d+)?|-?\d+(?: \* \d+)+")
+TAGGED = re.compile(r"([a-z][\w./-]*[:@])(?:v?\d[\w.-]*|latest)")
+_VERSIONED = re.compile(r"([\^~v]|[>=~]=|[a-z][\w./-]*[:@]v?)(?:[\d.]+|latest)((?:-[a-z][\w.-]*)?)")
 _TYPED = ("json", "toml", "python", "javascript", "braces")
 _ALIKE = 20  # how many times a number of seconds may differ from the old value and still plainly be in its unit
 
@@ -106,7 +108,9 @@ def _like(old: str, said: str) -> str:
                     letter = next(word for word, worth in table.items() if worth == table[theirs[1]])
                     return figure(theirs[0]) + (letter.upper() if suffix.isupper() else letter)
                 return figure(theirs[0] * table[theirs[1]] / table[ours[1]]) + suffix
-    if re.fullmatch(r"\d+(\.\d+)*", said) and (match := re.fullmatch(r"([\^~v]|[>=~]=|[a-z][\w/-]*:)[\d.]+", old)):
+    if re.fullmatch(r"\d+(\.\d+)*", said) and (match := _VERSIONED.fullmatch(old)):
+        return match[1] + said + match[2]
+    if re.fullmatch(r"v\d+(\.\d+)*|latest", said) and (match := TAGGED.fullmatch(old)):
         return match[1] + said
     if has(read(said), "empty") and len(read(said)) == 1:
         return ""
@@ -119,6 +123,8 @@ def _amount(sheet: Sheet, entry: Entry, said: str) -> str | None:
         return said if is_number(said) else fresh(sheet, said)
     if (count := number(said)) is not None:
         return figure(count)
+    if said.endswith("%") and (count := number(said[:-1])) is not None:
+        return figure(count / 100 if 0 < (number(sheet.value(entry)) or 0) < 1 else count)
     if not (theirs := quantity(said)):
         return None
     count, unit = theirs

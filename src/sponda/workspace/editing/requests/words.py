@@ -156,7 +156,7 @@ def trimmed(words: Words, *classes: str, end: Sequence[str] = ()) -> list[Word]:
 def verb_of(words: Words) -> Word | None:
     verbs = ("set", "replace", "more", "less", "double", "halve", "enable", "disable", "toggle", "add", "remove")
     first = next(iter(trimmed(words, "and")), None)
-    others = ("comment", "uncomment", "rename", "tick", "untick", "sort")
+    others = ("comment", "uncomment", "rename", "tick", "untick", "sort", "clear")
     return first if first and first.has(*verbs, *others) else None
 
 

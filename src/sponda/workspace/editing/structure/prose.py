@@ -29,7 +29,7 @@ def headings(lines: Sequence[str]) -> list[Heading]:
             found.append((at, at + 1, len(match[1]), match[2].strip()))
         elif at < len(lines) and _UNDERLINE.fullmatch(lines[at]) and not ITEM.match(line):
             found.append((at, at + 2, underlines.setdefault(lines[at][0], len(underlines) + 1), line.strip()))
-        elif re.fullmatch(r"\w[\w ]{0,30}:\s*|\[[^\]]+\]", line):
+        elif re.fullmatch(r"\w[\w ]{0,30}:\s*|\[[^\]]+\]", line) or _heads_a_list(lines, at):
             found.append((at, at + 1, 7, line.strip("[]: ")))
     sections = []
     for index, (at, first, depth, title) in enumerate(found):
@@ -39,6 +39,12 @@ def headings(lines: Sequence[str]) -> list[Heading]:
             last -= 1
         sections.append(Heading(title, at, first, last))
     return sections
+
+
+def _heads_a_list(lines: Sequence[str], at: int) -> bool:
+    """A few words on their own, right above a list."""
+    alone = at == 1 or not lines[at - 2].strip()
+    return bool(alone and re.fullmatch(r"\w[\w ]{0,30}", lines[at - 1]) and at < len(lines) and ITEM.match(lines[at]))
 
 
 def paragraphs(lines: Sequence[str]) -> list[range]:

@@ -68,7 +68,8 @@ class Sheet:
         if entry.is_item and entry.kind == "value":
             part = _PART.match(self.raw(entry))
             names[-1] = part[1] if part else self.value(entry)
-        return names
+        # A pair of `name` and `value` is one setting.
+        return names[:-1] if names[-1:] == ["value"] and entry.key[-2:][0].isdigit() and names[-2] else names
 
     def remarks(self, entry: Entry) -> str:
         """The comment beside the entry, and the one on the line above."""
