@@ -33,7 +33,7 @@ def fill_change(folder: Folder, request: str, earlier: Sequence[Call]) -> list[C
     if changes := changes or _read(folder, _order(words), _order(loose), recent):
         return [_call(folder, changes)]
     if again := restated(loose):
-        plain = located(folder, read(again))
+        plain = _order(located(folder, read(again)))
         if changes := _read(folder, plain, plain if paths_in(plain) else loosely_located(folder, plain), recent):
             return [_call(folder, changes)]
     if calls := _drafted(folder, loose, recent) or by_model(folder, loose, recent):
@@ -51,7 +51,7 @@ def _recent(folder: Folder, earlier: Sequence[Call]) -> list[str]:
 
 def _order(words: Words) -> Words:
     """Without the opening of "actually, set it to 5"."""
-    at = next((at for at, each in enumerate(words) if not each.has("correction", "mark", "greeting") or each.has("set")), 0)
+    at = next((at for at, each in enumerate(words) if not each.has("correction", "mark", "greeting", "only") or each.has("set")), 0)
     return words[at:] if verb_of(words[at:]) or has(words[:1], "greeting") else words
 
 

@@ -74,7 +74,7 @@ def _clause(document: Document, words: Words, hints: Words) -> list[Change]:
     # "Everywhere" also means within other values.
     if has(words, "every") and verb and verb.has("replace"):
         readers.reverse()
-    readers.append(lambda: [] if line else figure_change(document, words))
+    readers.insert(len(readers) - has(words, "instead"), lambda: [] if line else figure_change(document, words))
     found = next(filter(None, (read() for read in readers)), []) if len(words) <= MAX_WORDS else []
     return [replace(each, verb=verb.text if verb else "") for each in found or insertion(document, words)]
 

@@ -15,7 +15,7 @@ from sponda.workspace.editing.structure.formats import CODE, CONFIG, format_of
 from sponda.workspace.editing.structure.prose import headings
 
 _LONGEST_LINE, _NEAR = 1000, 3
-_GRAMMAR = ("to", "instead", "from", "statement", "hedge")
+_GRAMMAR = ("to", "instead", "from", "statement", "hedge", "says")
 
 
 @cache
@@ -55,6 +55,8 @@ def figure_change(document: Document, words: Words) -> list[Change]:
         if (inside := [at for at, each in enumerate(said) if each.start < match.end() and match.start() < each.end])
     }
     olds = [match for match, inside in given.items() if has(_lead(said, inside[0]), "instead", "from")]
+    if not olds and len(given) == 2 and has(said[: min(given.values())[0]], "says"):
+        olds = list(given)[:1]  # "It says 3.9, but we need 3.11."
     news = [match for match in given if match not in olds]
     if len(news) != 1 or len(olds) > 1 or (form in CONFIG and not olds):
         return []

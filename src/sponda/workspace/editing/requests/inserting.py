@@ -149,6 +149,8 @@ def _texts(document: Document, words: Words, *, surely: bool, marked: bool) -> l
     if form not in ("", "requirements", "table") and not (surely or is_statement):
         return []
     one_word = form == "requirements" or document.name.endswith("ignore")
+    if form == "requirements":
+        items = [re.sub(r"^([\w.-]+) (?=\d[\d.]*$)", r"\1==", each) if not has(words, "to") else each for each in items]
     if one_word:
         return items * all(" " not in each for each in items)
     terse = all(len(line.split()) <= _ITEM_WORDS + 1 for line in document.lines)

@@ -33,6 +33,8 @@ def key_change(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
         if verb.has("remove"):
             return [Change("remove", sheet.name, each.key, line_at(sheet.text, each.start)) for each in found]
         return [_commented(sheet, each) for each in found]
+    if verb and verb.has("add", "remove") and (joined := _in_value(sheet, rest, hints, adds=verb.has("add"))):
+        return joined
     if verb and verb.has("rename") and sheet.form not in CODE:
         for offer in offers(rest, ("becomes",)):
             if offer.marked and _NAME.fullmatch(new := literal(offer.value)):
@@ -90,7 +92,7 @@ def _item(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
         rest = [each.only("small") if each.has("to") else each for each in rest]
         scores = ((each, fit(sheet, each, rest)) for each in sheet.entries if each.kind == "list" and each.key)
         for entry in best(sheet, (each for each in scores if each[1] >= PARTLY), rest, hints)[:1]:
-            members = sheet.members(entry.key)
+            members, is_placed = sheet.members(entry.key), is_placed or fit(sheet, entry, rest) >= WHOLE
             alike = is_placed or (shape_of(word.text) and {shape_of(sheet.value(x)) for x in members} == {shape_of(word.text)})
             if any(each.kind != "value" for each in members) or not alike:
                 return []
@@ -98,6 +100,21 @@ def _item(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
                 raise ToolError(say("edit_no_change", path=sheet.name))
             new = values.fresh(sheet, word.text, quoted=word.has("quoted"), like=members[-1] if members else None)
             return [Change("add_item", sheet.name, entry.key, new=new, said=word.text)]
+    return []
+
+
+def _in_value(sheet: Sheet, words: Words, hints: Words, *, adds: bool) -> list[Change]:
+    """A member of a list that is written as one value: `HOSTS=a,b`."""
+    lists = [x for x in sheet.entries if x.kind == "value" and re.fullmatch(r"[^\s,]+(, ?[^\s,]+)+", sheet.value(x))]
+    for at in (at for at in range(len(words) - 1) if has(words[at + 1 :][:1], "place") and not words[at].idle):
+        word, rest = words[at].text, [*words[:at], *words[at + 2 :]]
+        scores = ((each, fit(sheet, each, rest)) for each in lists)
+        for entry in best(sheet, (each for each in scores if each[1] >= WHOLE), rest, hints)[:1]:
+            gap = ", " if ", " in sheet.value(entry) else ","
+            old = sheet.value(entry).split(gap)
+            new = gap.join([*old, word] if adds else (each for each in old if each != word))
+            if (word in old) != adds:
+                return [set_to(sheet, entry, sheet.raw(entry).replace(sheet.value(entry), new), new)]
     return []
 
 

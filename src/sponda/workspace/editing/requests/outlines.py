@@ -37,7 +37,14 @@ def outline_change(document: Document, words: Words) -> list[Change]:
 
 
 def _new_section(document: Document, words: Words) -> list[Change]:
-    words = without(words, "end")
+    words, line = without(words, "end"), len(document.lines) + 1
+    for at in (at for at, each in enumerate(words) if each.has("after", "before") and not format_of(document.name)):
+        end = next((n for n in range(at, len(words)) if words[n].has("saying")), len(words))
+        if beside := heading(document, words[at + 1 : end]):
+            following = (each.line for each in headings(document.lines) if each.line > max(beside.last, beside.line))
+            line = beside.line if words[at].has("before") else next(following, line)
+            words = [*words[:at], *words[end:]]
+            break
     start = next((at for at, each in enumerate(words) if each.has("saying", "having")), len(words))
     name, body = trimmed(words[:start], "article", "item", "section", "called", end=("section",)), words[start + 1 :]
     is_new = has(words[:start], "section") and not has(words[:1], "definite")
@@ -64,18 +71,21 @@ def _new_section(document: Document, words: Words) -> list[Change]:
         lines.insert(0, f"{title}:" if form == "yaml" else f"[{title}]")
     else:
         return []
+    if line <= len(document.lines):
+        return [Change("lines", document.name, line=line, new="\n".join([*lines, "", ""]))]
     gap = [""] * bool(document.lines and document.lines[-1].strip() and (form != "yaml" or "" in document.lines))
-    return [Change("lines", document.name, line=len(document.lines) + 1, new="\n".join([*gap, *lines, ""]))]
+    return [Change("lines", document.name, line=line, new="\n".join([*gap, *lines, ""]))]
 
 
 def _moved(document: Document, item: Words, place: Words) -> list[Change]:
     lines = document.lines
     section = heading(document, place[1:]) if place[1:] else None
-    if (place[1:] and not section) or len(found := described(document, item, ITEM.match)) != 1:
+    is_item = ITEM.match if any(map(ITEM.match, lines)) or headings(lines) else str.strip
+    if (place[1:] and not section) or len(found := described(document, item, is_item)) != 1:
         return []
     around = section or next((each for each in reversed(headings(lines)) if each.line < found[0]), None)
     first, last = (around.first, around.last) if around else (1, len(lines))
-    items = [at for at in range(first, last + 1) if ITEM.match(lines[at - 1])]
+    items = [at for at in range(first, last + 1) if is_item(lines[at - 1])]
     to = (items[0] if has(place, "top") else items[-1] + 1) if items else first
     # Its own lines below would be left behind, and a number would be out of order.
     if to - found[0] in (0, 1) or lines[found[0] :][:1] != [x.lstrip() for x in lines[found[0] :][:1]]:

@@ -9,7 +9,7 @@ from sponda.workspace.editing.document import Document, line_at
 from sponda.workspace.editing.requests.fields import field_change
 from sponda.workspace.editing.requests.lines import described, heading, numbered, rewritten
 from sponda.workspace.editing.requests.linking import lines_with, names_a_key
-from sponda.workspace.editing.requests.words import Words, has, is_prose, is_value, literal, trimmed, verb_of, without
+from sponda.workspace.editing.requests.words import Word, Words, has, is_prose, is_value, literal, trimmed, verb_of, without
 from sponda.workspace.editing.structure.code import definitions, indent_of, uses
 from sponda.workspace.editing.structure.formats import CODE, CONFIG, format_of
 from sponda.workspace.editing.structure.prose import headings, like
@@ -25,7 +25,7 @@ def on_line(words: Words) -> tuple[int, Words]:
     return 0, words
 
 
-def _pairs(words: Words) -> Iterator[tuple[Words, Words]]:
+def _pairs(document: Document, words: Words) -> Iterator[tuple[Words, Words]]:
     """Each way to take the words as an old text and a new one."""
     verb = verb_of(words)
     rest = trimmed([each for each in words if each is not verb])
@@ -39,11 +39,22 @@ def _pairs(words: Words) -> Iterator[tuple[Words, Words]]:
             if has(left, "says"):
                 yield left, right  # "It says teh instead of the."
             elif verb or any(each.has("becomes", "use") and not each.has("small") for each in left):
-                yield right, left[0 if verb else start :]
+                yield right, _apart(document, left[0 if verb else start :], right)
         elif word.has("becomes") and (not verb or verb.has("replace")):
             swapped = verb and verb.has("substitute") and word.has("runs_on")
             if verb or not word.has("small", "place"):
                 yield (right, left) if swapped else (left, right)
+
+
+def _apart(document: Document, new: Words, old: Words) -> Words:
+    """In "run the backup daily instead of weekly", only the last word is new, and the others say where."""
+    said = trimmed(new)
+    if len(said) < 2 or has(said, "quoted") or not old:
+        return new
+    known = [each for each in said if not each.idle and lines_with(document.lines, [each, *old])]
+    if known and said[-1] not in known:
+        return [said[-1], Word.of("", "small"), *said[:-1]]
+    return [] if known or has(said[:1], "article") or old[0].text[:1].isdigit() else new
 
 
 def replacement(document: Document, words: Words) -> list[Change]:
@@ -51,7 +62,7 @@ def replacement(document: Document, words: Words) -> list[Change]:
     verb = verb_of(words)
     if verb and verb.has("remove") and not verb.has("replace") and not has(words, "line"):
         return _cut(document, [each for each in words if each is not verb], line)
-    for before, after in _pairs(words):
+    for before, after in _pairs(document, words):
         old, every = trimmed(before, "every"), has(before[:2], "every")
         old, new = trimmed(old, "article") if every else old, trimmed(after)
         while len(new) > 1 and new[-1].has("every"):

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from sponda.workspace.editing.requests.files import paths_in
 from sponda.workspace.editing.requests.words import Word, Words, has, literal, read, trimmed, verb_of, without
 
 _GRAMMAR = ("small", "statement", "complaint", "negation", "courtesy", "mark", "speaker", "unwanted")
@@ -10,7 +11,10 @@ _GRAMMAR = ("small", "statement", "complaint", "negation", "courtesy", "mark", "
 def restated(words: Words) -> str:
     """Empty if the words are not a remark and then an order that leans on it."""
     for at in (at for at, each in enumerate(words) if each.has("so") or (each.has("mark") and each.text in ",;.!-—")):
-        remark, order = trimmed(without(words[:at], "where")), trimmed(without(words[at + 1 :], "where"), "so")
+        remark, order = trimmed(without(words[:at], "where")), trimmed(without(words[at + 1 :], "where"), "so", "only")
+        if has(remark, "spares") and has(words[:at], "where") and has(words[at:], "where") and verb_of(order):
+            # "Don't touch a.txt, change b.txt".
+            return _typed(words[at + 1 :]) * set(paths_in(words[:at])).isdisjoint(paths_in(words[at:]))
         if not remark or not order or has(remark, "condition") or has(order, "negation"):
             continue
         has_figure = any(each.text[:1].isdigit() for each in remark)
@@ -22,6 +26,8 @@ def restated(words: Words) -> str:
 
 def _with_subject(remark: Words, order: Words) -> str:
     """The order, with what the remark is about in place of its "it"."""
+    if remark[0].has("remind") and order[0].has("add") and all(each.idle for each in order[1:]):
+        return f'{order[0].text} "{_typed(remark[1:])}"'
     if verb_of(remark) or not (subject := _subject(remark)):
         return ""
     first = order[0]
@@ -56,7 +62,10 @@ def _subject(remark: Words) -> str:
     if not runs or len(runs) > 2:
         return ""
     if remark[0].has("speaker"):
-        run = runs[-1]
+        # After "we" comes a verb.
+        run = runs[-1][runs[-1][0] == 1 and len(runs[-1]) > 1 :]
+    elif len(runs[0]) == len(remark) > 1:
+        run = runs[0][:-1]  # "Tom left".
     elif has(remark[runs[0][-1] :], "article") or not has(remark[runs[0][-1] + 1 :][:1], *_GRAMMAR):
         return ""
     else:

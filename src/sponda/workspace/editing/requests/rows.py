@@ -62,9 +62,16 @@ def _own(grid: Grid, words: Words) -> Words:
     return _telling(next((others for _, others in _columns(grid, words)), words))
 
 
+def _equal(grid: Grid, column: int, words: Words) -> list[int]:
+    return [at for at, row in grid.body.items() if words and fold(row[column]) == fold(literal(words))]
+
+
 def _row(grid: Grid, words: Words) -> list[int]:
     """The one row that holds the words. One may also be a column's name, as in "the Free plan"."""
     body = grid.body
+    for column, others in _columns(grid, words):
+        if len(rows := _equal(grid, column, _telling(others))) == 1:
+            return rows
     for said in (_telling(words), _own(grid, words)):
         found = [list(body)[at - 1] for at in lines_with([" ".join(cells) for cells in body.values()], said)]
         whole = [at for at in found if fold(literal(said)) in map(fold, body[at])]
@@ -132,10 +139,15 @@ def _removed(document: Document, grid: Grid, words: Words) -> list[Change]:
         if has(words, "column") and not said and not grid.rule:
             kept = (grid.line([*cells[:column], *cells[column + 1 :]]) for cells in grid.rows.values())
             return rewritten(document, list(grid.rows), lambda _: next(kept))  # noqa: B023 (it is used at once)
-        rows = [at for at, row in grid.body.items() if said and fold(row[column]) == fold(literal(said))]
+        rows = _equal(grid, column, said)
         if len(rows) == 1 or (rows and has(words, "lines", "every")):
             return rewritten(document, rows, lambda _: "")
-    return []
+    # "The cancelled orders" of orders.csv.
+    stem = PurePosixPath(document.name).stem
+    said = _telling([each for each in words if each.plain != fold(stem)])
+    found = [rows for column in range(len(grid.names)) if (rows := _equal(grid, column, said))]
+    several = len(found) == 1 and any(each.plain == fold(stem) for each in words)
+    return rewritten(document, found[0], lambda _: "") if several else []
 
 
 def _added(document: Document, grid: Grid, words: Words) -> list[Change]:

@@ -1,6 +1,7 @@
 """Finds the file for a request that names none: the one in which its change makes sense."""
 
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 from sponda import ToolError, Unsure
 from sponda.lang import fold
@@ -8,7 +9,7 @@ from sponda.workspace.editing.changes import Change
 from sponda.workspace.editing.document import Document
 from sponda.workspace.editing.requests.clauses import changes_in
 from sponda.workspace.editing.requests.keys import WhichSection
-from sponda.workspace.editing.requests.linking import forms, pieces
+from sponda.workspace.editing.requests.linking import forms, pieces, spells
 from sponda.workspace.editing.requests.project import documents
 from sponda.workspace.editing.requests.words import Words, has, verb_of
 from sponda.workspace.editing.structure.code import definitions
@@ -47,7 +48,7 @@ def _readings(files: Sequence[Document], words: Words) -> tuple[dict[str, list[C
     found, questions = {}, {}
     for document in files:
         try:
-            changes = changes_in([document], words)
+            changes = changes_in([document], words) or _by_its_name(document, words)
         except WhichSection:
             continue
         except Unsure as question:
@@ -58,6 +59,13 @@ def _readings(files: Sequence[Document], words: Words) -> tuple[dict[str, list[C
             if changes and (_defines(document, words) or all(_singles_out(each, words) for each in changes)):
                 found[document.name] = changes
     return found, questions
+
+
+def _by_its_name(document: Document, words: Words) -> list[Change]:
+    """In "make staging use 2 workers", one word is the file's."""
+    stem = PurePosixPath(document.name).stem
+    rest = [each for each in words if not spells([each], stem) or each.has("quoted")]
+    return changes_in([document], rest) if len(rest) == len(words) - 1 and format_of(document.name) in CONFIG else []
 
 
 def _defines(document: Document, words: Words) -> bool:

@@ -57,6 +57,8 @@ def written(sheet: Sheet, entry: Entry, said: str, *, quoted: bool = False) -> s
         new = amount or said
     else:
         new = said if quoted else _like(old, said)
+        if (cap := re.compile(r" *, *<=? *([\d.]+)").match(sheet.text, entry.end)) and _parts(new) >= _parts(cap[1]):
+            return None  # No version would satisfy both ends.
         if re.fullmatch(r"[\^~]?v?\d+(\.\d+)+", old) and not re.search(r"\d", new) and not quoted:
             return None
     if is_text:
@@ -64,6 +66,10 @@ def written(sheet: Sheet, entry: Entry, said: str, *, quoted: bool = False) -> s
     if entry.part or on is not None:
         return new if entry.part or state(sheet, entry) is not None else fresh(sheet, new, quoted=bool(old))
     return fresh(sheet, new, quoted=quoted and not is_number(new))
+
+
+def _parts(version: str) -> list[int]:
+    return [int(each) for each in re.findall(r"\d{1,18}", version)]
 
 
 def fresh(sheet: Sheet, said: str, *, quoted: bool = False, like: Entry | None = None) -> str:
