@@ -9,6 +9,7 @@ from sponda.workspace.editing.requests.clauses import changes_in
 from sponda.workspace.editing.requests.files import is_file, located, loosely_located, paths_in, pointed
 from sponda.workspace.editing.requests.follow_ups import earlier_changes, followed
 from sponda.workspace.editing.requests.inserting import is_addition
+from sponda.workspace.editing.requests.lines import heading
 from sponda.workspace.editing.requests.passages import by_model
 from sponda.workspace.editing.requests.restating import restated
 from sponda.workspace.editing.requests.searching import anywhere
@@ -60,9 +61,11 @@ def _read(folder: Folder, words: Words, loose: Words, recent: Sequence[str]) -> 
         return changes
     if paths := paths_in(loose):
         changes = changes_in([Document.open(folder, path) for path in paths], loose)
+        if not changes and has(loose, "and") and (more := paths_in(both := loosely_located(folder, loose))) != paths:
+            changes = changes_in([Document.open(folder, path) for path in more], both)
         if changes or paths_in(words):
             return changes
-    elif len(recent) == 1:
+    if len(recent) == 1:
         here = pointed(words, recent[0])
         changes = changes_in([Document.open(folder, recent[0])], here)
         # "Add hi to the diary" is about some other file.
@@ -91,6 +94,6 @@ def _drafted(folder: Folder, words: Words, recent: Sequence[str]) -> list[Call]:
         names = {each.name for each in definitions(document.name, document.text)}
         if not has(words[:4], "callable") or any(each.text in names for each in words):
             return []
-    elif form:
+    elif form or any(each.has("place") and heading(document, words[at + 1 : at + 2]) for at, each in enumerate(words)):
         return []
     return [*readings(folder, words), Call("append_text", {"path": document.name})]

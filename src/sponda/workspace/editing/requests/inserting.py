@@ -6,11 +6,13 @@ from itertools import pairwise
 
 from sponda.workspace.editing.changes import Change
 from sponda.workspace.editing.document import Document
-from sponda.workspace.editing.requests.lines import described, heading
+from sponda.workspace.editing.requests.fields import labels
+from sponda.workspace.editing.requests.linking import spells
+from sponda.workspace.editing.requests.lines import ORDINALS, described, heading
 from sponda.workspace.editing.requests.words import MAX_WORDS, Word, Words, has, literal, trimmed, verb_of, without
 from sponda.workspace.editing.structure.code import indent_of
 from sponda.workspace.editing.structure.formats import CODE, format_of
-from sponda.workspace.editing.structure.prose import ITEM, headings, like
+from sponda.workspace.editing.structure.prose import ITEM, headings, like, paragraphs
 
 _FRAME = ("line", "item", "text", "top", "end", "where", "courtesy", "mark", "particle", "article")
 _IMPORT = re.compile(r"import \S|from \S+ import ")
@@ -86,6 +88,10 @@ def _ends_text(words: Words) -> bool:
 
 def _spot(document: Document, frame: Words) -> Spot | None:
     lines, top = document.lines, has(frame, "top")
+    for place in (at for at, name in enumerate(ORDINALS) if at and has(frame[:2], name) and has(frame[:1], "indefinite")):
+        # "A third step" comes after two.
+        spot = _spot(document, frame[2:])
+        return spot if spot and any(run[place - 1 :] == range(spot.line - 1, spot.line) for run in paragraphs(lines)) else None
     frame = without(frame, "top", "end", "where", "mark")
     side = next((at for at, each in enumerate(frame) if not each.has(*_FRAME)), len(frame) - 1)
     if frame[side + 1 :] and (spot := _beside(document, frame[side], frame[side + 1 :], top=top)):
@@ -104,7 +110,7 @@ def _spot(document: Document, frame: Words) -> Spot | None:
 def _beside(document: Document, word: Word, anchor: Words, *, top: bool) -> Spot | None:
     """The spot that `word`, such as "after", gives by a heading or a line."""
     lines = document.lines
-    if not word.has("after", "before", "under", "place"):
+    if not word.has("after", "before", "under", "place", "equals"):
         return None
     section = heading(document, anchor) if format_of(document.name) not in CODE else None
     if not section and len(without(anchor, "article")) == 1 and has(anchor, "title"):
@@ -138,13 +144,15 @@ def _texts(document: Document, words: Words, *, surely: bool, marked: bool) -> l
     if (
         len(words) > MAX_WORDS
         or words[0].has("indefinite", "small")
-        or has(words, "quoted", "after", "before", "section", "negation")
+        or has(words, "quoted", "after", "before", "section", "negation", "instead")
     ):
         return []
     if any(each.has("described") for each in words if not each.has("small")) or has(words, "remarks"):
         return []
-    if any(a.has("and") and verb_of([b]) for a, b in pairwise(words)):
-        return []
+    names = [each[2] for each in labels(document).values()]
+    for a, b in pairwise(without(words, "article")):
+        if (a.has("and") and verb_of([b])) or (a.has("place") and any(spells([b], name) for name in names)):
+            return []
     is_statement = form in CODE and (_IMPORT.match(text) or re.match(r"[\w. ]+=", text))
     if form not in ("", "requirements", "table") and not (surely or is_statement):
         return []

@@ -1,6 +1,7 @@
 """Reads a clause as adding, removing, renaming or commenting out a key, or an item of a list."""
 
 import re
+from dataclasses import replace
 from difflib import get_close_matches
 
 from sponda import ToolError, Unsure
@@ -84,6 +85,12 @@ def _commented(sheet: Sheet, entry: Entry) -> Change:
 
 def _item(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
     words = without(words, "end")
+    for at in (at for at in range(1, len(words) - 1) if words[at].text == "="):
+        # The items of a list may be `NAME=value` themselves.
+        pair = replace(words[at - 1], end=words[at + 1].end, text=f"{words[at - 1].text}={words[at + 1].text}")
+        added = _item(sheet, [*words[: at - 1], pair.only(), *words[at + 2 :]], hints)
+        twins = [x for x in sheet.entries if added and x.part and x.key[:-2] == added[0].key]
+        return added * (bool(twins) and all(each.key[-1] != words[at - 1].text for each in twins))
     for at, word in enumerate(words):
         rest = [*words[:at], *words[at + 1 :]]
         if word.idle or has(rest, "quoted") or not has(rest, "place", "under", "equals", "where"):

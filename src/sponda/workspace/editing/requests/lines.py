@@ -8,7 +8,7 @@ from sponda import ToolError, Unsure
 from sponda.lang import fold
 from sponda.workspace.editing.changes import Change, listed
 from sponda.workspace.editing.document import Document
-from sponda.workspace.editing.requests.linking import lines_with, pieces
+from sponda.workspace.editing.requests.linking import lines_with, pieces, spells
 from sponda.workspace.editing.requests.words import Word, Words, has, literal, number, trimmed, verb_of, without
 from sponda.workspace.editing.structure.code import definitions
 from sponda.workspace.editing.structure.formats import CODE, CONFIG, comment_mark, format_of
@@ -16,7 +16,7 @@ from sponda.workspace.editing.structure.prose import ITEM, Heading, headings, pa
 from sponda.workspace.editing.structure.sheet import sheet_of
 from sponda.workspace.messages import say
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth")
+ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _FRAME = ("small", "line", "item", "about", "every", "particle")
 
 
@@ -41,11 +41,12 @@ def numbered(document: Document, words: Words) -> list[int]:
     units: Sequence[Sequence[int]] = [[at] for at in range(1, count + 1)]
     if not nouns[0].has("line"):
         items = [[at] for at, line in enumerate(document.lines, 1) if ITEM.match(line)]
+        items = items or [[at] for at, line in enumerate(document.lines, 1) if line.strip() and not format_of(document.name)]
         units = paragraphs(document.lines) if nouns[0].has("paragraph") else items
     elif format_of(document.name) == "table" and not rest[0].text.isdigit() and not rest[0].has("last"):
         return []  # The first row may be the header, or the one after it.
-    if rest[0].has("last", *_ORDINALS) and (many := number(rest[-1].text) if len(rest) == 2 else len(rest) == 1):
-        first = next((at for at, name in enumerate(_ORDINALS, 1) if rest[0].has(name)), len(units) - int(many) + 1)
+    if rest[0].has("last", *ORDINALS) and (many := number(rest[-1].text) if len(rest) == 2 else len(rest) == 1):
+        first = next((at for at, name in enumerate(ORDINALS, 1) if rest[0].has(name)), len(units) - int(many) + 1)
         ranges = [(first, first + int(many) - 1)]
     else:
         text = "".join("-" if each.has("through") else "," if each.has("and", "mark") else each.text for each in rest)
@@ -62,6 +63,7 @@ def heading(document: Document, words: Words) -> Heading | None:
     for said in (pieces(literal(each)) for each in (words, trimmed(words, "article"), tight)):
         found = [each for each in headings(document.lines) if said and pieces(each.title) == said]
         found = found or [each for each in headings(document.lines) if said and set(said) <= set(pieces(each.title))]
+        found = found or [each for each in headings(document.lines) if spells(tight, each.title)]
         if len(found) == 1:
             return found[0]
     return None
@@ -75,7 +77,13 @@ def described(document: Document, words: Words, fits: Callable[[str], object] = 
     said = trimmed(words, *_FRAME, end=("line", "item", "particle", "small"))
     if has(said, "and", "negation", "instead") and not any(fold(literal(said)) in fold(line) for line in lines):
         return []
+    if has(words, "every") and said and (section := heading(document, said)) and section.line > 1:
+        titles = {each.line for each in headings(document.lines)}
+        return [at for at in range(section.first, section.last + 1) if ITEM.match(lines[at - 1]) and at not in titles]
     numbers = lines_with(lines, said)
+    if not numbers and said[1:] and (section := heading(document, said[-1:])):
+        # "The rain barrel idea" is under Ideas.
+        numbers = [at for at in lines_with(lines, said[:-1]) if section.first <= at <= section.last]
     bare = {at: fold(ITEM.sub("", lines[at - 1], count=1).lstrip("#;/ ").strip()) for at in numbers}
     if has(words, "starting"):
         numbers = [at for at in numbers if fold(lines[at - 1]).lstrip().startswith(fold(literal(said)))]

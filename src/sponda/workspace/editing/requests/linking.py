@@ -51,7 +51,7 @@ def _covered(name: str, said: Sequence[str]) -> tuple[set[int], set[str]]:
     used, named = set[int](), set[str]()
     for piece in pieces(name):
         for at, word in enumerate(said):
-            if forms(word) & forms(piece):
+            if forms(word) & forms(piece) or (piece[0].isalpha() and piece.rstrip("0123456789") in forms(word)):
                 used, named = used | {at}, named | {piece}
             for other, second in enumerate(said):
                 ends = (piece.removeprefix(form) for form in forms(word) if piece.startswith(form))

@@ -27,7 +27,8 @@ def outline_change(document: Document, words: Words) -> list[Change]:
         left, right = rest[:at], rest[at + 1 :]
         if verb.has("move") and (moved := _moved(document, left, rest[at:])):
             return moved
-        if verb.has("add") and (listed := _listed(document, left, right)):
+        # "Put Bo on Tuesday" may be in place of who is there.
+        if verb.has("add") and not verb.has("set") and (listed := _listed(document, left, right)):
             return listed
         renames = verb.has("rename") or (verb.has("replace") and has(left, "title"))
         if renames and has(left, "section") and is_value(right) and (found := heading(document, left)):

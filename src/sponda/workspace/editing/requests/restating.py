@@ -18,7 +18,8 @@ def restated(words: Words) -> str:
         if not remark or not order or has(remark, "condition") or has(order, "negation"):
             continue
         has_figure = any(each.text[:1].isdigit() for each in remark)
-        if text := (has_figure and _with_value(remark, order)) or _with_subject(remark, order) or _with_value(remark, order):
+        forbids = has(remark[:1], "negation") and has(remark[1:2], "remove") and order[0].has("add")
+        if text := (forbids and not has(order, "pronoun") and _typed(order)) or (has_figure and _with_value(remark, order)) or _with_subject(remark, order) or _with_value(remark, order):
             places = (each.source[each.start : each.end] for each in words if each.has("where"))
             return " ".join([text, *places])
     return ""

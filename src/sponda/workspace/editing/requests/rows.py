@@ -10,7 +10,7 @@ from sponda.workspace.editing.document import Document
 from sponda.workspace.editing.requests.figures import shape_of
 from sponda.workspace.editing.requests.lines import rewritten
 from sponda.workspace.editing.requests.linking import lines_with, spells
-from sponda.workspace.editing.requests.offers import is_figure, offers
+from sponda.workspace.editing.requests.offers import Offer, is_figure, offers
 from sponda.workspace.editing.requests.words import Words, has, is_value, literal, trimmed, verb_of, without
 from sponda.workspace.editing.structure.grid import Grid, grid_of
 
@@ -41,6 +41,8 @@ def table_change(document: Document, words: Words) -> list[Change]:
         return removed
     if verb and verb.has("tick"):
         return _ticked(document, grid, rest)
+    if verb and verb.has("more", "less") and has(rest[-2:-1], "by"):
+        return _stepped(document, grid, rest[:-2], rest[-1].text, 1 if verb.has("more") else -1)
     return _cell(document, grid, rest) if not verb or verb.has("set") else []
 
 
@@ -90,7 +92,9 @@ def _set(document: Document, grid: Grid, rows: Sequence[int], column: int, said:
 
 
 def _cell(document: Document, grid: Grid, words: Words) -> list[Change]:
-    for offer in offers(words):
+    # "Move the basil to bed A" gives the value after its column.
+    last = [Offer(words[-1:], words[:-1], True)] if has(words[-3:-2], "to") and any(_columns(grid, words[-2:-1])) else []
+    for offer in (*last, *offers(words)):
         said, at = literal(offer.value), words.index(offer.value[0])
         if not (offer.marked or is_figure(offer.value[0])) or has(words[at - 1 : at], "by", "from"):
             continue
@@ -99,9 +103,8 @@ def _cell(document: Document, grid: Grid, words: Words) -> list[Change]:
         # "From 5" is one more thing that the row holds.
         rest = without(offer.rest, "instead")
         readings = list(_columns(grid, rest))
-        if not grid.rule and (kind := _kind(said)):
-            alike = [n for n in range(len(grid.names)) if any(_kind(row[n]) == kind for row in grid.body.values())]
-            readings += [(alike[0], rest)] if len(alike) == 1 and not readings else []
+        if not grid.rule and not readings and len(alike := _fitting(grid, said)) == 1:
+            readings = [(alike[0], rest)]
         # Of two columns that are named, the one that does not tell the row.
         readings.sort(key=lambda each: bool(lines_with([x[each[0]] for x in grid.body.values()], _own(grid, each[1]))))
         for column, others in readings:
@@ -111,9 +114,19 @@ def _cell(document: Document, grid: Grid, words: Words) -> list[Change]:
     return []
 
 
-def _kind(text: str) -> str:
-    """A whole number might be a count or a price, so it tells no column."""
-    return "" if text.isdigit() else shape_of(text)
+def _stepped(document: Document, grid: Grid, words: Words, step: str, sign: int) -> list[Change]:
+    for column, others in _columns(grid, words):
+        for at in _row(grid, others):
+            if re.fullmatch(r"\d{1,18} \d{1,18}", f"{grid.body[at][column]} {step}"):
+                return _set(document, grid, [at], column, str(int(grid.body[at][column]) + sign * int(step)))
+    return []
+
+
+def _fitting(grid: Grid, said: str) -> list[int]:
+    """The columns that hold values of that shape. The first tells the rows, and a count has no decimals."""
+    kind, rows = shape_of(said), grid.body.values()
+    cells = {n: [row[n] for row in rows if shape_of(row[n]) == kind] for n in range(1, len(grid.names))}
+    return [n for n, texts in cells.items() if kind and any(said.isdigit() or not each.isdigit() for each in texts)]
 
 
 def _ticked(document: Document, grid: Grid, words: Words) -> list[Change]:
@@ -138,15 +151,18 @@ def _removed(document: Document, grid: Grid, words: Words) -> list[Change]:
         said = _telling(others)
         if has(words, "column") and not said and not grid.rule:
             kept = (grid.line([*cells[:column], *cells[column + 1 :]]) for cells in grid.rows.values())
-            return rewritten(document, list(grid.rows), lambda _: next(kept))  # noqa: B023 (it is used at once)
+            lines = zip(grid.rows, kept, strict=True)
+            return [Change("lines", document.name, (), at, f"{document.lines[at - 1]}\n", new) for at, new in lines]
         rows = _equal(grid, column, said)
         if len(rows) == 1 or (rows and has(words, "lines", "every")):
             return rewritten(document, rows, lambda _: "")
     # "The cancelled orders" of orders.csv.
+    if has(words, "value", "wording", "column") or grid.rule:
+        return []
     stem = PurePosixPath(document.name).stem
     said = _telling([each for each in words if each.plain != fold(stem)])
     found = [rows for column in range(len(grid.names)) if (rows := _equal(grid, column, said))]
-    several = len(found) == 1 and any(each.plain == fold(stem) for each in words)
+    several = len(found) == 1 and (len(found[0]) == 1 or any(each.plain == fold(stem) for each in words))
     return rewritten(document, found[0], lambda _: "") if several else []
 
 

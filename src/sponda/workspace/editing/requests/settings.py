@@ -35,7 +35,7 @@ from sponda.workspace.editing.requests.words import (
 from sponda.workspace.editing.structure.entry import Entry
 from sponda.workspace.editing.structure.sheet import Sheet
 
-_IMPLIED = {"version": r"\d+(\.\d+){1,2}", "host": r"\d+(\.\d+){3}|[a-z][\w-]*(\.[\w-]+)+", "url": r"\w+://\S+"}
+_IMPLIED = {"version": r"\d+(\.\d+){1,2}", "host": r"\d+(\.\d+){3}|[a-z][\w-]*(\.[\w-]+)+", "url": r"\w+://\S+", "email": r"\S+@\S+\.\w+"}
 
 
 def set_to(sheet: Sheet, entry: Entry, new: str, said: str) -> Change:
@@ -51,7 +51,8 @@ def setting(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
         texts = [each for each in found if sheet.form in ("env", "ini") or not values.is_number(sheet.raw(each))]
         return [set_to(sheet, each, values.written(sheet, each, "", quoted=True) or "", "") for each in texts]
     if verb and not verb.has("set", "more", "less", "double", "halve", "enable", "disable", "toggle"):
-        return []
+        # "Log level -> debug" has no verb.
+        return _valued(sheet, [each.only() if each is verb else each for each in words], None, hints)
     # The verb may come late, "the port is wrong, make it 80", or be a key's name, "porta a 80".
     muted = [each.only(*each.classes, "noun") if each.has("set") else each for each in words if each is not verb]
     plain = [verb.only("small", "use"), *muted] if verb and verb.has("use") and words[0] is verb else muted

@@ -125,9 +125,14 @@ def _longest(pieces: Words, langs: Sequence[str]) -> tuple[Word, int]:
             # An accent makes a verb of the Italian conjunction.
             verb = len(text) == 1 and text.isalpha() and not text.isascii()
             return word.only("small", "statement") if verb else word.only(*classes, *first.classes), length
-        if length > 1 and quantity(text):
+        if length > 1 and quantity(text) and not _is_ordinal(pieces[:length], langs[0]):
             return word.only(), length
     return first, 1
+
+
+def _is_ordinal(pieces: Words, lang: str) -> bool:
+    """ "A second line" is no length of time."""
+    return [*(_classes(lang).get(each.plain, frozenset()) & {"article", "second"} for each in pieces)] == [{"article"}, {"second"}]
 
 
 def literal(words: Words) -> str:
@@ -164,6 +169,8 @@ def is_value(words: Words) -> bool:
     """Whether the words surely are the new text itself, and neither describe it nor run on."""
     if len(words) == 1:
         return not words[0].has("vague", "where", "mark", "article")
+    if any(a.has("mark") and verb_of([b]) for a, b in pairwise(words)):
+        return False
     return bool(words) and not (has(words, "quoted", "where", "runs_on") or words[0].has("vague", "indefinite"))
 
 
