@@ -52,7 +52,14 @@ def _recent(folder: Folder, earlier: Sequence[Call]) -> list[str]:
 
 def _order(words: Words) -> Words:
     """Without the opening of "actually, set it to 5"."""
-    at = next((at for at, each in enumerate(words) if not each.has("correction", "mark", "greeting", "only") or each.has("set")), 0)
+    at = next(
+        (
+            at
+            for at, each in enumerate(words)
+            if not each.has("correction", "mark", "greeting", "only") or each.has("set")
+        ),
+        0,
+    )
     return words[at:] if verb_of(words[at:]) or has(words[:1], "greeting") else words
 
 

@@ -7,17 +7,17 @@ from dataclasses import replace
 from sponda.workspace.editing.changes import Change, places
 from sponda.workspace.editing.document import Document, line_at
 from sponda.workspace.editing.requests.figures import figure_change
-from sponda.workspace.editing.requests.outlines import outline_change
-from sponda.workspace.editing.requests.rows import table_change
-from sponda.workspace.editing.requests.statements import statement_change
 from sponda.workspace.editing.requests.files import paths_in
 from sponda.workspace.editing.requests.inserting import insertion
 from sponda.workspace.editing.requests.keys import key_change
 from sponda.workspace.editing.requests.lines import line_change
 from sponda.workspace.editing.requests.linking import UNNAMED, fit, lines_with
 from sponda.workspace.editing.requests.offers import is_figure
+from sponda.workspace.editing.requests.outlines import outline_change
 from sponda.workspace.editing.requests.replacing import on_line, replacement
+from sponda.workspace.editing.requests.rows import table_change
 from sponda.workspace.editing.requests.settings import setting
+from sponda.workspace.editing.requests.statements import statement_change
 from sponda.workspace.editing.requests.words import MAX_WORDS, Words, has, trimmed, verb_of, without
 from sponda.workspace.editing.structure.sheet import sheet_of
 

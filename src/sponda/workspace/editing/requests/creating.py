@@ -78,9 +78,9 @@ def _given(words: Words, *, is_prose: bool) -> str | None:
         describes = has(text[:1], "indefinite", "article") or has(without(text, "small"), "described")
         return None if not text or (describes and words[marker].has("describing")) else literal(text)
     rest = [each for each in words if not each.has(*_FRAME)]
-    if is_prose and has(rest[:1], "title") and (title := trimmed(words[words.index(rest[0]) + 1 :])):
-        if (len(title) == 1 or title[0].text.istitle()) and is_value(title) and not has(title, "described"):
-            return "# " * any(each.text.endswith(".md") for each in words) + literal(title)
+    title = trimmed(words[words.index(rest[0]) + 1 :]) if is_prose and has(rest[:1], "title") else []
+    if is_value(title) and (len(title) == 1 or title[0].text.istitle()) and not has(title, "described"):
+        return "# " * any(each.text.endswith(".md") for each in words) + literal(title)
     if not rest:
         return ""
     if len(quoted := without(rest, "text", "line")) == 1 and quoted[0].has("quoted"):

@@ -28,7 +28,9 @@ def labels(document: Document) -> dict[int, re.Match[str]]:
 
 def _labelled(document: Document, words: Words, new: str) -> list[Change]:
     bare = without(words, "noun")
-    found = {at: match[1] for at, match in labels(document).items() if spells(words, match[2]) or spells(bare, match[2])}
+    found = {
+        at: match[1] for at, match in labels(document).items() if spells(words, match[2]) or spells(bare, match[2])
+    }
     return rewritten(document, list(found), lambda _: f"{min(found.values())}{new}\n", new) if len(found) == 1 else []
 
 

@@ -46,7 +46,9 @@ def shape_of(text: str) -> str:
 
 def figure_change(document: Document, words: Words) -> list[Change]:
     verb, form = verb_of(words), format_of(document.name)
-    if form in ("table", "jsonl") or (verb and (not verb.has("set") or (verb.has("add") and not has(words, "instead")))):
+    if form in ("table", "jsonl") or (
+        verb and (not verb.has("set") or (verb.has("add") and not has(words, "instead")))
+    ):
         return []
     said = [each for each in words if each is not verb and not each.has("where")]
     given = {

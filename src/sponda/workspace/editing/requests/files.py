@@ -72,10 +72,11 @@ def located(folder: Folder, words: Words) -> list[Word]:
         return bool(format_of(mention.text) or re.search(r"\.(txt|md|rst|html|css)$", mention.text))
 
     found = [each for each in spans(folder, words) if is_text_file(each[2])]
-    if verb and verb.has("add") and found and not any(words[lead(words, each[0])].has("place") for each in found):
-        # In "add .env to the gitignore", the name is the text.
-        if words[found[0][0] - 1] is verb and paths_in(loose := loosely_located(folder, words)):
-            return loose
+    # In "add .env to the gitignore", the name is the text.
+    is_text = found and verb and verb.has("add") and words[found[0][0] - 1] is verb
+    is_led = any(words[lead(words, each[0])].has("place") for each in found)
+    if is_text and not is_led and paths_in(loose := loosely_located(folder, words)):
+        return loose
     if found:
         text = next((at for at in range(found[0][1], len(words)) if words[at].has("saying")), len(words))
         found = [each for each in found if each[0] < text or rank(found[0])[1] == 0]
@@ -103,7 +104,9 @@ def loosely_located(folder: Folder, words: Words) -> list[Word]:
             if not is_led or has([run[0], run[-1]], "small", "file", "mark", "where"):
                 continue
             fitting = [path for path, name in names.items() if said and said <= name and not has(run, "quoted")]
-            whole = [path for path in fitting if _singulars(PurePosixPath(path).stem) <= said | _singulars(literal(run))]
+            whole = [
+                path for path in fitting if _singulars(PurePosixPath(path).stem) <= said | _singulars(literal(run))
+            ]
             fitting = [path for path in fitting if said & _singulars(PurePosixPath(path).name)]
             if found := whole or fitting * has(words[first : start + length + 1], "file"):
                 nearest = [path for path in found if "/" not in path] or found

@@ -78,9 +78,9 @@ def followed(folder: Folder, words: Words, before: Sequence[Change]) -> list[Cha
 
 def _is_new_value(document: Document, words: Words, bare: Words, correcting: bool) -> bool:
     """A remark such as "no, forget it" or "perfect" must not be written into the file."""
-    if len(bare) > 1:
+    if len(bare) > 1 and not shape_of(literal(bare)):
         return is_value(bare) and has(words, "meant") and not has(bare, "remark", "file") and not verb_of(bare)
-    if is_figure(bare[0]):
+    if is_figure(bare[0]) or len(bare) > 1:
         return correcting or not has(words, "same")
     is_key = names_a_key(sheet_of(document.name, document.text), bare[0])
     return correcting and is_value(bare) and not (is_key or bare[0].idle or has(words, "remark", "file", "complaint"))

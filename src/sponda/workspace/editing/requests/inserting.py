@@ -7,8 +7,8 @@ from itertools import pairwise
 from sponda.workspace.editing.changes import Change
 from sponda.workspace.editing.document import Document
 from sponda.workspace.editing.requests.fields import labels
-from sponda.workspace.editing.requests.linking import spells
 from sponda.workspace.editing.requests.lines import ORDINALS, described, heading
+from sponda.workspace.editing.requests.linking import spells
 from sponda.workspace.editing.requests.words import MAX_WORDS, Word, Words, has, literal, trimmed, verb_of, without
 from sponda.workspace.editing.structure.code import indent_of
 from sponda.workspace.editing.structure.formats import CODE, format_of
@@ -88,10 +88,16 @@ def _ends_text(words: Words) -> bool:
 
 def _spot(document: Document, frame: Words) -> Spot | None:
     lines, top = document.lines, has(frame, "top")
-    for place in (at for at, name in enumerate(ORDINALS) if at and has(frame[:2], name) and has(frame[:1], "indefinite")):
+    for place in (
+        at for at, name in enumerate(ORDINALS) if at and has(frame[:2], name) and has(frame[:1], "indefinite")
+    ):
         # "A third step" comes after two.
         spot = _spot(document, frame[2:])
-        return spot if spot and any(run[place - 1 :] == range(spot.line - 1, spot.line) for run in paragraphs(lines)) else None
+        return (
+            spot
+            if spot and any(run[place - 1 :] == range(spot.line - 1, spot.line) for run in paragraphs(lines))
+            else None
+        )
     frame = without(frame, "top", "end", "where", "mark")
     side = next((at for at, each in enumerate(frame) if not each.has(*_FRAME)), len(frame) - 1)
     if frame[side + 1 :] and (spot := _beside(document, frame[side], frame[side + 1 :], top=top)):
@@ -120,6 +126,10 @@ def _beside(document: Document, word: Word, anchor: Words, *, top: bool) -> Spot
         inner = min((each.line for each in headings(lines) if each.line > section.line), default=len(lines) + 1)
         if not (body := [at for at in body if at < inner]):
             return Spot(section.first, 0)
+        if ITEM.match(lines[body[0] - 1]):
+            # A list may be followed by text that is no part of it.
+            last = max(at for at in body if ITEM.match(lines[at - 1]))
+            body = [at for at in body if at <= last or all(lines[last:at])]
         first = top or (word.has("after") and not any(each.has("section") and each.has("noun") for each in anchor))
         return Spot(body[0], body[0]) if first else Spot(body[-1] + 1, body[-1])
     if word.has("after", "before") or (word.has("under") and word.has("runs_on") and not word.has("to")):
@@ -149,6 +159,8 @@ def _texts(document: Document, words: Words, *, surely: bool, marked: bool) -> l
         return []
     if any(each.has("described") for each in words if not each.has("small")) or has(words, "remarks"):
         return []
+    if words[0].text[:1].isdigit() and any(a.has("through") and b.has("definite") for a, b in pairwise(words)):
+        return []  # "Add 10 seconds to the interval" is a sum.
     names = [each[2] for each in labels(document).values()]
     for a, b in pairwise(without(words, "article")):
         if (a.has("and") and verb_of([b])) or (a.has("place") and any(spells([b], name) for name in names)):

@@ -30,12 +30,12 @@ class WhichSection(Unsure):
 def key_change(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
     verb = verb_of(words)
     rest = [each for each in words if each is not verb]
+    if verb and verb.has("add", "remove") and (joined := _in_value(sheet, rest, hints, adds=verb.has("add"))):
+        return joined
     if verb and verb.has("remove", "comment") and not has(rest, "lines") and (found := _named(sheet, rest, hints)):
         if verb.has("remove"):
             return [Change("remove", sheet.name, each.key, line_at(sheet.text, each.start)) for each in found]
         return [_commented(sheet, each) for each in found]
-    if verb and verb.has("add", "remove") and (joined := _in_value(sheet, rest, hints, adds=verb.has("add"))):
-        return joined
     if verb and verb.has("rename") and sheet.form not in CODE:
         for offer in offers(rest, ("becomes",)):
             if offer.marked and _NAME.fullmatch(new := literal(offer.value)):
@@ -100,7 +100,9 @@ def _item(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
         scores = ((each, fit(sheet, each, rest)) for each in sheet.entries if each.kind == "list" and each.key)
         for entry in best(sheet, (each for each in scores if each[1] >= PARTLY), rest, hints)[:1]:
             members, is_placed = sheet.members(entry.key), is_placed or fit(sheet, entry, rest) >= WHOLE
-            alike = is_placed or (shape_of(word.text) and {shape_of(sheet.value(x)) for x in members} == {shape_of(word.text)})
+            alike = is_placed or (
+                shape_of(word.text) and {shape_of(sheet.value(x)) for x in members} == {shape_of(word.text)}
+            )
             if any(each.kind != "value" for each in members) or not alike:
                 return []
             if word.text in map(sheet.value, members):
@@ -113,7 +115,9 @@ def _item(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
 def _in_value(sheet: Sheet, words: Words, hints: Words, *, adds: bool) -> list[Change]:
     """A member of a list that is written as one value: `HOSTS=a,b`."""
     lists = [x for x in sheet.entries if x.kind == "value" and re.fullmatch(r"[^\s,]+(, ?[^\s,]+)+", sheet.value(x))]
-    for at in (at for at in range(len(words) - 1) if has(words[at + 1 :][:1], "place") and not words[at].idle):
+    for at in (
+        at for at in range(len(words) - 1) if has(words[at + 1 :][:1], "place") and not (adds and words[at].idle)
+    ):
         word, rest = words[at].text, [*words[:at], *words[at + 2 :]]
         scores = ((each, fit(sheet, each, rest)) for each in lists)
         for entry in best(sheet, (each for each in scores if each[1] >= WHOLE), rest, hints)[:1]:

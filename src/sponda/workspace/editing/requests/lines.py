@@ -41,7 +41,9 @@ def numbered(document: Document, words: Words) -> list[int]:
     units: Sequence[Sequence[int]] = [[at] for at in range(1, count + 1)]
     if not nouns[0].has("line"):
         items = [[at] for at, line in enumerate(document.lines, 1) if ITEM.match(line)]
-        items = items or [[at] for at, line in enumerate(document.lines, 1) if line.strip() and not format_of(document.name)]
+        items = items or [
+            [at] for at, line in enumerate(document.lines, 1) if line.strip() and not format_of(document.name)
+        ]
         units = paragraphs(document.lines) if nouns[0].has("paragraph") else items
     elif format_of(document.name) == "table" and not rest[0].text.isdigit() and not rest[0].has("last"):
         return []  # The first row may be the header, or the one after it.
@@ -110,7 +112,11 @@ def line_change(document: Document, words: Words) -> list[Change]:
         return _sorted(document)
     content = without(rest, *_FRAME, "where", "mark", "file", "content_of")
     if verb and verb.has("remove", "clear") and content and all(each.has("done") for each in content):
-        done = (at for at, line in enumerate(document.lines, 1) if (x := ITEM.match(line)) and "x" in (x["box"] or "").lower())
+        done = (
+            at
+            for at, line in enumerate(document.lines, 1)
+            if (x := ITEM.match(line)) and "x" in (x["box"] or "").lower()
+        )
         return rewritten(document, list(done), lambda _: "")
     if verb and verb.has("clear") and has(words, "where") and not content and not has(rest, "line", "item"):
         return rewritten(document, range(1, len(document.lines) + 1), lambda _: "")

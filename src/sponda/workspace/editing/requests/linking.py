@@ -38,7 +38,9 @@ def forms(word: str) -> frozenset[str]:
 
 def spells(words: Words, name: str) -> bool:
     said = [piece for word in words for piece in pieces(word.text)]
-    return 0 < len(said) == len(pieces(name)) and all(forms(a) & forms(b) for a, b in zip(said, pieces(name), strict=True))
+    return 0 < len(said) == len(pieces(name)) and all(
+        forms(a) & forms(b) for a, b in zip(said, pieces(name), strict=True)
+    )
 
 
 @lru_cache(maxsize=8)
@@ -107,9 +109,7 @@ def best(sheet: Sheet, scores: Iterable[tuple[Entry, int]], words: Words, hints:
     hinted = [piece for word in hints if not word.idle for piece in pieces(word.text)]
     preferences: list[Callable[[Entry], bool]] = [
         lambda each: any(word.text == ".".join(filter(None, sheet.names(each))) for word in words) and top > PARTLY,
-        lambda each: any(
-            spells([word], name) for name in each.key[:-1] for word in words if word.has("noun")
-        ),
+        lambda each: any(spells([word], name) for name in each.key[:-1] for word in words if word.has("noun")),
         lambda each: any(_covered(name, hinted)[0] for name in sheet.names(each)[:-1]),
         # Of `dependencies` and `devDependencies`, the one with no word that went unsaid.
         lambda each: top > PARTLY and all(set(pieces(n)) <= _covered(n, plain)[1] for n in sheet.names(each)),

@@ -1,4 +1,4 @@
-"""Reads a clause as a change to a file's outline: a new section, a heading's name, an item moved or added to a label."""
+"""Reads a clause as a change to an outline: a new section, a heading's name, an item moved or added to a label."""
 
 import re
 
@@ -84,8 +84,9 @@ def _moved(document: Document, item: Words, place: Words) -> list[Change]:
     is_item = ITEM.match if any(map(ITEM.match, lines)) or headings(lines) else str.strip
     if (place[1:] and not section) or len(found := described(document, item, is_item)) != 1:
         return []
-    around = section or next((each for each in reversed(headings(lines)) if each.line < found[0]), None)
-    first, last = (around.first, around.last) if around else (1, len(lines))
+    if not section and headings(lines)[1:]:
+        return []  # "To the top" may be of its section or of the file.
+    first, last = (section.first, section.last) if section else (1, len(lines))
     items = [at for at in range(first, last + 1) if is_item(lines[at - 1])]
     to = (items[0] if has(place, "top") else items[-1] + 1) if items else first
     # Its own lines below would be left behind, and a number would be out of order.
@@ -93,7 +94,10 @@ def _moved(document: Document, item: Words, place: Words) -> list[Change]:
         return []
     if lines[found[0] - 1][0].isdigit():
         return []
-    return [*rewritten(document, found, lambda _: ""), Change("lines", document.name, line=to, new=f"{lines[found[0] - 1]}\n")]
+    return [
+        *rewritten(document, found, lambda _: ""),
+        Change("lines", document.name, line=to, new=f"{lines[found[0] - 1]}\n"),
+    ]
 
 
 def _listed(document: Document, items: Words, label: Words) -> list[Change]:

@@ -9,7 +9,17 @@ from sponda.workspace.editing.document import Document, line_at
 from sponda.workspace.editing.requests.fields import field_change
 from sponda.workspace.editing.requests.lines import described, heading, numbered, rewritten
 from sponda.workspace.editing.requests.linking import lines_with, names_a_key
-from sponda.workspace.editing.requests.words import Word, Words, has, is_prose, is_value, literal, trimmed, verb_of, without
+from sponda.workspace.editing.requests.words import (
+    Word,
+    Words,
+    has,
+    is_prose,
+    is_value,
+    literal,
+    trimmed,
+    verb_of,
+    without,
+)
 from sponda.workspace.editing.structure.code import definitions, indent_of, uses
 from sponda.workspace.editing.structure.formats import CODE, CONFIG, format_of
 from sponda.workspace.editing.structure.prose import headings, like

@@ -19,7 +19,12 @@ def restated(words: Words) -> str:
             continue
         has_figure = any(each.text[:1].isdigit() for each in remark)
         forbids = has(remark[:1], "negation") and has(remark[1:2], "remove") and order[0].has("add")
-        if text := (forbids and not has(order, "pronoun") and _typed(order)) or (has_figure and _with_value(remark, order)) or _with_subject(remark, order) or _with_value(remark, order):
+        if (
+            text := (forbids and not has(order, "pronoun") and _typed(order))
+            or (has_figure and _with_value(remark, order))
+            or _with_subject(remark, order)
+            or _with_value(remark, order)
+        ):
             places = (each.source[each.start : each.end] for each in words if each.has("where"))
             return " ".join([text, *places])
     return ""
@@ -29,11 +34,15 @@ def _with_subject(remark: Words, order: Words) -> str:
     """The order, with what the remark is about in place of its "it"."""
     if remark[0].has("remind") and order[0].has("add") and all(each.idle for each in order[1:]):
         return f'{order[0].text} "{_typed(remark[1:])}"'
-    if verb_of(remark) or not (subject := _subject(remark)):
+    # What is to be written may be the whole remark, and not only its subject.
+    writes = (
+        (verb := verb_of(read(_unattached(order[0]) or order[0].text))) and verb.has("add") and not verb.has("tick")
+    )
+    if writes or verb_of(remark) or not (subject := _subject(remark)):
         return ""
     first = order[0]
-    if verb := _unattached(first):
-        return f"{verb} {subject} {_typed(order[1:])}"
+    if stem := _unattached(first):
+        return f"{stem} {subject} {_typed(order[1:])}"
     at = next((at for at, each in enumerate(order[:2]) if each.has("pronoun")), None)
     return "" if at is None else f"{_typed(order[:at])} {subject} {_typed(order[at + 1 :])}"
 

@@ -93,7 +93,9 @@ def _set(document: Document, grid: Grid, rows: Sequence[int], column: int, said:
 
 def _cell(document: Document, grid: Grid, words: Words) -> list[Change]:
     # "Move the basil to bed A" gives the value after its column.
-    last = [Offer(words[-1:], words[:-1], True)] if has(words[-3:-2], "to") and any(_columns(grid, words[-2:-1])) else []
+    last = (
+        [Offer(words[-1:], words[:-1], True)] if has(words[-3:-2], "to") and any(_columns(grid, words[-2:-1])) else []
+    )
     for offer in (*last, *offers(words)):
         said, at = literal(offer.value), words.index(offer.value[0])
         if not (offer.marked or is_figure(offer.value[0])) or has(words[at - 1 : at], "by", "from"):
@@ -109,7 +111,9 @@ def _cell(document: Document, grid: Grid, words: Words) -> list[Change]:
         readings.sort(key=lambda each: bool(lines_with([x[each[0]] for x in grid.body.values()], _own(grid, each[1]))))
         for column, others in readings:
             kinds = {bool(shape_of(row[column])) for row in grid.body.values() if row[column]}
-            if (rows := _row(grid, others)) and (bool(shape_of(said)) in kinds or not kinds or has(offer.value, "quoted")):
+            if (rows := _row(grid, others)) and (
+                bool(shape_of(said)) in kinds or not kinds or has(offer.value, "quoted")
+            ):
                 return _set(document, grid, rows, column, said)
     return []
 
@@ -177,9 +181,11 @@ def _added(document: Document, grid: Grid, words: Words) -> list[Change]:
     cells = next((each for each in splits if len(each) == width), [])
     if named := _named_cells(grid, said):
         cells = [named.get(column, "") for column in range(width)]
-    elif not cells or (len(said) > 1 and (has(said, "quoted") or any(_columns(grid, said)))):
-        return []
-    elif not re.search(r"[,;|\t]", text) and (has(said, "small") or not any(map(shape_of, cells))):
+    elif (
+        not cells
+        or (len(said) > 1 and (has(said, "quoted") or any(_columns(grid, said))))
+        or (not re.search(r"[,;|\t]", text) and (has(said, "small") or not any(map(shape_of, cells))))
+    ):
         return []
     last = max(grid.rows)
     new = grid.line([grid.cell(each.strip(), like) for each, like in zip(cells, grid.rows[last], strict=True)])

@@ -72,7 +72,9 @@ def _defines(document: Document, words: Words) -> bool:
     """Whether the words name a function of the file, and say that it is one or spell it as one."""
     names = {each.name for each in definitions(document.name, document.text)}
     said = ((words[at - 1 : at], each.text.removesuffix("()")) for at, each in enumerate(words))
-    return any(name in names and (has(words, "symbol") or has(lead, "place") or pieces(name)[1:]) for lead, name in said)
+    return any(
+        name in names and (has(words, "symbol") or has(lead, "place") or pieces(name)[1:]) for lead, name in said
+    )
 
 
 def _singles_out(change: Change, words: Words) -> bool:

@@ -35,7 +35,12 @@ from sponda.workspace.editing.requests.words import (
 from sponda.workspace.editing.structure.entry import Entry
 from sponda.workspace.editing.structure.sheet import Sheet
 
-_IMPLIED = {"version": r"\d+(\.\d+){1,2}", "host": r"\d+(\.\d+){3}|[a-z][\w-]*(\.[\w-]+)+", "url": r"\w+://\S+", "email": r"\S+@\S+\.\w+"}
+_IMPLIED = {
+    "version": r"\d+(\.\d+){1,2}",
+    "host": r"\d+(\.\d+){3}|[a-z][\w-]*(\.[\w-]+)+",
+    "url": r"\w+://\S+",
+    "email": r"\S+@\S+\.\w+",
+}
 
 
 def set_to(sheet: Sheet, entry: Entry, new: str, said: str) -> Change:
@@ -81,7 +86,9 @@ def _valued(sheet: Sheet, words: Words, verb: Word | None, hints: Words) -> list
         found = best(sheet, scores, offer.rest, hints)
         if len(offer.value) > 1 and not all(_takes_prose(sheet, each, offer.value) for each in found):
             continue
-        if first.source[first.end :][:1] == "!" and any(forms("password") & set(pieces(each.key[-1])) for each in found):
+        if first.source[first.end :][:1] == "!" and any(
+            forms("password") & set(pieces(each.key[-1])) for each in found
+        ):
             said += "!"
         news = [values.written(sheet, each, said, quoted=first.has("quoted")) for each in found]
         if found and None not in news:

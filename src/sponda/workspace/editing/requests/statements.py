@@ -28,7 +28,10 @@ def statement_change(document: Document, words: Words) -> list[Change]:
     lines = range(1, len(document.lines) + 1)
     for each in definitions(document.name, document.text):
         if len(said) > 1 and any(word.text == each.name for word in said[1:]):
-            said, lines = [word for word in without(said, "symbol") if word.text != each.name], range(each.first, each.last + 1)
+            said, lines = (
+                [word for word in without(said, "symbol") if word.text != each.name],
+                range(each.first, each.last + 1),
+            )
     if len(said) != 1:
         return []
     name = said[0].text.removesuffix("()")

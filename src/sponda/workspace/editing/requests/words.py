@@ -132,7 +132,10 @@ def _longest(pieces: Words, langs: Sequence[str]) -> tuple[Word, int]:
 
 def _is_ordinal(pieces: Words, lang: str) -> bool:
     """ "A second line" is no length of time."""
-    return [*(_classes(lang).get(each.plain, frozenset()) & {"article", "second"} for each in pieces)] == [{"article"}, {"second"}]
+    return [*(_classes(lang).get(each.plain, frozenset()) & {"article", "second"} for each in pieces)] == [
+        {"article"},
+        {"second"},
+    ]
 
 
 def literal(words: Words) -> str:

@@ -50,7 +50,10 @@ def grid_of(name: str, lines: Sequence[str]) -> Grid | None:
         gap = max(",;\t|", key=lines[0].count)
         cell = re.compile(rf'(?:^|(?<=[{gap}]))("(?:[^"]|"")*+"|[^{gap}]*)(?:[{gap}]|$)')
         grid = Grid({at: cell.findall(line) for at, line in enumerate(lines, 1) if line.strip()}, gap)
-    elif not format_of(name) and len(rules := [at for at, x in enumerate(lines, 1) if at > 1 and _RULE.fullmatch(x)]) == 1:
+    elif (
+        not format_of(name)
+        and len(rules := [at for at, x in enumerate(lines, 1) if at > 1 and _RULE.fullmatch(x)]) == 1
+    ):
         end = next((at for at in range(rules[0], len(lines)) if not lines[at].startswith("|")), len(lines))
         numbers = (rules[0] - 1, *range(rules[0] + 1, end + 1))
         grid = Grid({at: lines[at - 1].rstrip()[1:-1].split("|") for at in numbers}, "|", rules[0])
