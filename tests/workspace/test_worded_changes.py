@@ -18,7 +18,7 @@ FILES = {
     ".env": "HOSTS=a,b\nPASSWORD=old\nlog_level=info\n",
     ".gitignore": "*.log\n",
     "requirements.txt": "Django>=4.1,<5\nPillow\n",
-    "club.md": "# Club\n\nMembers: Ann\nDesk: 555 01\n\n## Ideas\n- oak tree\n- pond\n\n## Bugs\n- [x] gate\n- [ ] roof\n",
+    "club.md": "# Club\n\nMembers: Ann\nDesk: 555 01\n\n## Ideas\n- oak\n- pond\n\n## Bugs\n- [x] gate\n- [ ] roof\n",
     "torta.txt": "SPESA\n- 100 g di zucchero\n\nIl 12 maggio alle 15:30, per 80 euro.\n",
     "cron.txt": "0 2 * * * backup\n",
     "guests.txt": "Ann\nTom Fry\n",
