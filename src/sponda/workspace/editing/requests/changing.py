@@ -9,7 +9,9 @@ from sponda.workspace.editing.requests.clauses import changes_in
 from sponda.workspace.editing.requests.files import is_file, located, loosely_located, paths_in, pointed
 from sponda.workspace.editing.requests.follow_ups import earlier_changes, followed
 from sponda.workspace.editing.requests.inserting import is_addition
+from sponda.workspace.editing.requests.lines import heading
 from sponda.workspace.editing.requests.passages import by_model
+from sponda.workspace.editing.requests.restating import restated
 from sponda.workspace.editing.requests.searching import anywhere
 from sponda.workspace.editing.requests.sources import copied, readings
 from sponda.workspace.editing.requests.symbols import renaming
@@ -31,6 +33,10 @@ def fill_change(folder: Folder, request: str, earlier: Sequence[Call]) -> list[C
     changes = followed(folder, words, before) or (followed(folder, loose, before) if loose != words else [])
     if changes := changes or _read(folder, _order(words), _order(loose), recent):
         return [_call(folder, changes)]
+    if again := restated(loose):
+        plain = _order(located(folder, read(again)))
+        if changes := _read(folder, plain, plain if paths_in(plain) else loosely_located(folder, plain), recent):
+            return [_call(folder, changes)]
     if calls := _drafted(folder, loose, recent) or by_model(folder, loose, recent):
         return calls
     paths = paths_in(loose) or [each.path for each in before]
@@ -46,8 +52,15 @@ def _recent(folder: Folder, earlier: Sequence[Call]) -> list[str]:
 
 def _order(words: Words) -> Words:
     """Without the opening of "actually, set it to 5"."""
-    at = next((at for at, each in enumerate(words) if not each.has("correction", "mark") or each.has("set")), 0)
-    return words[at:] if verb_of(words[at:]) else words
+    at = next(
+        (
+            at
+            for at, each in enumerate(words)
+            if not each.has("correction", "mark", "greeting", "only") or each.has("set")
+        ),
+        0,
+    )
+    return words[at:] if verb_of(words[at:]) or has(words[:1], "greeting") else words
 
 
 def _read(folder: Folder, words: Words, loose: Words, recent: Sequence[str]) -> list[Change]:
@@ -55,9 +68,11 @@ def _read(folder: Folder, words: Words, loose: Words, recent: Sequence[str]) -> 
         return changes
     if paths := paths_in(loose):
         changes = changes_in([Document.open(folder, path) for path in paths], loose)
+        if not changes and has(loose, "and") and (more := paths_in(both := loosely_located(folder, loose))) != paths:
+            changes = changes_in([Document.open(folder, path) for path in more], both)
         if changes or paths_in(words):
             return changes
-    elif len(recent) == 1:
+    if len(recent) == 1:
         here = pointed(words, recent[0])
         changes = changes_in([Document.open(folder, recent[0])], here)
         # "Add hi to the diary" is about some other file.
@@ -86,6 +101,6 @@ def _drafted(folder: Folder, words: Words, recent: Sequence[str]) -> list[Call]:
         names = {each.name for each in definitions(document.name, document.text)}
         if not has(words[:4], "callable") or any(each.text in names for each in words):
             return []
-    elif form:
+    elif form or any(each.has("place") and heading(document, words[at + 1 : at + 2]) for at, each in enumerate(words)):
         return []
     return [*readings(folder, words), Call("append_text", {"path": document.name})]

@@ -6,14 +6,17 @@ from itertools import pairwise
 
 from sponda.workspace.editing.changes import Change
 from sponda.workspace.editing.document import Document
-from sponda.workspace.editing.requests.lines import described, heading
+from sponda.workspace.editing.requests.fields import labels
+from sponda.workspace.editing.requests.lines import ORDINALS, described, heading
+from sponda.workspace.editing.requests.linking import spells
 from sponda.workspace.editing.requests.words import MAX_WORDS, Word, Words, has, literal, trimmed, verb_of, without
 from sponda.workspace.editing.structure.code import indent_of
 from sponda.workspace.editing.structure.formats import CODE, format_of
-from sponda.workspace.editing.structure.prose import ITEM, headings, like
+from sponda.workspace.editing.structure.prose import ITEM, headings, like, paragraphs
 
 _FRAME = ("line", "item", "text", "top", "end", "where", "courtesy", "mark", "particle", "article")
 _IMPORT = re.compile(r"import \S|from \S+ import ")
+_PENDING = re.compile(r"(?i)\W*unreleased\W*")
 _ITEM_WORDS = 2
 
 
@@ -85,12 +88,25 @@ def _ends_text(words: Words) -> bool:
 
 def _spot(document: Document, frame: Words) -> Spot | None:
     lines, top = document.lines, has(frame, "top")
+    for place in (
+        at for at, name in enumerate(ORDINALS) if at and has(frame[:2], name) and has(frame[:1], "indefinite")
+    ):
+        # "A third step" comes after two.
+        spot = _spot(document, frame[2:])
+        return (
+            spot
+            if spot and any(run[place - 1 :] == range(spot.line - 1, spot.line) for run in paragraphs(lines))
+            else None
+        )
     frame = without(frame, "top", "end", "where", "mark")
     side = next((at for at, each in enumerate(frame) if not each.has(*_FRAME)), len(frame) - 1)
     if frame[side + 1 :] and (spot := _beside(document, frame[side], frame[side + 1 :], top=top)):
         return spot
     if not all(each.has("small", *_FRAME) for each in frame):
         return None
+    # The newest changes come first in a changelog.
+    for each in (each for each in headings(lines) if not top and _PENDING.fullmatch(each.title)):
+        return _beside(document, Word.of("", "under"), [Word.of(each.title)], top=False)
     if top and has(frame, "item") and (items := [at for at, line in enumerate(lines, 1) if ITEM.match(line)]):
         return Spot(items[0], items[0])
     last = next((at for at in range(len(lines), 0, -1) if lines[at - 1].strip()), 0)
@@ -100,7 +116,7 @@ def _spot(document: Document, frame: Words) -> Spot | None:
 def _beside(document: Document, word: Word, anchor: Words, *, top: bool) -> Spot | None:
     """The spot that `word`, such as "after", gives by a heading or a line."""
     lines = document.lines
-    if not word.has("after", "before", "under", "place"):
+    if not word.has("after", "before", "under", "place", "equals"):
         return None
     section = heading(document, anchor) if format_of(document.name) not in CODE else None
     if not section and len(without(anchor, "article")) == 1 and has(anchor, "title"):
@@ -110,6 +126,10 @@ def _beside(document: Document, word: Word, anchor: Words, *, top: bool) -> Spot
         inner = min((each.line for each in headings(lines) if each.line > section.line), default=len(lines) + 1)
         if not (body := [at for at in body if at < inner]):
             return Spot(section.first, 0)
+        if ITEM.match(lines[body[0] - 1]):
+            # A list may be followed by text that is no part of it.
+            last = max(at for at in body if ITEM.match(lines[at - 1]))
+            body = [at for at in body if at <= last or all(lines[last:at])]
         first = top or (word.has("after") and not any(each.has("section") and each.has("noun") for each in anchor))
         return Spot(body[0], body[0]) if first else Spot(body[-1] + 1, body[-1])
     if word.has("after", "before") or (word.has("under") and word.has("runs_on") and not word.has("to")):
@@ -134,17 +154,23 @@ def _texts(document: Document, words: Words, *, surely: bool, marked: bool) -> l
     if (
         len(words) > MAX_WORDS
         or words[0].has("indefinite", "small")
-        or has(words, "quoted", "after", "before", "section", "negation")
+        or has(words, "quoted", "after", "before", "section", "negation", "instead")
     ):
         return []
     if any(each.has("described") for each in words if not each.has("small")) or has(words, "remarks"):
         return []
-    if any(a.has("and") and verb_of([b]) for a, b in pairwise(words)):
-        return []
+    if words[0].text[:1].isdigit() and any(a.has("through") and b.has("definite") for a, b in pairwise(words)):
+        return []  # "Add 10 seconds to the interval" is a sum.
+    names = [each[2] for each in labels(document).values()]
+    for a, b in pairwise(without(words, "article")):
+        if (a.has("and") and verb_of([b])) or (a.has("place") and any(spells([b], name) for name in names)):
+            return []
     is_statement = form in CODE and (_IMPORT.match(text) or re.match(r"[\w. ]+=", text))
     if form not in ("", "requirements", "table") and not (surely or is_statement):
         return []
     one_word = form == "requirements" or document.name.endswith("ignore")
+    if form == "requirements":
+        items = [re.sub(r"^([\w.-]+) (?=\d[\d.]*$)", r"\1==", each) if not has(words, "to") else each for each in items]
     if one_word:
         return items * all(" " not in each for each in items)
     terse = all(len(line.split()) <= _ITEM_WORDS + 1 for line in document.lines)
@@ -172,4 +198,4 @@ def _placed(document: Document, spot: Spot, texts: list[str], frame: Words) -> C
 def is_addition(words: Words) -> bool:
     """Whether the words ask for more text at a file's end, whatever that text is."""
     verb = verb_of(words)
-    return bool(verb and verb.has("add")) and not has(trimmed(words), "after", "before", "top", "section")
+    return bool(verb and verb.has("add")) and not has(trimmed(words), "after", "before", "top", "section", "table")

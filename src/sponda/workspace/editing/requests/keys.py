@@ -1,12 +1,14 @@
 """Reads a clause as adding, removing, renaming or commenting out a key, or an item of a list."""
 
 import re
+from dataclasses import replace
 from difflib import get_close_matches
 
 from sponda import ToolError, Unsure
 from sponda.workspace.editing.changes import Change
 from sponda.workspace.editing.document import line_at
 from sponda.workspace.editing.requests import values
+from sponda.workspace.editing.requests.figures import shape_of
 from sponda.workspace.editing.requests.linking import PARTLY, WHOLE, best, fit, names_a_key, pieces
 from sponda.workspace.editing.requests.offers import offers
 from sponda.workspace.editing.requests.settings import set_to, setting
@@ -28,6 +30,8 @@ class WhichSection(Unsure):
 def key_change(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
     verb = verb_of(words)
     rest = [each for each in words if each is not verb]
+    if verb and verb.has("add", "remove") and (joined := _in_value(sheet, rest, hints, adds=verb.has("add"))):
+        return joined
     if verb and verb.has("remove", "comment") and not has(rest, "lines") and (found := _named(sheet, rest, hints)):
         if verb.has("remove"):
             return [Change("remove", sheet.name, each.key, line_at(sheet.text, each.start)) for each in found]
@@ -40,7 +44,7 @@ def key_change(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
                 if has(rest, "whole") and (named := setting(sheet, [Word.of("name"), *rest], hints)):
                     return named  # "Rename the project" is about its name.
                 return renamed
-    if verb and verb.has("add") and (items := _item(sheet, rest, hints)):
+    if verb and verb.has("add", "enable") and (items := _item(sheet, rest, hints)):
         return items
     if (not verb or verb.has("add", "assign")) and not has(rest, "after", "before", "top"):
         return _new_key(sheet, rest, hints, adds=bool(verb and verb.has("add")))
@@ -61,7 +65,8 @@ def _named(sheet: Sheet, words: Words, hints: Words) -> list[Entry]:
         exact = entry.kind != "value" or entry.is_item or sheet.form != "env"
         return found * (found >= (WHOLE if exact else PARTLY))
 
-    return best(sheet, ((each, score(each)) for each in sheet.entries if each.key and not each.part), words, hints)
+    whole = (each for each in sheet.entries if each.key and not each.part and len(sheet.names(each)) == len(each.key))
+    return best(sheet, ((each, score(each)) for each in whole), words, hints)
 
 
 def _commented(sheet: Sheet, entry: Entry) -> Change:
@@ -80,20 +85,47 @@ def _commented(sheet: Sheet, entry: Entry) -> Change:
 
 def _item(sheet: Sheet, words: Words, hints: Words) -> list[Change]:
     words = without(words, "end")
+    for at in (at for at in range(1, len(words) - 1) if words[at].text == "="):
+        # The items of a list may be `NAME=value` themselves.
+        pair = replace(words[at - 1], end=words[at + 1].end, text=f"{words[at - 1].text}={words[at + 1].text}")
+        added = _item(sheet, [*words[: at - 1], pair.only(), *words[at + 2 :]], hints)
+        twins = [x for x in sheet.entries if added and x.part and x.key[:-2] == added[0].key]
+        return added * (bool(twins) and all(each.key[-1] != words[at - 1].text for each in twins))
     for at, word in enumerate(words):
         rest = [*words[:at], *words[at + 1 :]]
-        if word.idle or has(rest, "quoted") or not has(rest, "place", "under", "equals"):
+        if word.idle or has(rest, "quoted") or not has(rest, "place", "under", "equals", "where"):
             continue
+        is_placed = has(rest, "place", "under", "equals")
         rest = [each.only("small") if each.has("to") else each for each in rest]
         scores = ((each, fit(sheet, each, rest)) for each in sheet.entries if each.kind == "list" and each.key)
         for entry in best(sheet, (each for each in scores if each[1] >= PARTLY), rest, hints)[:1]:
-            members = sheet.members(entry.key)
-            if any(each.kind != "value" for each in members):
+            members, is_placed = sheet.members(entry.key), is_placed or fit(sheet, entry, rest) >= WHOLE
+            alike = is_placed or (
+                shape_of(word.text) and {shape_of(sheet.value(x)) for x in members} == {shape_of(word.text)}
+            )
+            if any(each.kind != "value" for each in members) or not alike:
                 return []
             if word.text in map(sheet.value, members):
                 raise ToolError(say("edit_no_change", path=sheet.name))
             new = values.fresh(sheet, word.text, quoted=word.has("quoted"), like=members[-1] if members else None)
             return [Change("add_item", sheet.name, entry.key, new=new, said=word.text)]
+    return []
+
+
+def _in_value(sheet: Sheet, words: Words, hints: Words, *, adds: bool) -> list[Change]:
+    """A member of a list that is written as one value: `HOSTS=a,b`."""
+    lists = [x for x in sheet.entries if x.kind == "value" and re.fullmatch(r"[^\s,]+(, ?[^\s,]+)+", sheet.value(x))]
+    for at in (
+        at for at in range(len(words) - 1) if has(words[at + 1 :][:1], "place") and not (adds and words[at].idle)
+    ):
+        word, rest = words[at].text, [*words[:at], *words[at + 2 :]]
+        scores = ((each, fit(sheet, each, rest)) for each in lists)
+        for entry in best(sheet, (each for each in scores if each[1] >= WHOLE), rest, hints)[:1]:
+            gap = ", " if ", " in sheet.value(entry) else ","
+            old = sheet.value(entry).split(gap)
+            new = gap.join([*old, word] if adds else (each for each in old if each != word))
+            if (word in old) != adds:
+                return [set_to(sheet, entry, sheet.raw(entry).replace(sheet.value(entry), new), new)]
     return []
 
 
@@ -118,7 +150,8 @@ def _new_key(sheet: Sheet, words: Words, hints: Words, *, adds: bool) -> list[Ch
 
 def _placed(sheet: Sheet, name: Word, value: Words, rest: Words, hints: Words, *, adds: bool) -> Change | None:
     maps = [each for each in sheet.entries if each.kind == "map"]
-    *above, own = [name.text] if sheet.form == "env" else name.text.split(".")
+    is_flat = sheet.form == "env" or any("." in each.key[0] for each in sheet.members(()) if each.kind == "value")
+    *above, own = [name.text] if is_flat else name.text.split(".")
     scores = ((each, fit(sheet, each, rest)) for each in maps if each.key)
     if dotted := [each for each in maps if above and list(each.key) == above]:
         parents = dotted * bool(fit(sheet, dotted[0], rest))

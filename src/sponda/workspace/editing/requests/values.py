@@ -15,6 +15,8 @@ from sponda.workspace.messages import say
 
 _SWITCHES = (("true", "false"), ("yes", "no"), ("on", "off"), ("enabled", "disabled"), ("1", "0"))
 _NUMBER = re.compile(r"-?(?:0|[1-9][\d_]*)(?:\.\d+)?(?:e-?\d+)?|-?\d+(?: \* \d+)+")
+TAGGED = re.compile(r"([a-z][\w./-]*[:@])(?:v?\d[\w.-]*|latest)")
+_VERSIONED = re.compile(r"([\^~v]|[>=~]=|[a-z][\w./-]*[:@]v?)(?:[\d.]+|latest)((?:-[a-z][\w.-]*)?)")
 _TYPED = ("json", "toml", "python", "javascript", "braces")
 _ALIKE = 20  # how many times a number of seconds may differ from the old value and still plainly be in its unit
 
@@ -55,6 +57,8 @@ def written(sheet: Sheet, entry: Entry, said: str, *, quoted: bool = False) -> s
         new = amount or said
     else:
         new = said if quoted else _like(old, said)
+        if (cap := re.compile(r" *, *<=? *([\d.]+)").match(sheet.text, entry.end)) and _parts(new) >= _parts(cap[1]):
+            return None  # No version would satisfy both ends.
         if re.fullmatch(r"[\^~]?v?\d+(\.\d+)+", old) and not re.search(r"\d", new) and not quoted:
             return None
     if is_text:
@@ -62,6 +66,10 @@ def written(sheet: Sheet, entry: Entry, said: str, *, quoted: bool = False) -> s
     if entry.part or on is not None:
         return new if entry.part or state(sheet, entry) is not None else fresh(sheet, new, quoted=bool(old))
     return fresh(sheet, new, quoted=quoted and not is_number(new))
+
+
+def _parts(version: str) -> list[int]:
+    return [int(each) for each in re.findall(r"\d{1,18}", version)]
 
 
 def fresh(sheet: Sheet, said: str, *, quoted: bool = False, like: Entry | None = None) -> str:
@@ -106,7 +114,9 @@ def _like(old: str, said: str) -> str:
                     letter = next(word for word, worth in table.items() if worth == table[theirs[1]])
                     return figure(theirs[0]) + (letter.upper() if suffix.isupper() else letter)
                 return figure(theirs[0] * table[theirs[1]] / table[ours[1]]) + suffix
-    if re.fullmatch(r"\d+(\.\d+)*", said) and (match := re.fullmatch(r"([\^~v]|[>=~]=|[a-z][\w/-]*:)[\d.]+", old)):
+    if re.fullmatch(r"\d+(\.\d+)*", said) and (match := _VERSIONED.fullmatch(old)):
+        return match[1] + said + match[2]
+    if re.fullmatch(r"v\d+(\.\d+)*|latest", said) and (match := TAGGED.fullmatch(old)):
         return match[1] + said
     if has(read(said), "empty") and len(read(said)) == 1:
         return ""
@@ -119,6 +129,8 @@ def _amount(sheet: Sheet, entry: Entry, said: str) -> str | None:
         return said if is_number(said) else fresh(sheet, said)
     if (count := number(said)) is not None:
         return figure(count)
+    if said.endswith("%") and (count := number(said[:-1])) is not None:
+        return figure(count / 100 if 0 < (number(sheet.value(entry)) or 0) < 1 else count)
     if not (theirs := quantity(said)):
         return None
     count, unit = theirs
