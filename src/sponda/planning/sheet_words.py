@@ -11,9 +11,10 @@ from sponda.language.reading import Reading
 from sponda.language.spans import Span, is_guess
 from sponda.planning.own_dates import with_own_dates
 from sponda.planning.prose import Prose
+from sponda.planning.sheet_idioms import IDIOMS, status_column
 from sponda.query.query import Field, Test
 from sponda.query.table import Table
-from sponda.results.traits import amounts, is_named
+from sponda.results.traits import amounts
 from sponda.tools.sheets import Sheet
 
 _STATUS = re.compile(r"([1-5])(?:(\d\d)(?:'?s)?|xx(?:'?s)?)(?: (\w+))?(?!\w)", re.IGNORECASE)
@@ -31,7 +32,10 @@ def with_sheet_words(reading: Reading, sheets: Sequence[Sheet]) -> Reading:
         reading = replace(reading, spans=[*reading.spans, *_rows(reading, sheet)])
     if len(sheets) == 1:
         table = reading.schema.tables[sheets[0].name]
-        reading = _in_place(reading, [*_held(reading), *_commonest(reading, table), *_nouns(reading, table)])
+        for idiom in IDIOMS:
+            reading = _in_place(reading, list(idiom(reading, table)))
+        held = _held(reading, log=sheets[0].log)
+        reading = _in_place(reading, [*held, *_commonest(reading, table), *_nouns(reading, table)])
     return reading
 
 
@@ -52,20 +56,15 @@ def _rows(reading: Reading, sheet: Sheet) -> Iterator[Span]:
 
 def _statuses(reading: Reading, table: Table) -> Iterator[Span]:
     """ "404s" and "5xx errors", in a table of HTTP statuses, where nothing compares the number."""
-    columns = [
-        name
-        for name, column in table.columns.items()
-        if is_named(column, "statuses")
-        and all(isinstance(each, int) and 99 < each < 600 for each in table.values(name))
-    ]
+    column = status_column(table)
     numbers = {span.start for span in reading.likeliest if span.kind == "number"}
-    numbers -= {span.end for span in reading.likeliest if span.kind == "col" and span.column not in columns}
+    numbers -= {span.end for span in reading.likeliest if span.kind == "col" and span.column != column}
     compares = any(span.kind in _COMPARING for span in reading.likeliest)
-    for at, token in enumerate(reading.tokens if len(columns) == 1 else ()):
+    for at, token in enumerate(reading.tokens if column else ()):
         match = _STATUS.match(reading.text, token.start)
         if not match or (match[2] and (compares or at not in numbers or len(token.text) != 3)):
             continue
-        field, hundred = Field(table.name, columns[0]), 100 * int(match[1])
+        field, hundred = Field(table.name, column), 100 * int(match[1])
         test = (
             Test(field, "in", (hundred + int(match[2]),))
             if match[2]
@@ -73,7 +72,7 @@ def _statuses(reading: Reading, table: Table) -> Iterator[Span]:
         )
         named = match[3] and match[3].lower() in listed("status_nouns")
         last = match.end() if named or not match[3] else match.start(3)
-        start = min([at, *(each.start for each in reading.likeliest if each.end == at and each.column == columns[0])])
+        start = min([at, *(each.start for each in reading.likeliest if each.end == at and each.column == column)])
         yield Span("term", start, sum(each.start < last for each in reading.tokens), -1, table.name, value=test)
 
 
@@ -86,13 +85,13 @@ def _busiest(reading: Reading) -> Iterator[Span]:
             yield from (Span("filler", when.start, when.start + 1, FILLER, tags=frozenset({"ask"})), grains[0], most)
 
 
-def _held(reading: Reading) -> Iterator[Span]:
-    """In "how many types are used", the file is what uses them."""
+def _held(reading: Reading, *, log: bool) -> Iterator[Span]:
+    """In "how many types are used", the file is what uses them, as a log's server is in "bytes served"."""
     spans = [each for each in reading.likeliest if each.kind != "stop"]
     if (
         spans
         and "relation" in spans[-1].tags
-        and reading.tokens[spans[-1].start].text in listed("held")
+        and (reading.tokens[spans[-1].start].text in listed("held") or (log and spans[-2:][0].kind == "col"))
         and any(each.kind == "col" for each in spans)
     ):
         yield Span("filler", spans[-1].start, spans[-1].end, FILLER)

@@ -9,7 +9,7 @@ from sponda import ToolError, Toolkit
 from sponda.lang import fold
 from sponda.workspace.folder import Folder
 from sponda.workspace.mentions import looks_like_path, mentions
-from sponda.workspace.reading import about_a_table
+from sponda.workspace.reading import about_a_setting, about_a_table
 from sponda.workspace.routing import mask
 from sponda.workspace.shell.spelling import pattern
 
@@ -37,7 +37,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
             return _READERS.get(mask(PurePosixPath(named[0]).name), ("read_file",)), text
         if home := next(_defining(folder, _symbols(text)), None):
             return ("read_file", "search_files"), f"{text} ({home})"
-        if about_a_table(folder, text):
+        if about_a_table(folder, text) or about_a_setting(folder, text):
             return ("read_file",), text
         if not pattern(r"\b{this_folder}(?!\w)").search(fold(text)):
             return None

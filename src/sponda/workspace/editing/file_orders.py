@@ -138,11 +138,12 @@ def _without_verb(request: Request, earlier: Sequence[Call]) -> list[Call]:
     if held & {"look", "where", "count", "size"}:
         return calls_for(request, earlier, "find_files")
     last = earlier[-1] if earlier and earlier[-1].name in _TOOLS.values() else None
-    follows = held & {"same", "meant"} or (found and found[0].role == "and")
+    renames = last and last.name == "move_file" and "called" in held and "aside" in held  # "No, call it b.txt."
+    follows = renames or held & {"same", "meant"} or (found and found[0].role == "and")
     if not last or not follows or request.forbids or "hedge" in held:
         raise Unsure(say("select_no_order"))
     verb = Piece(last.name.removesuffix("_file"), "", 0, 0, {"loose": ""})
-    if "meant" in held:
+    if "meant" in held or renames:
         return _corrected(request, last, verb)
     # A description would lack the place and the limits of the one before, which its call does not keep.
     if held & (PICKING - {"name", "stem"}) or is_about_text(request, found, verb, earlier):
@@ -158,7 +159,7 @@ def _without_verb(request: Request, earlier: Sequence[Call]) -> list[Call]:
 def _corrected(request: Request, last: Call, verb: Piece) -> list[Call]:
     """ "No, I meant b.txt": what was moved goes on to the right place. Anything else is first to be undone."""
     table = request.table
-    said = [each for each in request.main if each.role not in ("plain", "aside", "pause", "meant")]
+    said = [each for each in request.main if each.role not in ("plain", "aside", "pause", "meant", "called")]
     lead = [] if said and said[0].role in ("to", "in") else [replace(verb, role="to")]
     goal, paths = goal_at(request, [*lead, *said], 0), last_paths(table, [last])
     if last.name == "move_file" and paths and goal and len(goal.pieces) == len(lead) + len(said):

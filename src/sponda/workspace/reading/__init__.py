@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from sponda import Call, ToolError, Toolkit
+from sponda import Call, ToolError, Toolkit, Unsure
 from sponda.lang import fold
 from sponda.lang.lexicon import words_of
 from sponda.tools.toolkit import Filler
@@ -14,8 +14,11 @@ from sponda.workspace.reading import facts, finding, listing, read, searching, s
 from sponda.workspace.reading.search_requests import CODE_LIKE, search_calls
 from sponda.workspace.reading.table_requests import about_a_table, table_call
 from sponda.workspace.reading.vocabulary import pattern, words
+from sponda.workspace.selecting.asking import calls_for
+from sponda.workspace.selecting.request import Request
+from sponda.workspace.selecting.table import Table
 
-__all__ = ["about_a_table", "add"]
+__all__ = ["about_a_setting", "about_a_table", "add"]
 
 _TOOLS = ("list_files", "find_files", "search_files", "show_file", "read_file", "file_facts")
 
@@ -30,9 +33,14 @@ def add(kit: Toolkit, folder: Folder) -> None:
 
 def _fill(folder: Folder, tool: str, own: Filler, request: str, earlier: Sequence[Call]) -> Sequence[Call]:
     """The router cannot know what a file holds, so a question that code can compute is taken from any of the tools."""
+    folded = fold(request)
+    asks_a_value = _may_name_a_key(tool, request) and pattern("asking_a_value").search(folded)
+    after_a_key = any("keys" in each.arguments for each in earlier) and pattern("going_on").search(folded)
+    setting = read.setting_call(folder, request, earlier) if asks_a_value or after_a_key else None
+    if setting and (after_a_key or not about_a_table(folder, request)) and not pattern("locating").search(folded):
+        return [setting]
     if call := table_call(folder, tool, request, earlier):
         return [call]
-    folded = fold(request)
     counts_lines = pattern("counting").search(folded) and pattern("matching").search(folded)
     if tool != "search_files" and ((counts_lines and tool not in _TOOLS[:2]) or pattern("locating").search(folded)):
         calls = search_calls(folder, request, earlier)
@@ -43,10 +51,31 @@ def _fill(folder: Folder, tool: str, own: Filler, request: str, earlier: Sequenc
     calls = _in_a_file(folder, request) if pattern("presence").search(folded) else []
     if calls and all(CODE_LIKE.search(each.arguments["text"]) for each in calls):
         return calls
-    asks_a_value = tool != "read_file" and _may_name_a_key(tool, request) and pattern("asking_a_value").search(folded)
-    if asks_a_value and (call := read.setting_call(folder, request, earlier)):
-        return [call]
-    return own(request, earlier)
+    try:
+        return own(request, earlier)
+    except Unsure as unsure:
+        if tool not in _TOOLS[3:] or unsure.about or not (calls := _about_files(folder, request, earlier)):
+            raise
+        return calls
+
+
+def _about_files(folder: Folder, request: str, earlier: Sequence[Call]) -> list[Call]:
+    """ "What did I change today?" names no file to read, since it asks which."""
+    with suppress(ToolError):
+        calls = calls_for(Request.read(Table(folder), request), earlier, "find_files")
+        return [each for each in calls if each.name == "find_files"]
+    return []
+
+
+def about_a_setting(folder: Folder, request: str) -> bool:
+    """Whether a question about the user's own things asks for a key of a config file."""
+    folded = fold(request)
+    if not (pattern("asking_a_value").search(folded) and _may_name_a_key("list_files", request)):
+        return False
+    with suppress(ToolError):
+        is_own = pattern("own_matter").search(folded) or not words("setting").isdisjoint(words_of(request))
+        return bool(is_own and read.setting_call(folder, request, ()))
+    return False
 
 
 def _may_name_a_key(tool: str, request: str) -> bool:

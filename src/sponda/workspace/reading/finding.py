@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-from sponda import Call, Passage, Toolkit
+from sponda import Call, Passage, ToolError, Toolkit
 from sponda.lang import fold
 from sponda.workspace.folder import Folder
-from sponda.workspace.messages import say, say_around
+from sponda.workspace.messages import joined, say, say_around
 from sponda.workspace.paths import is_slip
+from sponda.workspace.reading.documents import glanced_at, lines_of
 from sponda.workspace.selecting.asking import calls_for
 from sponda.workspace.selecting.request import Request
-from sponda.workspace.selecting.selection import Figure, Kind, Order, Selection, select
+from sponda.workspace.selecting.selection import Figure, Found, Kind, Order, Selection, select
 from sponda.workspace.selecting.table import Table
-from sponda.workspace.selecting.telling import caveats, listed, read_back, told
+from sponda.workspace.selecting.telling import caveats, headed, listed, read_back, told
+
+MAX_BYTES_COUNTED = 200_000_000
 
 
 def add(kit: Toolkit, folder: Folder) -> None:
@@ -48,7 +52,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
             among: Only these paths.
             without: Paths or globs to leave out.
             top: How many, in that order.
-            figure: In place of the names: their count, total size, or count by type or folder. Or names with details.
+            figure: In place of the names: their count, size or lines, a count by type or folder, or details.
         """
         chosen = Selection(
             name, path, suffixes or (), kind, shallow, min_bytes, max_bytes, newer, older, empty, hidden, ignored,
@@ -77,7 +81,21 @@ def _answer(table: Table, chosen: Selection) -> Passage:
         others = select(table, replace(chosen, name="", kind="all")).rows
         if near := [row.shown for row in others if _is_near(chosen.name, row.name)]:
             return listed(say_around("select_near", "what", read_back(chosen)), near, *caveats(table, chosen, found))
-    return told(table, chosen, found)
+    return _lines(table, chosen, found) if chosen.figure == "lines" else told(table, chosen, found)
+
+
+def _lines(table: Table, chosen: Selection, found: Found) -> Passage:
+    counted, total, blank, room = [], 0, 0, MAX_BYTES_COUNTED
+    for row in (row for row in found.rows if not row.is_folder):
+        with suppress(ToolError):
+            if row.size <= room:
+                room, lines = room - row.size, lines_of(glanced_at(table.folder, row.path))
+                total, blank = total + len(lines), blank + sum(not line.strip() for line in lines)
+                counted.append(row)
+    files = headed(chosen, replace(found, rows=counted))
+    unread = [say("select_lines_unread", count=len(found.rows) - len(counted))] * (len(found.rows) > len(counted))
+    notes = [*unread, *caveats(table, chosen, found)]
+    return listed(joined([files, say("select_lines", lines=total, blank=blank)], " "), [], *notes)
 
 
 def _is_near(name: str, own: str) -> bool:

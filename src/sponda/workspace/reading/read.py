@@ -12,17 +12,19 @@ from sponda.lang.lexicon import words_of
 from sponda.results.trim import CHARACTERS_A_TOKEN
 from sponda.tools.sheets import Sheet, Sheets
 from sponda.workspace.folder import Folder
+from sponda.workspace.ignored import ignored_files
 from sponda.workspace.mentions import looks_like_path
 from sponda.workspace.messages import joined, say
 from sponda.workspace.paths import MAX_CHOICES, mentions, named_files
 from sponda.workspace.reading import definitions
 from sponda.workspace.reading.documents import PROSE, document, lines_of
+from sponda.workspace.reading.holding import holding
 from sponda.workspace.reading.overview import has_levels, overview
 from sponda.workspace.reading.places import only_folder
 from sponda.workspace.reading.secrets import holds_secrets, is_secret, masked
 from sponda.workspace.reading.settings import is_config, keys_named, settings_in
 from sponda.workspace.reading.sheets import form_of, sheets_in
-from sponda.workspace.reading.vocabulary import pattern
+from sponda.workspace.reading.vocabulary import pattern, words
 from sponda.workspace.reading.wording import telling, without_files, without_preamble
 
 BUDGET = 800
@@ -69,9 +71,17 @@ def add(kit: Toolkit, folder: Folder) -> None:
             return [Call("list_files", {"path": place})]
         if call := setting_call(folder, request, earlier):
             return [call]
-        paths = _meant(folder, request, earlier)
         question = _question(folder, request)
+        try:
+            paths = _meant(folder, request, earlier)
+        except Unsure as unsure:
+            if unsure.about or not (paths := holding(folder, telling(question, "overview", "setting"))):
+                raise
+            if keys := _keys(folder, paths[0], question, whole=False):
+                return [Call("read_file", {"paths": paths, "keys": keys})]
         general = set(telling(question, "overview")) <= set(words_of(paths[0]))
+        if not general and all(form_of(path) not in ("", "json") for path in paths):
+            return [Call("read_file", {"paths": paths, "questions": [question]})]
         names = [] if general else [each for each in re.findall(r"\w+", question) if telling(each)]
         is_code = not paths[1:] and not (paths[0].lower().endswith(PROSE) or is_config(paths[0]) or form_of(paths[0]))
         return [Call("read_file", {"paths": paths} | ({"outline": names} if is_code else {}))]
@@ -99,7 +109,15 @@ def setting_call(folder: Folder, request: str, earlier: Sequence[Call]) -> Call 
     question = _question(folder, request)
     if not telling(question, "overview"):
         return None
-    others = list(filter(is_config, folder.files()))[:MAX_CONFIGS]
+    # "And the server?" after `database.port` asks for its port.
+    for call in (each for each in earlier if "keys" in each.arguments and pattern("going_on").search(fold(request))):
+        path, leaf = call.arguments["paths"][0], call.arguments["keys"][0].rpartition(".")[2]
+        if keys := _keys(folder, path, f"{question} {leaf}", whole=False):
+            return Call("read_file", {"paths": [path], "keys": keys})
+    every = (*folder.files(), *ignored_files(folder))
+    others = sorted(filter(is_config, every), key=lambda path: path.count("/"))[:MAX_CONFIGS]
+    # "A licence file" is no key.
+    others = others if words("file_words").isdisjoint(words_of(question)) else []
     try:
         meant = named_files(folder, request, earlier)
     except Unsure as unsure:

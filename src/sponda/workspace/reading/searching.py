@@ -84,6 +84,8 @@ def add(kit: Toolkit, folder: Folder) -> None:
             found.hits = found.only(re.compile(rf"(?<!\d){re.escape(text)}(?!\d)", re.IGNORECASE))
         role = role if role and _keep_role(found, text, role) else ""
         found.notes += [say("read_search_aside", words=" ".join(aside))] if aside else []
+        if not found.files and (alike := _called(folder, text, path)):
+            found.notes.insert(0, say("read_search_names", paths=_some(alike)))
         scope = [
             path if path != "." else "./",
             *(f"*{each}" for each in suffixes or ()),
@@ -99,6 +101,13 @@ def add(kit: Toolkit, folder: Folder) -> None:
     @kit.filler(search_files)
     def fill(request: str, earlier: Sequence[Call]) -> list[Call]:
         return search_calls(folder, request, earlier)
+
+
+def _called(folder: Folder, text: str, path: str) -> list[str]:
+    """What has the text in its name, lest "no line has it" pass for there being no such file."""
+    wanted = singular_word(fold(text), LANGUAGES[0])
+    names = (name for name in folder.names() if path == "." or name.startswith(f"{path}/"))
+    return [name for name in names if wanted in fold(name.rstrip("/").rpartition("/")[2])]
 
 
 def _searched(

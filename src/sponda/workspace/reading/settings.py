@@ -1,20 +1,15 @@
 """The values in a config file, by the path of their keys, and the keys that a question names."""
 
-import configparser
-import json
 import re
-import tomllib
-from collections.abc import Iterator
 from itertools import islice
-from typing import Any
-
-import yaml
 
 from sponda import ToolError
 from sponda.lang import LANGUAGES
-from sponda.lang.lexicon import words_of
+from sponda.lang.lexicon import is_plural, words_of
 from sponda.lang.likeness import TRANSLATED, distance
 from sponda.lang.words import word_class
+from sponda.workspace.editing.structure.formats import CONFIG, format_of
+from sponda.workspace.editing.structure.sheet import sheet_of
 from sponda.workspace.folder import Folder
 from sponda.workspace.reading.documents import glanced_at
 from sponda.workspace.reading.vocabulary import words
@@ -23,49 +18,32 @@ MAX_MEGABYTES = 1
 MAX_KEYS = 5000
 MAX_SHOWN = 40
 
-_NAMES = re.compile(r"(?:.*/)?(?:.*\.(json|toml|ya?ml|ini|cfg|conf|local|properties|env)|\.(env)\..*)")
-_DEPTH = 12
+_VERSION = re.compile(r"[\^~=<> v]*\d+\.\d")
 Path = tuple[str, ...]
 
 
 def is_config(path: str) -> bool:
-    return bool(_NAMES.fullmatch(path.lower()))
+    return format_of(path) in CONFIG
 
 
 def settings_in(folder: Folder, path: str) -> dict[Path, str]:
-    """Nothing if the file is no config file, or does not parse."""
-    if not (name := _NAMES.fullmatch(path.lower())):
-        return {}
+    """Of a source file, its constants. Nothing if the file has no known structure, or does not parse."""
     try:
-        data = _parsed(name[1] or name[2], glanced_at(folder, path, MAX_MEGABYTES))
-    except (ToolError, ValueError, RecursionError, yaml.YAMLError, configparser.Error):
+        sheet = sheet_of(path, glanced_at(folder, path, MAX_MEGABYTES) if format_of(path) else "")
+    except ToolError:
         return {}
-    return dict(islice(_leaves((), data), MAX_KEYS)) if isinstance(data, dict) else {}
-
-
-def _parsed(form: str, text: str) -> Any:
-    if form == "json":
-        return json.loads(text)
-    if form == "toml":
-        return tomllib.loads(text)
-    if form in ("yaml", "yml"):
-        return yaml.load(text, yaml.BaseLoader)
-    parser = configparser.RawConfigParser(strict=False, default_section="\0", allow_no_value=True)
-    parser.optionxform = lambda key: key.removeprefix("export ")  # type: ignore[method-assign, assignment]
-    parser.read_string(f"[\1]\n{text}")
-    return dict(parser["\1"]) | {name: dict(parser[name]) for name in parser.sections()[1:]}
-
-
-def _leaves(path: Path, data: Any) -> Iterator[tuple[Path, str]]:
-    if len(path) > _DEPTH or data is None:
-        return
-    if isinstance(data, list) and not any(isinstance(each, dict | list) for each in data):
-        yield path, ", ".join(map(str, data)) or "[]"
-    elif isinstance(data, dict | list):
-        for key, value in data.items() if isinstance(data, dict) else enumerate(data):
-            yield from _leaves((*path, str(key)), value)
-    else:
-        yield path, json.dumps(data) if isinstance(data, bool) else str(data)
+    found = {}
+    for entry in islice((each for each in sheet.entries if each.key and not each.is_item), MAX_KEYS):
+        members = sheet.members(entry.key)
+        key = tuple(filter(None, sheet.names(entry))) if not entry.part else (*entry.key[:-2], entry.key[-1])
+        key = key if key not in found else entry.key
+        if entry.kind == "value" and (is_config(path) or key[0].isupper()):
+            # A package is shown with how it is pinned.
+            pinned = entry.part or sheet.form == "requirements"
+            found[key] = sheet.text[entry.name_end : entry.end].removeprefix("==") if pinned else sheet.value(entry)
+        elif entry.kind == "list" and all(each.kind == "value" for each in members):
+            found[key] = ", ".join(map(sheet.value, members)) or "[]"
+    return found
 
 
 def keys_named(question: str, settings: dict[Path, str], sections: bool) -> list[Path]:
@@ -79,9 +57,11 @@ def keys_named(question: str, settings: dict[Path, str], sections: bool) -> list
     for path in settings if needed else ():
         keys = [set(words_of(key)) for key in path]
         held = set[str]().union(*keys)
-        if all(meant[word] & held for word in needed):
+        unsaid = {word for word in needed if not meant[word] & held}
+        if not unsaid or (unsaid < needed and unsaid <= words("version") and _VERSION.match(settings[path])):
             last = max(at for at, key in enumerate(keys) if key & said)
-            if sections or last == len(keys) - 1:
+            # Unless the file was meant, "the server" is no section, though "the scripts" are.
+            if sections or last == len(keys) - 1 or (len(needed) == 1 and is_plural(path[last], LANGUAGES[0])):
                 scores[path] = (len(keys[last] - said), last < len(keys) - 1, -len(held & said))
     best = min(scores.values(), default=None)
     found = [path for path, score in scores.items() if score == best]

@@ -10,9 +10,9 @@ from functools import lru_cache
 from itertools import islice
 
 from sponda import ToolError, Unsure
-from sponda.lang import LANGUAGES, fold
+from sponda.lang import LANGUAGES, fold, load
 from sponda.lang.glossary import translations
-from sponda.lang.lexicon import entries, words_of
+from sponda.lang.lexicon import entries, listed, singular_word, words_of
 from sponda.lang.words import split, stems
 from sponda.tools.sheets import Sheet
 from sponda.understand.periods import read_time
@@ -87,11 +87,20 @@ def fit(folder: Folder, path: str, question: str, *, look: bool = True) -> Fit:
             names, values = names | _stems(words_of(header[:1000])), _stems(re.findall(r"[a-z]+", fold(rows)))
     timeless = struck(question, periods_in(question))
     said = [word for word in telling(timeless, "line_words") if not word.isdigit()]
-    meant = {word: _stems([word, *translations(word)]) for word in said}
-    cues = {word for word in said if any((word,) in entries(lang) for lang in LANGUAGES)}
+    meant = {word: _stems([word, *translations(word), *_undenied(word)]) for word in said}
+    cues = {word for word in said if any((word,) in entries(lang) for lang in LANGUAGES) or _is_idiom(word)}
     named = {word for word in said if meant[word] & names}
     held = {word for word in said if meant[word] & values} - named - cues
     return Fit(len(named), len(held), len(set(said) - named - held - cues))
+
+
+def _undenied(word: str) -> list[str]:
+    """ "Unpaid" speaks of a column `paid`."""
+    return [word[len(each) :] for each in listed("opposite_prefixes") if word.startswith(each) and word[len(each) + 3 :]]
+
+
+def _is_idiom(word: str) -> bool:
+    return word in words("comparing") or any(re.fullmatch(load(lang, "sheets")["spending"], word) for lang in LANGUAGES)
 
 
 @lru_cache(maxsize=8)
@@ -100,7 +109,7 @@ def periods_in(question: str) -> list[Span]:
 
 
 def _stems(said: Sequence[str]) -> frozenset[str]:
-    return frozenset(stem for word in said for stem in stems(word))
+    return frozenset(stem for word in said for stem in (*stems(word), singular_word(word, LANGUAGES[0])))
 
 
 @lru_cache(maxsize=MAX_TABLES)

@@ -1,8 +1,9 @@
 """Whether a request is a question about a table or a log, whichever of the reading tools it was routed to."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sponda import Call, ToolError
 from sponda.lang import fold
@@ -12,7 +13,7 @@ from sponda.workspace.folder import Folder
 from sponda.workspace.mentions import QUOTED, Mention, looks_like_path
 from sponda.workspace.paths import earlier_paths, mentions, resolved
 from sponda.workspace.reading.sheets import form_of, is_small, sheets_in
-from sponda.workspace.reading.table_choice import described, fit, likeliest, only, periods_in, table_files
+from sponda.workspace.reading.table_choice import Fit, described, fit, likeliest, only, periods_in, table_files
 from sponda.workspace.reading.vocabulary import pattern, words
 from sponda.workspace.reading.wording import telling, wants_a_figure, without_files, without_preamble
 
@@ -31,16 +32,20 @@ class _Target:
 
 
 def about_a_table(folder: Folder, request: str) -> bool:
-    """Whether the request asks for a figure in words that are the names and values of a table in the folder."""
-    if not wants_a_figure(request):
-        return False
+    """Whether the request asks about rows, in words that are the names and values of a table in the folder."""
     with suppress(ToolError):
-        if _named(folder, request):
+        if wants_a_figure(request) and _named(folder, request):
             return True
     files = table_files(folder)
     called = described(files, request, ())
     _, best = likeliest(folder, called[0] if called else files, without_files(request, [called[1]] if called else []))
-    return not best.strange and (best.names + bool(called) > 0)
+    return _is_plainly_about(request, replace(best, names=best.names + bool(called)))
+
+
+def _is_plainly_about(request: str, own: Fit) -> bool:
+    """One name or one value alone may be general: "what is a bolt?"."""
+    signs = (own.names, own.values, wants_a_figure(request), own.values and pattern("own_matter").search(fold(request)))
+    return not own.strange and (sum(map(bool, signs)) > 1 or own.names > 2) and bool(own.names or signs[-1])
 
 
 def table_call(folder: Folder, tool: str, request: str, earlier: Sequence[Call]) -> Call | None:
@@ -56,14 +61,26 @@ def table_call(folder: Folder, tool: str, request: str, earlier: Sequence[Call])
     if not goes_on and _wants_an_overview(paths, question):
         unshowable = form_of(paths[0]) in ("workbook", "database") and tool not in ("file_facts", "find_files")
         return Call("read_file", {"paths": paths}) if tool == "read_file" or unshowable else None
-    if not (goes_on and tool == "read_file") and not _is_a_query(folder, tool, target):
+    question = _with_hours(folder, paths[0], question)
+    if not (goes_on and (tool == "read_file" or not telling(question))) and not _is_a_query(folder, tool, target):
         return None
     return Call("read_file", {"paths": paths, "questions": [*asked * goes_on, question][-_MOST_QUESTIONS:]})
 
 
+def _with_hours(folder: Folder, path: str, question: str) -> str:
+    """In a log, "between 10 and 11" is a time, unless it is said of a column."""
+    found = pattern("bare_hours").search(fold(question))
+    if not found or form_of(path) != "log" or any(int(each) > 23 for each in found.groups("0")):
+        return question
+    columns = (word for sheet in sheets_in(folder, path) for name in sheet.columns for word in words_of(name))
+    if not set(words_of(question[: found.start()])[-2:]).isdisjoint(columns):
+        return question
+    return question[: found.start()] + re.sub(r"\d+", r"\g<0>:00", question[found.start() :])
+
+
 def _named(folder: Folder, request: str) -> _Target | None:
     """A name that is no file's may be a value: `/index.html`."""
-    found = [each for each in mentions(folder, request) if looks_like_path(each.text) and not _is_a_type(each)]
+    found = [each for each in mentions(folder, request) if looks_like_path(each.text) and not _is_no_file(each, request)]
     tables = [each for each in found if form_of(each.path or each.text)]
     tables = tables or [each for each in found if each.path and each.path.endswith((".txt", ".out", ".err"))]
     paths = list(dict.fromkeys(resolved(folder, each) for each in tables))
@@ -72,9 +89,12 @@ def _named(folder: Folder, request: str) -> _Target | None:
     return _Target(paths, without_files(request, [(each.start, each.end) for each in tables]), named=True)
 
 
-def _is_a_type(name: Mention) -> bool:
-    """ ".log" and "*.csv" are no file's name."""
-    return not name.matches and (name.text.startswith(".") or "*" in name.text)
+def _is_no_file(name: Mention, request: str) -> bool:
+    """ ".log" and "*.csv" are types, and "console.log" is a text unless something is sought in it."""
+    before = fold(request[: name.start]).rstrip(" \"'`") + " "
+    placed = pattern("before_place").search(before + "x", endpos=len(before))
+    is_text = name.text.endswith(".log") and not placed and name.start > 0
+    return not name.matches and (name.text.startswith(".") or "*" in name.text or is_text)
 
 
 def _is_a_table(folder: Folder, path: str) -> bool:
@@ -103,16 +123,17 @@ def _target(folder: Folder, tool: str, request: str, earlier: Sequence[Call], la
     paths, best = likeliest(folder, files, request)
     own = fit(folder, before[0], request) if before else None
     leans = last and (figure or len(request.split()) <= _FRAGMENT or pattern("going_on").search(fold(request)))
+    points = last and pattern("going_on").search(fold(request)) and not telling(request)
     if (
         own
         and (leans or own.score or not telling(request, "line_words"))
-        and own.strange <= best.strange
-        and tool not in _BY_NAME
+        and (own.strange <= best.strange or (leans and best.strange))
+        and (points or tool not in _BY_NAME)
     ):
         return _Target(last or before[:1], request, named=False) if _is_a_table(folder, before[0]) else None
     if tool == "read_file" and best.score > best.strange and (figure or (best.names and not best.strange)):
         return _Target(only(paths), request, named=False)
-    if (figure or best.values) and best.names and not best.strange and not pattern("matching").search(fold(request)):
+    if _is_plainly_about(request, best) and (best.names or tool == "read_file") and not pattern("matching").search(fold(request)):
         return _Target(only(paths), request, named=False)
     return None
 
@@ -120,6 +141,7 @@ def _target(folder: Folder, tool: str, request: str, earlier: Sequence[Call], la
 def _wants_an_overview(paths: list[str], question: str) -> bool:
     said = telling(question, "overview")
     diagnosis = form_of(paths[0]) in ("log", "") and not words("diagnosis").isdisjoint(telling(question))
+    diagnosis = diagnosis and not periods_in(question)
     faults = (found := pattern("commonest_faults").search(fold(question))) and not telling(question[: found.start()])
     return not said or (diagnosis and not wants_a_figure(question)) or (form_of(paths[0]) == "log" and bool(faults))
 

@@ -36,7 +36,7 @@ _SILENT = {
     "deep",
     "pointer",
 }
-_FIGURES = ("types", "folders", "size", "count", "details")
+_FIGURES = ("types", "folders", "lines", "size", "count", "details")
 _GLOBS = {"starts": "{}*", "ends": "*{}", "part": "*{}*"}
 
 
@@ -162,6 +162,8 @@ def _criteria(request: Request, found: list[Piece], there: str) -> Criteria:
         made.fields["kind"] = "all" if len(kinds) > 1 else "folders" if "folder" in kinds else "files"
     if figure := next((each for each in _FIGURES if made.has(each)), None):
         made.fields["figure"] = figure
+    if any("code" in each.parts for each in found) and "suffixes" not in made.fields:
+        made.fields["suffixes"] = tuple(vocabulary(WORDS)["code"].split())
     if made.fields.get("top") == 0:
         made.unread += [each for each in found if each.role == "number"]
     return made

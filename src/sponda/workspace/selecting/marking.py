@@ -6,8 +6,10 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from itertools import islice
+from pathlib import PurePosixPath
 
-from sponda.lang import fold
+from sponda.lang import LANGUAGES, fold
+from sponda.lang.lexicon import singular_word
 from sponda.lang.words import is_common, stems
 from sponda.understand.periods import read_time
 from sponda.workspace.file_words import types
@@ -142,8 +144,26 @@ def _word(table: Table, found: list[Piece], at: int, placed: bool) -> Piece:
         return replace(piece, role="name")
     if table.stemmed(text):
         return replace(piece, role="stem")
+    if before.role in ("all", *VERBS, "look", "where", "count", "except") and not placed:
+        places = (each.text.strip("/") for each in found[at + 2 : at + 5] if after.role in ("in", "from"))
+        if text.endswith("s") and text[:-1] in places and table.has_name(text[:-1]):  # "The backups in backup/".
+            return replace(piece, role="file", parts={"many": text})
+        if family := _family(table, text, of_files=after.role == "file" and "many" in after.parts):
+            return replace(piece, role="glob", text=family, parts={"many": text})
     has_verb = {*VERBS, "look", "where"} & {each.role for each in found}
     return replace(piece, role="word", parts={}) if has_verb else _mistyped(piece)
+
+
+def _family(table: Table, word: str, *, of_files: bool) -> str:
+    """The glob for "the invoices", if all the documents with that word lie together, start with it and are of a type."""
+    singles = {word} if of_files else {singular_word(word, lang) for lang in LANGUAGES} - {word}
+    for single in sorted(each for each in singles if len(each) > 3):
+        own = [PurePosixPath(row.path) for row in table.scan().rows if single in fold(row.name) and not row.is_folder]
+        own = [path for path in own if path.suffix.lower() in vocabulary(WORDS)["papers"].split()]
+        alike = all(re.match(rf"{re.escape(single)}(?![a-z])", fold(path.name)) for path in own)
+        if own[1:] and alike and len({(path.parent, path.suffix) for path in own}) == 1:
+            return f"**/{single}*{own[0].suffix}"
+    return ""
 
 
 def _folders(table: Table, word: str) -> list[str]:

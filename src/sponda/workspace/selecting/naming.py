@@ -2,9 +2,10 @@
 
 from sponda.workspace.selecting.criteria import Criteria
 from sponda.workspace.selecting.marking import neighbour
-from sponda.workspace.selecting.pieces import Piece, not_understood
+from sponda.workspace.selecting.pieces import Piece, not_understood, vocabulary
 from sponda.workspace.selecting.request import Request, roles
 from sponda.workspace.selecting.selection import Selection, select
+from sponda.workspace.selecting.table import WORDS
 
 _WORDS_IN_NAME = 3
 
@@ -41,9 +42,10 @@ def _may_be_name(request: Request, one: Criteria, words: list[Piece]) -> bool:
     """Unknown words are a name if a file has them, or if nothing but a name is sought: "where is my passport scan"."""
     if len(words) > _WORDS_IN_NAME or all(each.role in ("opinion", "number") for each in words):
         return False
-    describes = one.has("count", "size", "types") or (one.many and one.has("file"))
+    describes = one.has("count", "size", "types", "lines") or (one.many and one.has("file"))
     at = one.pieces.index(words[0])
     if describes and (words[1:] or "file" not in roles(one.pieces[at + 1 : at + 2])):
         return False
     name = " ".join(each.text for each in words)
-    return (one.has("where") and not describes) or bool(select(request.table, Selection(name, kind="all")).rows)
+    is_sought = one.has("where") or name.lower() in vocabulary(WORDS)["suffixless"].lower().split()
+    return (is_sought and not describes) or bool(select(request.table, Selection(name, kind="all")).rows)

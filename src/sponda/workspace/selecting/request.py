@@ -26,7 +26,7 @@ PICKING = {
         "ignored",
     ),
 }
-_ASKING = {*VERBS, "make", "look", "where", "count", "size", "types"}
+_ASKING = {*VERBS, "make", "look", "where", "count", "size", "types", "lines"}
 _CAUTIONS = {"hedge", "except", "forbid", "before", "after"}
 
 

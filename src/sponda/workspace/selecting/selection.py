@@ -16,7 +16,7 @@ from sponda.workspace.selecting.table import Row, Scan, Table
 
 Kind = Literal["files", "folders", "all"]
 Order = Literal["largest", "smallest", "newest", "oldest"]
-Figure = Literal["count", "size", "types", "folders", "details"]
+Figure = Literal["count", "size", "types", "folders", "details", "lines"]
 
 _KEYS: dict[Order, Callable[[Row], float]] = {
     "largest": lambda row: -row.size,

@@ -47,7 +47,7 @@ def refuse_unread(request: Request, one: Criteria) -> None:
     beside_name = any(each.role != "glob" for each in one.names) and not one.has("all")
     if unread := [each for each in one.unread if not (each.role == "opinion" and beside_name)]:
         raise not_understood(request.text, unread)
-    if figures := [each for each in one.pieces if each.role in ("count", "size", "types", "folders")]:
+    if figures := [each for each in one.pieces if each.role in ("count", "size", "types", "folders", "lines")]:
         raise not_understood(request.text, figures)
 
 

@@ -32,14 +32,11 @@ def printable(name: str) -> str:
 
 
 def told(table: Table, chosen: Selection, found: Found) -> Passage:
-    rows, what = found.rows, read_back(chosen)
-    notes = list(caveats(table, chosen, found))
-    key = "select_count" if found.scan.complete and not found.scan.closed else "select_at_least"
-    heading = say_around(key, "what", what, count=len(rows))
+    rows, heading, notes = found.rows, headed(chosen, found), list(caveats(table, chosen, found))
     if chosen.figure == "size":
         total = sum(row.size for row in rows if not row.is_folder or chosen.takes == "folders")
         size = {lang: _size(total, lang) + f" ({total} B)" * (total >= 1000) for lang in LANGUAGES}
-        return listed(joined([heading, say_around(f"{key}_size", "size", size)], " "), [], *notes)
+        return listed(joined([heading, say_around(f"{_key(found)}_size", "size", size)], " "), [], *notes)
     if chosen.figure == "count":
         return listed(heading, [], *notes)
     if chosen.figure == "types":
@@ -52,6 +49,14 @@ def told(table: Table, chosen: Selection, found: Found) -> Passage:
         for row in rows
     )
     return listed(heading, ["  ".join(each) for each in columns], *notes)
+
+
+def headed(chosen: Selection, found: Found) -> Message:
+    return say_around(_key(found), "what", read_back(chosen), count=len(found.rows))
+
+
+def _key(found: Found) -> str:
+    return "select_count" if found.scan.complete and not found.scan.closed else "select_at_least"
 
 
 def read_back(chosen: Selection) -> Message:

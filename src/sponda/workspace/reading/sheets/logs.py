@@ -17,6 +17,7 @@ MESSAGE, LEVEL = "message", "level"
 _SAMPLE = 500  # lines
 _HEAD = 120  # characters, within which a line gives its time and level
 _COMMON = 0.05  # of the lines, for a field to be a column
+_MOST = 0.8  # of the lines, for their first word to be what wrote them
 _CLOCK = r"(?P<clock>\d\d:\d\d:\d\d)(?:[.,]\d+)?"
 _ZONE = r"(?: ?(?P<zone>Z\b|UTC\b|[-+]\d\d:?\d\d\b))?"
 _TIMES = tuple(
@@ -36,6 +37,7 @@ _ACCESS = re.compile(
 )
 _PAIR = re.compile(r'(?<![\w?&/.-])([A-Za-z_][\w.]*)=("[^"]*"|[^\s,;]*)')
 _ADDRESS = re.compile(r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?![\d.]\d)")
+_SOURCE = re.compile(r"\[([A-Za-z][\w.:/-]*)\]|([A-Za-z][\w.-]*)(?:\[\d+\])?(?::| -) ")
 _LEVELS = {written: level for level, spellings in table("level_spellings").items() for written in spellings.split()}
 _ANY = "|".join(_LEVELS)
 # In small letters a level is an everyday word, unless it is marked off.
@@ -124,7 +126,7 @@ def _requests(text: str, changed: datetime) -> tuple[dict[str, list[Any]], int]:
 
 
 def _fields(messages: list[str]) -> Iterator[tuple[str, list[Any]]]:
-    """What many messages give as `key=value`, and the address that they speak of."""
+    """What many messages give as `key=value`, the address that they speak of, and the component that wrote them."""
     sample = messages[:: max(1, len(messages) // _SAMPLE)]
     keys = Counter(key for message in sample for key in dict(_PAIR.findall(message)))
     columns: dict[str, list[Any]] = {key: [] for key, count in keys.most_common(20) if count > _COMMON * len(sample)}
@@ -134,4 +136,6 @@ def _fields(messages: list[str]) -> Iterator[tuple[str, list[Any]]]:
             cells.append(pairs[key].strip('"') if key in pairs else None)
     if "ip" not in columns and sum(bool(_ADDRESS.search(each)) for each in sample) > _COMMON * len(sample):
         columns["ip"] = [(found := _ADDRESS.search(message)) and found[0] for message in messages]
+    if "source" not in columns and sum(bool(_SOURCE.match(each)) for each in sample) > _MOST * len(sample):
+        columns["source"] = [(found := _SOURCE.match(message)) and (found[1] or found[2]) for message in messages]
     return ((name, plain(name, cells, point=True)) for name, cells in columns.items() if any(cells))
