@@ -53,6 +53,7 @@ def run(kit, tool, **arguments):
         ("search_files", "how many TODOs are there outside src?", {"text": "TODO", "skip": ["src"], "show": "count"}),
         ("search_files", "grep caffè, including ignored files", {"text": "caffè", "ignored": True}),
         ("search_files", "which files don't mention os", {"text": "os", "show": "lacking"}),
+        ("search_files", "is there any console.log in the code", {"text": "console.log"}),
         ("show_file", "last five lines of notes.txt", {"path": "notes.txt", "start": -5}),
         ("show_file", "notes.txt dalla riga 3 alla 7", {"path": "notes.txt", "start": 3, "end": 7}),
         ("show_file", "the first line of my notes", {"path": "notes.txt", "end": 1}),
@@ -248,6 +249,47 @@ def test_a_key_is_found_by_its_section(kit, tmp_path, name, text):
     assert ask(kit, "search_files", "qual è la porta del server?").text == "server.port = 80"
     assert ask(kit, "read_file", f"which port is set in {name}?").text == "server.port = 80\nmail.port = 25"
     assert not ask(kit, "read_file", f"what's the proxy port in {name}?").verbatim
+
+
+@pytest.mark.parametrize(
+    ("requests", "line"),
+    [
+        (["which version of flask do we use?"], "flask = 3.0.2"),
+        (["what's the smtp port"], "SMTP_PORT = 587"),
+        (["what's the VAT rate"], "VAT_RATE = 0.22"),
+        (["what port does the database use?", "and the server?"], "server.port = 80"),
+    ],
+)
+def test_a_key_is_found_with_no_file_named(kit, tmp_path, requests, line):
+    files = {
+        "requirements.txt": "flask==3.0.2\n",
+        ".gitignore": ".env\n",
+        ".env": "SMTP_PORT=587\n",
+        "tax.py": "VAT_RATE = 0.22\n",
+        "a.yaml": "server:\n  port: 80\ndatabase:\n  port: 5433\n",
+        "shop.db": "",
+        "server.log": "2024-05-02 08:10:00 INFO up\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    calls = []
+    for request in requests:
+        calls = kit.fillers["read_file"](request, calls)
+    assert run(kit, calls[0].name, **calls[0].arguments).text == line
+
+
+def test_a_text_that_only_a_name_has_is_not_called_absent(kit, tmp_path):
+    (tmp_path / "invoice_1.txt").write_text("paid")
+    assert "name of: invoice_1.txt" in run(kit, "search_files", text="invoices").note["en"]
+
+
+def test_lines_are_counted_over_a_selection(kit, tmp_path):
+    (tmp_path / "lib").mkdir()
+    for name, content in {"a.py": b"a\n\nb\n", "b.js": b"c", "c.csv": b"1\n", "d.py": bytes(range(256))}.items():
+        (tmp_path / "lib" / name).write_bytes(content)
+    counted = ask(kit, "find_files", "how many lines of code are in lib?")
+    assert counted.heading["en"].endswith(": 2. Lines: 4, of which blank: 1.")
+    assert "unreadable: 1" in counted.note["en"]
 
 
 def test_a_word_file_is_read_with_its_tables_and_no_entity_is_expanded(kit, tmp_path):

@@ -166,12 +166,40 @@ def test_a_word_that_was_not_understood_is_never_dropped(kit, said):
         ("delete the .env file", [".env"]),
         ("rm tmp/*.tmp", ["tmp/a.tmp", "tmp/b.tmp", "tmp/keep.tmp"]),
         ("elimina la cartella venv", ["venv"]),
+        ("elimina i pdf vecchi di più di un mese", ["uploads/contract.pdf"]),
         ("delte notes.txt", ["notes.txt"]),
     ],
 )
 @pytest.mark.parametrize("routed", ["delete_file", "move_file"])
 def test_an_order_to_delete_picks_just_its_files(kit, routed, said, expected):
     assert kit.fillers[routed](said, ()) == [Call("delete_file", {"paths": expected})]
+
+
+@pytest.fixture
+def invoices(tmp_path):
+    paths = ["uploads/invoice_jan.pdf", "uploads/invoice_feb.pdf"]
+    for path in (*paths, "src/invoice.py"):
+        (tmp_path / path).write_text("x")
+        os.utime(tmp_path / path, (time.time() - 800 * 24 * 3600,) * 2)
+    return sorted(paths)
+
+
+def test_documents_are_called_by_the_word_that_their_names_start_with(kit, invoices, tmp_path):
+    assert kit.fillers["delete_file"]("delete the invoices", ()) == [Call("delete_file", {"paths": invoices})]
+    (tmp_path / "docs/invoice_template.pdf").write_text("x")
+    with pytest.raises(ToolError):
+        kit.fillers["delete_file"]("delete the invoices", ())
+
+
+def test_a_date_that_may_be_in_a_name_is_asked_about(kit, invoices):
+    with pytest.raises(ToolError, match=r"invoice_jan\.pdf"):
+        kit.fillers["delete_file"]("delete the pdfs except january's", ())
+
+
+def test_a_new_name_can_be_corrected(kit):
+    run(kit, *(earlier := kit.fillers["move_file"]("rename notes.txt to a.txt", ())))
+    [call] = kit.fillers["move_file"]("no wait, call it b.txt", earlier)
+    assert call == Call("move_file", {"paths": ["a.txt"], "destination": "b.txt"})
 
 
 def test_files_of_a_type_in_a_folder_are_not_taken_for_text(kit):
@@ -193,6 +221,7 @@ def test_files_of_a_type_in_a_folder_are_not_taken_for_text(kit):
         ("rename all the pdfs to .old", [(PDFS, "*.old")]),
         ("rename notes.txt to a.txt and .env to .envrc", [(["notes.txt"], "a.txt"), ([".env"], ".envrc")]),
         ("copy notes.txt into docs as index.md", [(["notes.txt"], "docs/index.md")]),
+        ("move the pdfs to archive/uploads", [(PDFS, "archive/uploads/")]),
         ("cp notes.txt n.txt", [(["notes.txt"], "n.txt")]),
         ("back up notes.txt", [(["notes.txt"], "notes.txt.bak")]),
         ("make a copy of the docs folder", [(["docs"], "docs-copy")]),

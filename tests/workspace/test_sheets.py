@@ -80,7 +80,7 @@ def talk(tmp_path, agent):
         (["count lines containing ERROR in app.log"], "level ERROR: 3 lines."),
         (["how many errors in app.log after 9:00?"], "2 lines."),
         (["errors per hour in app.log"], "08:00 · 1 line\n- 2 May 2024 09:00 · 2 lines"),
-        (["how many errors in app.log for mail?", "and for db?"], "“db”: 2 lines."),
+        (["how many errors in app.log for mail?", "and for db?"], "source db: 2 lines."),
         (["how many connection timeouts in the app log?"], "“connection timeout”: 2 lines."),
         (["how many lines of app.log mention 10.0.0.1?"], ": 1 line."),
         (["how many fatal lines are in app.log?"], ": 0 lines."),
@@ -88,6 +88,14 @@ def talk(tmp_path, agent):
         (["what went wrong in app.log?"], "ERROR 3, INFO 1, WARNING 1"),
         (["how many 5xx errors in access.log?", "and 404s?"], "status 404: 1 line."),
         (["top 1 ips in access.log"], "10.0.0.2"),
+        (["show the errors between 9 and 10 in app.log"], "09:00–10:00: 2 lines"),
+        (["which component has the most errors in app.log?"], "source db"),
+        (["how many errors in app.log?", "which hour had the most?"], "09:00; number of lines 2"),
+        (["how many requests failed in access.log?"], "status ≥ 400: 3 lines."),
+        (["total bytes served in access.log"], "total 40."),
+        (["most active visitor in access.log"], "10.0.0.2"),
+        (["what regions appear in sales.csv"], "sales.csv:\n- North\n- South"),
+        (["amount per region in sales.csv"], "South · total amount 27"),
         (["summarise sales.csv"], "(rows: 4)"),
     ],
     ids=lambda value: value[-1] if isinstance(value, list) else "",
@@ -96,6 +104,53 @@ def test_a_question_is_computed_over_every_row(talk, questions, said):
     answer = talk(*questions)
     assert said in answer.text
     assert answer.trace.path == "direct"
+
+
+TABLES = {
+    "stock.csv": "item;qty;unit price\nTowel;10;4,50\nSoap;0;0,80\nKettle;2;25,00\n",
+    "bank.csv": 'date,description,amount\n2024-03-01,Pay,"2,000.00"\n2024-03-03,Shop,-45.20\n2024-04-02,Rent,-900.00\n',
+    "events.jsonl": "".join(json.dumps({"event": "login", "ok": ok}) + "\n" for ok in (True, False, False)),
+    "stays.csv": "guest,country,room,nights\nAnn,Germany,suite,2\nAnn,Germany,single,4\nBo,Spain,suite,6\n",
+    "marks.csv": "name,math\nAda,8\nBen,5\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("questions", "said"),
+    [
+        (["which items are out of stock in stock.csv"], "qty ≤ 0: item Soap."),
+        (["how many towels do we have in stock.csv"], "qty total 10."),
+        (["total value in stock.csv"], "amount total 95."),
+        (["best selling item in stock.csv"], "item Towel"),
+        (["how much did I spend in March in bank.csv"], "amount total 45.2."),
+        (["what was my biggest expense in bank.csv"], "Rent"),
+        (["total income in bank.csv"], "amount total 2000."),
+        (["how much did I spend in bank.csv", "and in April?"], "amount total 900."),
+        (["how much did I spend in bank.csv", "what is the total amount of all rows?"], "amount total 1054.8."),
+        (["total amount in bank.csv"], "amount total 1054.8."),
+        (["in che mese ho speso di più in bank.csv?"], "aprile"),
+        (["how many events are in events.jsonl"], ": 3 rows."),
+        (["how many failed events in events.jsonl"], ": 2 rows."),
+        (["how many stays from German guests in stays.csv"], "Germany: 2 rows."),
+        (["average nights per room type in stays.csv"], "suite · mean nights 4"),
+        (["who has the best math score in marks.csv"], "Ada"),
+        (["list the names in marks.csv"], "- Ada\n- Ben"),
+    ],
+    ids=lambda value: value[-1] if isinstance(value, list) else "",
+)
+def test_everyday_words_are_read_by_the_columns(talk, tmp_path, questions, said):
+    for name, text in TABLES.items():
+        (tmp_path / name).write_text(text)
+    assert said in talk(*questions).text
+
+
+def test_refunds_do_not_make_sales_a_bank_statement(talk, tmp_path):
+    (tmp_path / "b.csv").write_text("customer,amount\nAnn,30\nAnn,-10\nBo,5\n")
+    assert "total 20." in talk("how much did Ann spend in b.csv").text
+
+
+def test_a_listing_tool_passes_on_a_question_about_the_last_rows(talk):
+    assert "Cedar" in talk("how many paid rows in sales.csv?", "which ones?", tool="list_files").text
 
 
 @pytest.mark.parametrize("tool", ["list_files", "find_files", "search_files", "show_file", "file_facts"])
@@ -213,6 +268,7 @@ def test_a_file_that_would_mislead_is_refused(talk, tmp_path, monkeypatch, name,
         ("how many parts are bolts?", True),
         ("how many types of cloud are there?", False),
         ("what is a bolt?", False),
+        ("list the parts of type washer", True),
     ],
 )
 def test_a_request_is_about_a_table_if_its_words_are_the_tables(tmp_path, request_, about):

@@ -32,6 +32,10 @@ def _stock(reading: Reading, table: Table) -> Iterator[Span]:
     for start, end in _phrases(reading, "sold_out"):
         yield Span("term", start, end, -1, table.name, value=Test(field, "<=", 0))
         return
+    for start, end in _phrases(reading, "selling"):
+        yield Span("most", start, start + 1, value=True)
+        yield Span("col", start + 1, end, 0, table.name, field.column, tags=SUMMED)
+        return
     for count, thing in pairwise(reading.likeliest):
         names_rows = any(each.kind == "table" and each.start == thing.end for each in spans)
         if (count.kind, thing.kind) == ("count", "value") and thing.column in _columns(table, "goods"):
@@ -60,19 +64,26 @@ def _outcomes(reading: Reading, table: Table) -> Iterator[Span]:
 
 
 def _figures(reading: Reading, table: Table) -> Iterator[Span]:
-    """Other words for a sum of money, a share and a ranking."""
+    """Other words for a sum of money and for a ranking."""
     kinds, money = {each.kind for each in reading.likeliest}, sums_of_money(table)
     if len(money) == 1 and kinds & {"much", "most"} and all(each.column != money[0] for each in reading.likeliest):
         for start, end in list(_phrases(reading, "spending", over=("unknown", "table")))[:1]:
             yield Span("col", start, end, 0, table.name, money[0], tags=SUMMED)
-    for start, end in _phrases(reading, "rate", over=("unknown",)):
-        for test in (each for each in reading.likeliest if each.kind in ("term", "value") and each.end == start):
-            yield from (Span("share", test.start, test.end), replace(test, start=start, end=end))
     if not amounts(table):
         found = _phrases(reading, "commonest", over=("most", "unknown", "filler", "adjective"))
         yield from (Span("common", *each, value=True) for each in found)
-    if any(each.column in amounts(table) for each in reading.likeliest):
+    is_graded = not listed("marks", "sheets").isdisjoint(each.text for each in reading.tokens)
+    if is_graded:
+        for start, end in _phrases(reading, "best", over=("unknown",)):
+            yield Span("function", start, end, value="maximum")
+    elif any(each.column in amounts(table) for each in reading.likeliest):
         yield from (Span("top", *each, value=True) for each in _phrases(reading, "best", over=("unknown",)))
+    for one, other in pairwise(reading.likeliest):
+        # "Hours per project" adds them up.
+        if (one.kind, other.kind) == ("col", "each") and kinds.isdisjoint(("function", "count", "much", "most", "top")):
+            column = table.columns[one.column]
+            if column.is_quantity and listed("tallied", "sheets") & {*words_of(one.column)}:
+                yield replace(one, tags=one.tags | SUMMED)
 
 
 def _rows(reading: Reading, table: Table) -> Iterator[Span]:
@@ -95,11 +106,12 @@ def _rows(reading: Reading, table: Table) -> Iterator[Span]:
 
 
 def _values(reading: Reading, table: Table) -> Iterator[Span]:
-    """ "What countries are there?" names each once, and a "room type" is a room."""
+    """ "What countries are there?" names each once, and a "room type" or a "maths score" is that column."""
     for column, word in pairwise(reading.likeliest):
-        is_kind = word.kind == "unknown" and singular_word(reading.tokens[word.start].text, LANGUAGES[0]) in listed("kinds")
-        if is_kind and column.kind == "col" and table.columns[column.column].kind == "text":
-            yield replace(column, end=word.end)
+        if column.kind == "col" and word.kind in ("unknown", "table"):
+            idle = listed("marks", "sheets") if table.columns[column.column].is_quantity else listed("kinds")
+            if singular_word(reading.tokens[word.start].text, LANGUAGES[0]) in idle:
+                yield replace(column, end=word.end)
     told = _telling(reading)
     if [each.kind for each in told] == ["col"] and told[0].start and table.columns[told[0].column].kind == "text":
         repeats = len(table.values(told[0].column)) < len(table.rows)

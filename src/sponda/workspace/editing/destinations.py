@@ -120,7 +120,8 @@ def destination(table: Table, made: list[Goal], paths: list[str], verb: Piece, r
     is_whole_name = _has_suffix(table, goal) or (not source.suffix and table.is_folder(paths[0]))
     if len(paths) == 1 and not goal.is_folder and is_whole_name and not _folders(table, name):
         # Beside the original, unless the request gives that by its whole path, as one would to a shell.
-        return name if "/" in name or str(source) in request else str(source.parent / name)
+        is_there = verb.role == "move" and os.path.lexists(table.folder.root / name)
+        return name if "/" in name or is_there or str(source) in request else str(source.parent / name)
     return _folder(table, goal)
 
 
@@ -150,7 +151,7 @@ def _folder(table: Table, goal: Goal) -> str:
     name = goal.text.rstrip("/")
     if not goal.is_new and (folders := _folders(table, name)) and not (goal.text.endswith("/") and folders != [name]):
         return f"{table.one(goal.text, folders)}/"
-    near = [row.shown for row in table.near(name) if row.is_folder]
+    near = [row.shown for row in table.near(name) if row.is_folder and row.path.count("/") >= name.count("/")]
     if near and not goal.is_new and not goal.text.endswith("/"):
         raise Unsure(say("edit_ask_near", path=name), name, [*near, f"{name}/"])
     return f"{name}/"

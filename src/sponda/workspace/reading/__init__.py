@@ -14,6 +14,7 @@ from sponda.workspace.reading import facts, finding, listing, read, searching, s
 from sponda.workspace.reading.search_requests import CODE_LIKE, search_calls
 from sponda.workspace.reading.table_requests import about_a_table, table_call
 from sponda.workspace.reading.vocabulary import pattern, words
+from sponda.workspace.reading.wording import telling
 from sponda.workspace.selecting.asking import calls_for
 from sponda.workspace.selecting.request import Request
 from sponda.workspace.selecting.table import Table
@@ -52,11 +53,12 @@ def _fill(folder: Folder, tool: str, own: Filler, request: str, earlier: Sequenc
     if calls and all(CODE_LIKE.search(each.arguments["text"]) for each in calls):
         return calls
     try:
-        return own(request, earlier)
+        calls = list(own(request, earlier))
     except Unsure as unsure:
         if tool not in _TOOLS[3:] or unsure.about or not (calls := _about_files(folder, request, earlier)):
             raise
-        return calls
+    has_no_text = tool == "search_files" and all("text" not in each.arguments for each in calls)
+    return (has_no_text and _about_files(folder, request, earlier)) or calls
 
 
 def _about_files(folder: Folder, request: str, earlier: Sequence[Call]) -> list[Call]:
@@ -73,7 +75,8 @@ def about_a_setting(folder: Folder, request: str) -> bool:
     if not (pattern("asking_a_value").search(folded) and _may_name_a_key("list_files", request)):
         return False
     with suppress(ToolError):
-        is_own = pattern("own_matter").search(folded) or not words("setting").isdisjoint(words_of(request))
+        is_own = pattern("own_matter").search(folded) or len(telling(request)) > 2
+        is_own = is_own or not words("setting").isdisjoint(words_of(request))
         return bool(is_own and read.setting_call(folder, request, ()))
     return False
 

@@ -24,6 +24,7 @@ from sponda.workspace.reading.places import only_folder
 from sponda.workspace.reading.secrets import holds_secrets, is_secret, masked
 from sponda.workspace.reading.settings import is_config, keys_named, settings_in
 from sponda.workspace.reading.sheets import form_of, sheets_in
+from sponda.workspace.reading.sheets.money import for_questions
 from sponda.workspace.reading.vocabulary import pattern, words
 from sponda.workspace.reading.wording import telling, without_files, without_preamble
 
@@ -47,7 +48,8 @@ def add(kit: Toolkit, folder: Folder) -> None:
         tables = {path: sheets_in(folder, path) if questions or form_of(path) else () for path in paths}
         if tables and all(tables.values()):
             if questions:
-                return Sheets(say("read_in", path=", ".join(paths)), _together(tables), tuple(questions))
+                sheets = tuple(for_questions(each, questions) for each in _together(tables))
+                return Sheets(say("read_in", path=", ".join(paths)), sheets, tuple(questions))
             if all(has_levels(each[0]) or not each[0].log for each in tables.values()):
                 return overview(tables)
         texts = {path: _without_secrets(path, document(folder, path)) for path in paths}

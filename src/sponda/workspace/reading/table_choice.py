@@ -32,15 +32,19 @@ _BYTES_READ = 3_000_000  # in all, of the tables that are looked into
 
 @dataclass(frozen=True)
 class Fit:
-    """How many of a request's own words are a table's `names`, how many its `values`, and how many neither."""
+    """How many of a request's own words are a table's `names`, how many its `values`, and how many neither.
+
+    It is `called` if one of them is the file's name, and not only what such rows may be called.
+    """
 
     names: int = 0
     values: int = 0
     strange: int = 0
+    called: bool = False
 
     @property
     def score(self) -> float:
-        return 1.1 * self.names + self.values
+        return 1.1 * self.names + self.values + 0.05 * self.called
 
 
 def table_files(folder: Folder) -> list[str]:
@@ -91,12 +95,15 @@ def fit(folder: Folder, path: str, question: str, *, look: bool = True) -> Fit:
     cues = {word for word in said if any((word,) in entries(lang) for lang in LANGUAGES) or _is_idiom(word)}
     named = {word for word in said if meant[word] & names}
     held = {word for word in said if meant[word] & values} - named - cues
-    return Fit(len(named), len(held), len(set(said) - named - held - cues))
+    called = any(meant[word] & _stems(_own_name(path)) for word in said)
+    return Fit(len(named), len(held), len(set(said) - named - held - cues), called)
 
 
 def _undenied(word: str) -> list[str]:
     """ "Unpaid" speaks of a column `paid`."""
-    return [word[len(each) :] for each in listed("opposite_prefixes") if word.startswith(each) and word[len(each) + 3 :]]
+    return [
+        word[len(each) :] for each in listed("opposite_prefixes") if word.startswith(each) and word[len(each) + 3 :]
+    ]
 
 
 def _is_idiom(word: str) -> bool:
@@ -121,7 +128,7 @@ def _vocabulary(sheets: tuple[Sheet, ...]) -> tuple[frozenset[str], frozenset[st
         for cells in sheet.columns.values():
             texts = dict.fromkeys(each for each in cells[:_ROWS] if isinstance(each, str) and len(each) < 120)
             values += islice(texts, _CATEGORIES)
-    return _stems(words_of(" ".join(names))), _stems(re.findall(r"[a-z]{2,}", fold(" ".join(values))))
+    return _stems(words_of(" ".join(names))), _stems(re.findall(r"[a-z]{2,}|(?<=\d)[a-z]\b", fold(" ".join(values))))
 
 
 def likeliest(folder: Folder, files: Sequence[str], question: str) -> tuple[list[str], Fit]:

@@ -15,11 +15,10 @@ from sponda.workspace.paths import earlier_paths, mentions, resolved
 from sponda.workspace.reading.sheets import form_of, is_small, sheets_in
 from sponda.workspace.reading.table_choice import Fit, described, fit, likeliest, only, periods_in, table_files
 from sponda.workspace.reading.vocabulary import pattern, words
-from sponda.workspace.reading.wording import telling, wants_a_figure, without_files, without_preamble
+from sponda.workspace.reading.wording import is_a_fragment, telling, wants_a_figure, without_files, without_preamble
 
 _BY_NAME = ("list_files", "find_files")
-_FRAGMENT = 4  # words
-_MOST_QUESTIONS = 6  # that a follow-up may build on
+_MOST_QUESTIONS = 20  # that a follow-up may build on
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,8 @@ def about_a_table(folder: Folder, request: str) -> bool:
 
 def _is_plainly_about(request: str, own: Fit) -> bool:
     """One name or one value alone may be general: "what is a bolt?"."""
-    signs = (own.names, own.values, wants_a_figure(request), own.values and pattern("own_matter").search(fold(request)))
+    picks = own.values or (own.called and re.search(r"\d", request))
+    signs = (own.names, picks, wants_a_figure(request), own.values and pattern("own_matter").search(fold(request)))
     return not own.strange and (sum(map(bool, signs)) > 1 or own.names > 2) and bool(own.names or signs[-1])
 
 
@@ -80,7 +80,9 @@ def _with_hours(folder: Folder, path: str, question: str) -> str:
 
 def _named(folder: Folder, request: str) -> _Target | None:
     """A name that is no file's may be a value: `/index.html`."""
-    found = [each for each in mentions(folder, request) if looks_like_path(each.text) and not _is_no_file(each, request)]
+    found = [
+        each for each in mentions(folder, request) if looks_like_path(each.text) and not _is_no_file(each, request)
+    ]
     tables = [each for each in found if form_of(each.path or each.text)]
     tables = tables or [each for each in found if each.path and each.path.endswith((".txt", ".out", ".err"))]
     paths = list(dict.fromkeys(resolved(folder, each) for each in tables))
@@ -122,7 +124,7 @@ def _target(folder: Folder, tool: str, request: str, earlier: Sequence[Call], la
     figure = wants_a_figure(request)
     paths, best = likeliest(folder, files, request)
     own = fit(folder, before[0], request) if before else None
-    leans = last and (figure or len(request.split()) <= _FRAGMENT or pattern("going_on").search(fold(request)))
+    leans = last and (figure or is_a_fragment(request))
     points = last and pattern("going_on").search(fold(request)) and not telling(request)
     if (
         own
@@ -133,13 +135,17 @@ def _target(folder: Folder, tool: str, request: str, earlier: Sequence[Call], la
         return _Target(last or before[:1], request, named=False) if _is_a_table(folder, before[0]) else None
     if tool == "read_file" and best.score > best.strange and (figure or (best.names and not best.strange)):
         return _Target(only(paths), request, named=False)
-    if _is_plainly_about(request, best) and (best.names or tool == "read_file") and not pattern("matching").search(fold(request)):
+    if (
+        _is_plainly_about(request, best)
+        and (best.names or tool == "read_file")
+        and not pattern("matching").search(fold(request))
+    ):
         return _Target(only(paths), request, named=False)
     return None
 
 
 def _wants_an_overview(paths: list[str], question: str) -> bool:
-    said = telling(question, "overview")
+    said = telling(pattern("column_names").sub("", fold(question)), "overview")
     diagnosis = form_of(paths[0]) in ("log", "") and not words("diagnosis").isdisjoint(telling(question))
     diagnosis = diagnosis and not periods_in(question)
     faults = (found := pattern("commonest_faults").search(fold(question))) and not telling(question[: found.start()])

@@ -10,6 +10,7 @@ from sponda.workspace.mentions import QUOTED
 from sponda.workspace.reading.vocabulary import pattern, table, words
 
 STRUCK = "·"
+_FRAGMENT = 4  # words
 Span = tuple[int, int]
 
 
@@ -47,6 +48,11 @@ def telling(text: str, *idle: str) -> list[str]:
     """The content words, but for those in the lists named `idle`."""
     plain = (word_class("function"), *map(words, ("frame", *idle)))
     return [word.text for word in split(text) if not any(word.text in each for each in plain)]
+
+
+def is_a_fragment(text: str) -> bool:
+    """Whether it goes on from the question before."""
+    return len(text.split()) <= _FRAGMENT or bool(pattern("going_on").search(fold(text)))
 
 
 def wants_a_figure(text: str) -> bool:

@@ -34,7 +34,9 @@ def calls_for(request: Request, earlier: Sequence[Call], tool: str, search: Sear
             if not search or "count" in held:
                 raise not_understood(request.text, [each for each in main if each.role in inner_roles])
             return list(search(request.text, earlier))
-        return [Call("file_facts" if held & {"size", "details", "lines"} else "show_file", {"path": path}) for path in files]
+        return [
+            Call("file_facts" if held & {"size", "details", "lines"} else "show_file", {"path": path}) for path in files
+        ]
     each = described(request, main, last_place(table, earlier))
     figure = next((one.fields["figure"] for one in each if "figure" in one.fields), None)
     calls = []
@@ -81,7 +83,11 @@ def _calls(request: Request, one: Criteria, earlier: Sequence[Call], tool: str) 
     names = sought_names(request, one, tool)
     if names and "name" in fields:
         raise not_understood(request.text, one.names or one.unread)
-    if fields.get("figure") in ("size", "details", "lines") and names and all(len(table.called(each)) == 1 for each in names):
+    if (
+        fields.get("figure") in ("size", "details", "lines")
+        and names
+        and all(len(table.called(each)) == 1 for each in names)
+    ):
         return [Call("file_facts", {"path": table.called(each)[0]}) for each in names]
     if "order" in fields and "top" not in fields:
         ranks_all = any("all" in each.parts for each in one.pieces) or one.has("count")

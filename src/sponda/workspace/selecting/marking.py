@@ -155,7 +155,7 @@ def _word(table: Table, found: list[Piece], at: int, placed: bool) -> Piece:
 
 
 def _family(table: Table, word: str, *, of_files: bool) -> str:
-    """The glob for "the invoices", if all the documents with that word lie together, start with it and are of a type."""
+    """The glob for "the invoices", if the documents with that word all start with it, in one folder and type."""
     singles = {word} if of_files else {singular_word(word, lang) for lang in LANGUAGES} - {word}
     for single in sorted(each for each in singles if len(each) > 3):
         own = [PurePosixPath(row.path) for row in table.scan().rows if single in fold(row.name) and not row.is_folder]

@@ -1,11 +1,16 @@
 """The very files that a write is meant for. Where a read would take the likeliest, this asks."""
 
 import glob
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
+from itertools import chain
 from pathlib import PurePosixPath
 
 from sponda import Call, ToolError, Unsure
+from sponda.lang import fold
+from sponda.lang.lexicon import words_of
 from sponda.workspace.mentions import looks_like_path
 from sponda.workspace.messages import joined, say, say_around
 from sponda.workspace.paths import MAX_CHOICES
@@ -32,6 +37,7 @@ def picked(request: Request, found: Sequence[Piece], earlier: Sequence[Call]) ->
         sought = _selections(table, each[0], ())[0]
         none = say_around("select_none", "what", read_back(sought))
         raise ToolError(joined([none, *caveats(table, sought, select(table, sought))], " "))
+    _refuse_if_also_a_name(request, paths)
     kept = spared(request, paths)
     paths = [path for path in paths if kept.isdisjoint((path, *map(str, PurePosixPath(path).parents)))]
     holders = {str(parent) for path in kept for parent in PurePosixPath(path).parents}
@@ -213,6 +219,20 @@ def _refuse_if_also_a_folder(table: Table, one: Criteria, paths: list[str]) -> N
         for place in table.folders(word):
             if any(not path.startswith(f"{place}/") for path in paths) or not paths:
                 raise Unsure(say("edit_ask_which"), word, [f"{place}/", *(f"*{s}" for s in one.fields["suffixes"][:1])])
+
+
+def _refuse_if_also_a_name(request: Request, paths: list[str]) -> None:
+    """ "The 2024 reports" may be called so, whenever they last changed."""
+    kinds = {(each.parent, each.suffix) for each in map(PurePosixPath, paths)}
+    for when in (each for each in chain(request.main, *request.spared) if each.role == "period"):
+        start, end = (datetime.fromisoformat(when.parts[edge]) for edge in ("start", "end"))
+        said = [word if word.isdigit() else word[:3] for word in words_of(when.text) if len(word) > 3]
+        marks = "|".join([*said, *[f"{start:%Y}[-_]?{start:%m}"] * (27 < (end - start).days < 32)])
+        for row in request.table.scan().rows if marks else ():
+            path, is_within = PurePosixPath(row.path), start.timestamp() <= row.changed < end.timestamp()
+            is_marked = re.search(rf"(?<![a-z])(?:{marks})", fold(row.name))
+            if is_marked and not is_within and (path.parent, path.suffix) in kinds:
+                raise Unsure(say("select_ask_dated", when=when.text, path=row.path), request.text)
 
 
 def _head(one: Criteria) -> str:
