@@ -186,6 +186,8 @@ def invoices(tmp_path):
 
 def test_documents_are_called_by_the_word_that_their_names_start_with(kit, invoices, tmp_path):
     assert kit.fillers["delete_file"]("delete the invoices", ()) == [Call("delete_file", {"paths": invoices})]
+    with pytest.raises(ToolError):
+        kit.fillers["delete_file"]("delete the files about invoices", ())
     (tmp_path / "docs/invoice_template.pdf").write_text("x")
     with pytest.raises(ToolError):
         kit.fillers["delete_file"]("delete the invoices", ())

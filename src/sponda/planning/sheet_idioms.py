@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from sponda.lang import LANGUAGES, fold, load
-from sponda.lang.lexicon import is_plural, listed, singular_word, words_of
+from sponda.lang.lexicon import forms, is_plural, listed, plural_of, singular_word, words_of
 from sponda.language.cues import FILLER
 from sponda.language.names import SUMMED
 from sponda.language.reading import Reading
@@ -37,6 +37,10 @@ def _stock(reading: Reading, table: Table) -> Iterator[Span]:
         yield Span("col", start + 1, end, 0, table.name, field.column, tags=SUMMED)
         return
     for count, thing in pairwise(reading.likeliest):
+        is_stock = thing.kind == "table" and reading.tokens[thing.start].text in listed("stocks", "sheets")
+        if is_stock and count.kind in ("most", "much", "function") and thing is spans[-1]:
+            yield Span("col", thing.start, thing.end, 0, table.name, field.column, tags=SUMMED)
+            return
         names_rows = any(each.kind == "table" and each.start == thing.end for each in spans)
         if (count.kind, thing.kind) == ("count", "value") and thing.column in _columns(table, "goods"):
             if not names_rows:
@@ -53,6 +57,17 @@ def _outcomes(reading: Reading, table: Table) -> Iterator[Span]:
     """A row failed if its HTTP status, or a flag such as `ok`, says so."""
     flags = [name for name in _columns(table, "outcomes") if {*map(type, table.values(name))} == {bool}]
     if status := status_column(table):
+        for name, low in (("client_errors", 400), ("server_errors", 500)):
+            for start, end in _phrases(reading, name):
+                yield Span(
+                    "term",
+                    start,
+                    end,
+                    -1,
+                    table.name,
+                    value=Test(Field(table.name, status), "between", (low, low + 99)),
+                )
+                return
         tests = (Test(Field(table.name, status), ">=", 400), Test(Field(table.name, status), "<", 400))
     elif len(flags) == 1:
         tests = (Test(Field(table.name, flags[0]), "in", (False,)), Test(Field(table.name, flags[0]), "in", (True,)))
@@ -119,7 +134,22 @@ def _values(reading: Reading, table: Table) -> Iterator[Span]:
             yield Span("distinct", told[0].start - 1, told[0].start)
 
 
-IDIOMS = (_stock, _outcomes, _figures, _rows, _values)
+def _verbs(reading: Reading, table: Table) -> Iterator[Span]:
+    """Who "logged in" has the value `login`: a verb and its particle, stored as one word."""
+    for at, (verb, particle) in enumerate(pairwise(reading.tokens)):
+        if particle.text not in listed("particles", "sheets"):
+            continue
+        joined = {re.sub(r"(\w)\1$", r"\1", root) + particle.text for root in forms(verb.text, LANGUAGES[0])}
+        for name in (name for name, column in table.columns.items() if is_named(column, "kinds") or _is_kind(name)):
+            if held := tuple(each for each in table.values(name) if "".join(words_of(str(each))) in joined):
+                yield Span("term", at, at + 2, -1, table.name, value=Test(Field(table.name, name), "in", held))
+
+
+def _is_kind(name: str) -> bool:
+    return any(plural_of(word, LANGUAGES[0]) in listed("happenings", "sheets") for word in words_of(name))
+
+
+IDIOMS = (_verbs, _stock, _outcomes, _figures, _rows, _values)
 
 
 def _telling(reading: Reading) -> list[Span]:
@@ -132,8 +162,8 @@ def _columns(table: Table, kind: str) -> list[str]:
 
 def _phrases(reading: Reading, name: str, over: tuple[str, ...] = ()) -> Iterator[tuple[int, int]]:
     """Where a phrase is said, unless it is a stored value or, with `over`, has a sure meaning of another kind."""
-    forms = "|".join(load(lang, "sheets")[name] for lang in LANGUAGES)
-    for match in re.finditer(rf"\b(?:{forms})\b", fold(reading.text)):
+    phrases = "|".join(load(lang, "sheets")[name] for lang in LANGUAGES)
+    for match in re.finditer(rf"\b(?:{phrases})\b", fold(reading.text)):
         start, end = (sum(token.start < edge for token in reading.tokens) for edge in match.span())
         held = [each for each in reading.likeliest if each.start < end and start < each.end and not is_guess(each)]
         kinds = {each.kind for each in held if "absent" not in each.tags}

@@ -84,7 +84,11 @@ def add(kit: Toolkit, folder: Folder) -> None:
             found.hits = found.only(re.compile(rf"(?<!\d){re.escape(text)}(?!\d)", re.IGNORECASE))
         role = role if role and _keep_role(found, text, role) else ""
         found.notes += [say("read_search_aside", words=" ".join(aside))] if aside else []
-        if not found.files and (alike := _called(folder, text, path)):
+        if (
+            (not found.files or (text.islower() and is_plural(text, LANGUAGES[0])))
+            and not role
+            and (alike := _called(folder, text, path))
+        ):
             found.notes.insert(0, say("read_search_names", paths=_some(alike)))
         scope = [
             path if path != "." else "./",
@@ -104,7 +108,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
 
 
 def _called(folder: Folder, text: str, path: str) -> list[str]:
-    """What has the text in its name, lest "no line has it" pass for there being no such file."""
+    """What has the text in its name, since "the invoices" may be files as well as a word."""
     wanted = singular_word(fold(text), LANGUAGES[0])
     names = (name for name in folder.names() if path == "." or name.startswith(f"{path}/"))
     return [name for name in names if wanted in fold(name.rstrip("/").rpartition("/")[2])]

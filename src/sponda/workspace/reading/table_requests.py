@@ -168,8 +168,10 @@ def _is_a_query(folder: Folder, tool: str, target: _Target) -> bool:
         )
     if form in ("workbook", "database"):
         return True
-    names_a_column = form != "log" and fit(folder, path, bare).names > 0
-    if form != "log" and pattern("matching").search(fold(bare)) and not names_a_column:
+    own = fit(folder, path, bare)
+    names_a_column = form != "log" and own.names > 0
+    says_more = own.values and not own.strange and len(telling(bare, "searching")) > 1
+    if form != "log" and pattern("matching").search(fold(bare)) and not (names_a_column or says_more):
         return False
     selects = bool({*fold(bare).split()} & words("selecting") or periods_in(bare) or {*"<>="} & {*bare})
     return (

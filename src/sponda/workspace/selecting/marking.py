@@ -144,7 +144,8 @@ def _word(table: Table, found: list[Piece], at: int, placed: bool) -> Piece:
         return replace(piece, role="name")
     if table.stemmed(text):
         return replace(piece, role="stem")
-    if before.role in ("all", *VERBS, "look", "where", "count", "except") and not placed:
+    is_subject = before.role in ("all", *VERBS, "look", "where", "count", "except") or "is" in before.parts
+    if is_subject and not placed:
         places = (each.text.strip("/") for each in found[at + 2 : at + 5] if after.role in ("in", "from"))
         if text.endswith("s") and text[:-1] in places and table.has_name(text[:-1]):  # "The backups in backup/".
             return replace(piece, role="file", parts={"many": text})
