@@ -110,7 +110,10 @@ def test_a_question_is_computed_over_every_row(talk, questions, said):
 TABLES = {
     "stock.csv": "item;qty;unit price\nTowel;10;4,50\nSoap;0;0,80\nKettle;2;25,00\n",
     "bank.csv": 'date,description,amount\n2024-03-01,Pay,"2,000.00"\n2024-03-03,Shop,-45.20\n2024-04-02,Rent,-900.00\n',
-    "events.jsonl": "".join(json.dumps({"event": "login", "ok": ok}) + "\n" for ok in (True, False, False)),
+    "events.jsonl": "".join(
+        json.dumps({"event": "login", "ok": ok, "user": f"u{ok:d}", "ms": 1 + 9 * ok}) + "\n"
+        for ok in (True, False, False)
+    ),
     "stays.csv": "guest,country,room,nights\nAnn,Germany,suite,2\nAnn,Germany,single,4\nBo,Spain,suite,6\n",
     "marks.csv": "name,math\nAda,8\nBen,5\n",
 }
@@ -131,6 +134,7 @@ TABLES = {
         (["total amount in bank.csv"], "amount total 1054.8."),
         (["in che mese ho speso di più in bank.csv?"], "aprile"),
         (["how many logged in according to events.jsonl"], "event login: 3 rows."),
+        (["which user failed the most in events.jsonl"], "user u0; number of rows 2"),
         (["which item has the most stock in stock.csv"], "Towel"),
         (["how many times was Ann in a suite in stays.csv"], ": 1 row."),
         (["how many events are in events.jsonl"], ": 3 rows."),

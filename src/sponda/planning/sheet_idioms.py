@@ -113,11 +113,13 @@ def _rows(reading: Reading, table: Table) -> Iterator[Span]:
         is_placed = at > 1 and spans[at - 2].kind == "filler" and spans[at - 2].tags & {"from", "by", "of", "to"}
         if is_placed and before.kind == "value" and is_named(table.columns[span.column], "persons"):
             yield Span("filler", span.start, span.end, FILLER)
-    # With nothing to add up, "which hour had the most" has the most rows.
+    # With nothing to add up, "which hour had the most" and "who failed the most" rank by rows.
     told = _telling(reading)
     kinds, last = [each.kind for each in told], told[-1].start if told else 0
-    if kinds == ["grain", "most"] and last > told[0].end and not amounts(table):
-        yield from (replace(told[1], start=last - 1, end=last), Span("table", last, told[1].end, 0, table.name))
+    if any(each.kind == "col" and table.columns[each.column].is_quantity for each in told):
+        return
+    if kinds[-2:] in (["grain", "most"], ["term", "most"]) and last > told[-2].end and not amounts(table):
+        yield from (replace(told[-1], start=last - 1, end=last), Span("table", last, told[-1].end, 0, table.name))
 
 
 def _values(reading: Reading, table: Table) -> Iterator[Span]:
