@@ -10,9 +10,9 @@ from functools import lru_cache
 from itertools import islice
 
 from sponda import ToolError, Unsure
-from sponda.lang import LANGUAGES, fold
+from sponda.lang import LANGUAGES, fold, load
 from sponda.lang.glossary import translations
-from sponda.lang.lexicon import entries, words_of
+from sponda.lang.lexicon import entries, listed, singular_word, words_of
 from sponda.lang.words import split, stems
 from sponda.tools.sheets import Sheet
 from sponda.understand.periods import read_time
@@ -32,15 +32,19 @@ _BYTES_READ = 3_000_000  # in all, of the tables that are looked into
 
 @dataclass(frozen=True)
 class Fit:
-    """How many of a request's own words are a table's `names`, how many its `values`, and how many neither."""
+    """How many of a request's own words are a table's `names`, how many its `values`, and how many neither.
+
+    It is `called` if one of them is the file's name, and not only what such rows may be called.
+    """
 
     names: int = 0
     values: int = 0
     strange: int = 0
+    called: bool = False
 
     @property
     def score(self) -> float:
-        return 1.1 * self.names + self.values
+        return 1.1 * self.names + self.values + 0.05 * self.called
 
 
 def table_files(folder: Folder) -> list[str]:
@@ -87,11 +91,23 @@ def fit(folder: Folder, path: str, question: str, *, look: bool = True) -> Fit:
             names, values = names | _stems(words_of(header[:1000])), _stems(re.findall(r"[a-z]+", fold(rows)))
     timeless = struck(question, periods_in(question))
     said = [word for word in telling(timeless, "line_words") if not word.isdigit()]
-    meant = {word: _stems([word, *translations(word)]) for word in said}
-    cues = {word for word in said if any((word,) in entries(lang) for lang in LANGUAGES)}
+    meant = {word: _stems([word, *translations(word), *_undenied(word)]) for word in said}
+    cues = {word for word in said if any((word,) in entries(lang) for lang in LANGUAGES) or _is_idiom(word)}
     named = {word for word in said if meant[word] & names}
     held = {word for word in said if meant[word] & values} - named - cues
-    return Fit(len(named), len(held), len(set(said) - named - held - cues))
+    called = any(meant[word] & _stems(_own_name(path)) for word in said)
+    return Fit(len(named), len(held), len(set(said) - named - held - cues), called)
+
+
+def _undenied(word: str) -> list[str]:
+    """ "Unpaid" speaks of a column `paid`."""
+    return [
+        word[len(each) :] for each in listed("opposite_prefixes") if word.startswith(each) and word[len(each) + 3 :]
+    ]
+
+
+def _is_idiom(word: str) -> bool:
+    return word in words("comparing") or any(re.fullmatch(load(lang, "sheets")["spending"], word) for lang in LANGUAGES)
 
 
 @lru_cache(maxsize=8)
@@ -100,7 +116,7 @@ def periods_in(question: str) -> list[Span]:
 
 
 def _stems(said: Sequence[str]) -> frozenset[str]:
-    return frozenset(stem for word in said for stem in stems(word))
+    return frozenset(stem for word in said for stem in (*stems(word), singular_word(word, LANGUAGES[0])))
 
 
 @lru_cache(maxsize=MAX_TABLES)
@@ -112,7 +128,7 @@ def _vocabulary(sheets: tuple[Sheet, ...]) -> tuple[frozenset[str], frozenset[st
         for cells in sheet.columns.values():
             texts = dict.fromkeys(each for each in cells[:_ROWS] if isinstance(each, str) and len(each) < 120)
             values += islice(texts, _CATEGORIES)
-    return _stems(words_of(" ".join(names))), _stems(re.findall(r"[a-z]{2,}", fold(" ".join(values))))
+    return _stems(words_of(" ".join(names))), _stems(re.findall(r"[a-z]{2,}|(?<=\d)[a-z]\b", fold(" ".join(values))))
 
 
 def likeliest(folder: Folder, files: Sequence[str], question: str) -> tuple[list[str], Fit]:
