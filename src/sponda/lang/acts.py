@@ -1,5 +1,6 @@
 """The verbs that order a change, in each language, and the phrases of `orders.toml`."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -95,6 +96,11 @@ def mended(word: str, lang: str) -> str:
         if word in known
         else next((each for each in known if is_typo(word, each) and verb_of(each, lang).kinds), word)
     )
+
+
+def is_courteous(word: str, lang: str) -> bool:
+    """Whether a verb has the form that asks politely, so that its question mark raises no doubt."""
+    return bool(re.search(load(lang, "orders")["courteous"], word))
 
 
 def _undone(verb: str, lang: str) -> Verb | None:

@@ -19,6 +19,8 @@ from sponda.planning.orders.values import read_values, replied
 from sponda.planning.orders.words import Words
 from sponda.schema import coerce
 from sponda.tools.tool import Call, Tool
+from sponda.planning.orders.rows import is_of_several
+from sponda.turn.choosing import Choice, Chooser
 from sponda.turn.justifying import TAUGHT
 from sponda.turn.records import Records, Target, Waiting
 from sponda.turn.state import Order, Turn
@@ -26,7 +28,7 @@ from sponda.understand.binding import Binder, Draft, Unclear
 from sponda.understand.request import Request
 
 MOST_WRITES = 100  # of one order
-_IDLE, _LACKING, _RIVAL = 0.6, 0.1, 0.05  # a tool that is given nothing to change, or less than it needs
+_MOST_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -39,15 +41,8 @@ class Action:
     period: Period | None = None
 
 
-@dataclass(frozen=True)
-class _Reading:
-    """The order, taken to be for one tool. With nothing `named`, its free words must select the targets."""
-
-    cost: float
-    words: Words
-    request: Request
-    named: Named | None
-    period: Period | None
+class _NoValueError(Exception):
+    """The label of a value that the order must give, and what to say before asking for it."""
 
 
 async def plan_the_order(turn: Turn) -> None:
@@ -69,59 +64,46 @@ class _Planner:
 
     def plan(self) -> None:
         turn, voice, verb = self._turn, self._voice, self._order.mood.verb
-        found = sorted(self._readings(), key=lambda each: each.cost)
-        if verb and verb.is_vague and not turn.otherwise_writes:
-            found = [each for each in found if each.cost < _IDLE]
+        chooser = Chooser(turn, self._order)
+        found = chooser.choices(self._order.mood)
         if turn.otherwise_reads and not (verb and any(each.words.effect.is_own(verb) for each in found)):
             return turn.resume()
-        usable = [each for each in found if each.named]
-        usable = usable or [each for each in found if not self._order.mood.aside and self._records.selected(each.words)]
-        best = [each for each in usable if each.cost <= usable[0].cost + _RIVAL]
-        if len(best) > 1:
-            topics = [voice.pick(each.words.effect.tool.topic) for each in best]
+        way = next(chooser.ways(found), [])
+        by_model = bool(found) and turn.otherwise_writes and _needs_the_model(found[0].words)
+        if by_model and way and (named := way[0][0].named) and named.unplaced and _takes_parts(way[0][0].words):
+            turn.resume()
+        elif way and len(way[0]) > 1:
+            topics = [voice.pick(each.words.effect.tool.topic) for each in way[0]]
             turn.ask(voice.say("ask_tool", choices=voice.either(topics)))
-        elif best:
-            self._propose(best[0])
-        elif found and verb and not verb.is_vague and not (turn.otherwise_writes and _needs_the_model(found[0].words)):
+        elif way:
+            self._propose([each[0] for each in way])
+        elif found and verb and not verb.is_vague and not by_model:
             left = " ".join(found[0].words.tokens[at].written for at in found[0].words.left())
             turn.ask(voice.say("ask_order", words=voice.quoted([left])))
         else:
             turn.resume()
         return None
 
-    def _readings(self) -> Iterator[_Reading]:
-        """One for each tool that the verb can order, and that has a use for it and for the order's values."""
-        order, lang = self._order, self._voice.lang
-        for effect in self._turn.setup.effects:
-            cost, tool = effect.cost_of(order.mood.verb, lang) if order.mood.verb else 0.0, effect.tool
-            if cost is None or tool.settings.drafts:
-                continue
-            request, words = self._request(tool), Words(order.text, order.mood, effect, lang, self._records.known)
-            outright = partial(named_in, mentions=request.message.mentions)
-            period = read_times(words, list(order.replies.values()), self._turn.now)
-            if read_values(words, outright) and self._records.may_be_meant(words):
-                needed = [] if tool.settings.replaces else [name for name in effect.fields if name in tool.required]
-                idle = "set" in effect.kinds and effect.fields and not (needed or words.values or words.wanted)
-                cost += _IDLE * bool(idle) + _LACKING * any(name not in words.values for name in needed)
-                yield _Reading(cost, words, request, outright(words), period)
-
-    def _request(self, tool: Tool) -> Request:
-        turn, order = self._turn, self._order
-        earlier = replace(turn.memory.earlier, requests=(), choices=(), tools=())
-        read = turn.setup.interpreter().interpret(order.text, turn.now, earlier, [tool.name])
-        return replace(read.requests[0], tool=tool)
-
-    def _targets(self, reading: _Reading) -> list[Target]:
-        turn, effect, named = self._turn, reading.words.effect, reading.named
-        if not named and (selection := self._records.selected(reading.words)):
-            turn.note("query", Readback(selection[1], effect.toolkit, self._voice).whole(selection[0]))
-            return self._records.targets(effect, *selection)
+    def _targets(self, choice: Choice, before: Action | None) -> Sequence[Target]:
+        turn, effect, named = self._turn, choice.words.effect, choice.named
+        if selection := choice.selection:
+            turn.note("query", Readback(selection.schema, effect.toolkit, self._voice).whole(selection.query))
+            found = self._records.targets(effect, selection.query, selection.schema)
+            if len(found) == 1 or selection.query.top or is_of_several(choice.words) or self._is_plural():
+                return found
+            # "Cancel Anna's order", when she has two.
+            if (label := spaced(effect.targets[-1])) not in self._order.replies:
+                names = [str(each[effect.targets[-1]]) for each in found[:_MOST_LISTED]]
+                raise _NoValueError(label, self._voice.say("ask_which", choices=self._voice.either(names)))
+            return [{}]
         assert named
-        if named.points and (before := self._records.pointed_at(effect)) and (len(before) == 1 or self._is_plural()):
-            return before
+        if before and not (named.codes or named.mentions):
+            return before.targets if before.effect.targets == effect.targets else [{}]
+        if named.points and (last := self._records.pointed_at(choice.words)) and (len(last) == 1 or self._is_plural()):
+            return last
         said = {word for each in named.mentions for word in each.words}
-        mentions = self._order.picked or [each for each in reading.request.mentions if said.intersection(each.words)]
-        request = replace(reading.request, mentions=tuple(mentions), filters=(), periods=())
+        mentions = self._order.picked or [each for each in choice.request.mentions if said.intersection(each.words)]
+        request = replace(choice.request, mentions=tuple(mentions), filters=(), periods=())
         drafts = Binder(effect.toolkit, turn.catalogues, self._voice, turn.now).drafts(request, "")
         listed = dict.fromkeys(
             tuple((name, value) for name, value in each.call.arguments.items() if effect.toolkit.catalogue_of(name))
@@ -135,31 +117,46 @@ class _Planner:
         joined = mood.tokens[mood.at].text[-2:] if mood.verb and mood.verb.pronoun else ""
         return (joined,) in listed_in(lang, "values", "several") or has(mood.tokens, lang, "several", "values")
 
-    def _propose(self, reading: _Reading) -> None:
-        turn, words, effect = self._turn, reading.words, reading.words.effect
-        tool, targets, values = effect.tool, self._targets(reading), dict(reading.words.values)
+    def _action(self, choice: Choice, before: Action | None) -> Action:
+        words, effect = choice.words, choice.words.effect
+        tool, targets, values = effect.tool, self._targets(choice, before), dict(words.values)
         kept = effect.fields if tool.settings.replaces else ()
         required = (name for name in tool.required if name not in (*tool.period, *kept))
         needed = [*(name for name in required if "default" not in tool.properties[name]), *words.wanted]
         for name in (each for each in dict.fromkeys(needed) if each not in (*values, *targets[0])):
             if (reply := self._order.replies.get(spaced(name))) is None:
-                return turn.ask_value(spaced(name))
+                raise _NoValueError(spaced(name), "")
             if name in effect.targets:
                 targets = [{**each, name: replied(words, name, reply)} for each in targets]
             else:
                 values[name] = replied(words, name, reply)
-        if effect.fields and "set" in effect.kinds and not (values or reading.period):
-            return turn.ask(self._voice.say("ask_change", fields=", ".join(map(spaced, effect.fields))))
-        if len(targets) > MOST_WRITES:
-            return turn.ask(self._voice.say("ask_fewer", n=len(targets), limit=MOST_WRITES))
-        drafts = list(self._drafts(Action(effect, values, targets, reading.period)))
-        if (self._order.mood.kind == "doubt" or words.doubtful) and not turn.chosen:
-            return turn.ask(f"{self._voice.tell('ask_confirm')}\n- {'; '.join(each.call.preview for each in drafts)}")
-        turn.note("action", f"{tool.name}, on {len(drafts)}")
-        turn.route = replace(turn.route, intent=tool.name, tools=(tool.name,))
+        if effect.fields and "set" in effect.kinds and not (values or choice.period):
+            raise Unclear(self._voice.say("ask_change", fields=", ".join(map(spaced, effect.fields))))
+        return Action(effect, values, targets, choice.period)
+
+    def _propose(self, choices: Sequence[Choice]) -> None:
+        turn, voice, actions = self._turn, self._voice, list[Action]()
+        try:
+            for choice in choices:
+                actions = _joined(actions, self._action(choice, actions[-1] if actions else None))
+        except _NoValueError as lacking:
+            label, first = lacking.args
+            turn.ask_value(label)
+            turn.ending = f"{first}\n{turn.ending}".strip()
+            return None
+        if (count := sum(len(each.targets) for each in actions)) > MOST_WRITES:
+            return turn.ask(voice.say("ask_fewer", n=count, limit=MOST_WRITES))
+        drafts = [draft for each in actions for draft in self._drafts(each)]
+        if not (turn.chosen or all(each.is_sure for each in choices)):
+            unplaced = [word for each in choices if each.named for word in each.named.unplaced]
+            note = voice.say("unplaced", words=voice.quoted(unplaced)) if unplaced else ""
+            question = f"{note} {voice.tell('ask_confirm')}".strip()
+            return turn.ask(f"{question}\n- {'; '.join(each.call.preview for each in drafts)}")
+        names = tuple(dict.fromkeys(each.effect.tool.name for each in actions))
+        turn.note("action", f"{', '.join(names)}, on {len(drafts)}")
+        turn.route = replace(turn.route, intent=names[0], tools=names)
         # A client that owns the loop may have sent some already.
-        sent = [each.arguments.items() for each in turn.calls if each.name == tool.name]
-        turn.pending = [each for each in drafts if not any(each.call.arguments.items() <= one for one in sent)]
+        turn.pending = [each for each in drafts if not any(_is_sent(each.call, one) for one in turn.calls)]
         turn.certain, turn.path, turn.tabular, turn.acting = True, "direct", None, True
         return None
 
@@ -177,10 +174,28 @@ class _Planner:
             yield Draft(replace(call, preview=shown), turn.question, action.period)
 
 
+def _is_sent(call: Call, sent: Call) -> bool:
+    return call.name == sent.name and call.arguments.items() <= sent.arguments.items()
+
+
+def _joined(actions: Sequence[Action], action: Action) -> list[Action]:
+    """ "Reopen it and give it to Mara" is one write, where one tool does both."""
+    for at, each in enumerate(actions):
+        same = (each.effect, each.targets, each.period) == (action.effect, action.targets, action.period)
+        if same and each.effect.targets and (each.values == action.values or each.values.keys().isdisjoint(action.values)):
+            return [*actions[:at], replace(each, values={**each.values, **action.values}), *actions[at + 1 :]]
+    return [*actions, action]
+
+
+def _takes_parts(words: Words) -> bool:
+    effect = words.effect
+    unset = (name for name in effect.fields if name not in words.values)
+    return any(type_of(effect.tool.properties[name]) in ("array", "object") for name in unset)
+
+
 def _needs_the_model(words: Words) -> bool:
     """Whether the words that are left may be a value that code cannot cut out, or a name to look up."""
     effect, tool = words.effect, words.effect.tool
-    unset = (name for name in effect.fields if name not in words.values)
-    free = any(name in tool.required or type_of(tool.properties[name]) in ("array", "object") for name in unset)
+    free = any(name in tool.required and name not in words.values for name in effect.fields) or _takes_parts(words)
     looked_up = any(effect.toolkit.suppliers(tool, name) for name in effect.targets) and not words.left()[2:]
     return free or looked_up or len(tool.settings.examples) >= TAUGHT or len(effect.targets) > 1

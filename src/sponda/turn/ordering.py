@@ -27,7 +27,7 @@ def mood_in(text: str, lang: str, setup: Setup) -> Mood:
 
     def selects(token: Token) -> bool:
         proper = token.start > 0 and token.written[0].isupper() and len(token.text) > 2
-        return proper or token.text in (*names, '"') or token.text[-1].isdigit()
+        return proper or token.text in (*names, '"', "@") or token.text[-1].isdigit()
 
     mood = mood_of(text, lang, lambda verb: any(e.cost_of(verb, lang) is not None for e in setup.effects), selects)
     # "Alerts by team" starts with a table's name, and no verb has that form in an order.
@@ -58,7 +58,7 @@ def order_in(text: str, read: Interpretation, memory: Memory, setup: Setup) -> O
     if not replies and read.continues and memory.said:
         first, *later = f"{memory.said}\n{text}".split("\n")
         replies = {"": later[-1]}
-    before = Order(first, mood_in(first, lang, setup), replies, picked) if replies else order
+    before = Order(first, mood_in(first, lang, setup), replies, picked, lang=lang) if replies else order
     return before if before.mood.tokens else order
 
 

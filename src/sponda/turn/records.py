@@ -9,10 +9,12 @@ from sponda.answers.two_ways import two_ways
 from sponda.lang.acts import Verb, fields_set_by
 from sponda.lang.lexicon import words_of
 from sponda.lang.words import spaced
+from sponda.language.mood import has, unquoted
 from sponda.language.reading import Setting
 from sponda.language.values import squashed
 from sponda.planning.orders.effects import Effect, alike
-from sponda.planning.orders.targets import rest_of, selected
+from sponda.planning.orders.rows import Rows, described, spared, spoken_of
+from sponda.planning.orders.targets import named_before, rest_of, selected
 from sponda.planning.orders.words import Words
 from sponda.planning.setting import reading_of
 from sponda.query.query import Field, Query, Test
@@ -35,6 +37,15 @@ _ASSIGNS = Verb(frozenset(), frozenset({"assign"}))
 
 class Waiting(Exception):
     """Reads are pending, after which the order is planned again."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The query for an order's targets. Unless it is `sure`, the change is only offered."""
+
+    query: Query
+    schema: Schema
+    sure: bool
 
 
 @dataclass(frozen=True)
@@ -95,16 +106,49 @@ class Records:
             return effect.tool.parent in last or not any(last)
         return set(named) <= set(above) and (len(above) == 1 or not named)
 
-    def selected(self, words: Words) -> tuple[Query, Schema] | None:
-        """The query that the order's free words give."""
-        turn, shelf, toolkit = self.turn, self.turn.setup.shelf, words.effect.toolkit
-        if not (shelf and (table := self._listing(words.effect))):
+    def selected(self, words: Words, *, by_context: bool = False) -> Selection | None:
+        """The rows that the order's free words select or, `by_context`, that the words before it name."""
+        if not (self.turn.setup.shelf and (name := self._listing(words.effect))):
             return None
+        schema = self._schema([name])
+        table = schema.tables[name]
+        spoken = spoken_of(words, table) if table.key else None
+        owners = {at for at in words.free() if words.listed(at, "owners")}
+        among = spoken if owners or by_context else None
+        if among:
+            words = replace(words, taken=words.taken | owners)
+        elif by_context:
+            return None
+        found = None if by_context else self._queried(words, name, narrowed=bool(among))
+        rows = among
+        if not (found or by_context):
+            if not (table.key and (parted := spared(words, table))):
+                return None
+            rest, less = parted
+            every = any(rest.kinds(at) & {"every", "each"} for at in rest.free())
+            found = self._queried(rest, name, narrowed=bool(among) or every) if less.places else None
+            # The largest but one is not the largest without it.
+            found = None if found and found[0].top else found
+            if not (rows := (among or Rows(frozenset(range(len(table.rows))))) if found else described(rest, table, among)):
+                return None
+            rows = Rows(rows.places - less.places, rows.sure and less.sure)
+        query, schema = found or (Query(name), schema)
+        if rows:
+            keys = tuple(table.rows[at][table.key] for at in sorted(rows.places))
+            query = replace(query, where=(*query.where, Test(Field(name, table.key), "in", keys)))
+        # "Tom is away, close the open tickets" may mean only his.
+        chosen = {row[0] for row in run(query, schema).rows}
+        wider = not among and len(chosen) > 1 and (words.mood.aside or (spoken and not chosen <= spoken.places))
+        return Selection(query, schema, not wider and (not rows or rows.sure))
+
+    def _queried(self, words: Words, table: str, *, narrowed: bool) -> tuple[Query, Schema] | None:
+        turn, shelf, toolkit = self.turn, self.turn.setup.shelf, words.effect.toolkit
+        assert shelf
         text = " ".join([rest_of(words, self._schema([table]).tables[table]), *parents_given(turn)])
         for names in ([table], [table, *shelf.beside(toolkit.tools[table], text, words.lang)]):
             schema = self._schema(list(dict.fromkeys(names)))
             reading = reading_of(text, schema, toolkit, Setting(words.lang, turn.now))
-            if query := selected(words, reading, table, last_query(turn, schema)):
+            if query := selected(words, reading, table, last_query(turn, schema), narrowed=narrowed):
                 return query, schema
         return None
 
@@ -134,18 +178,26 @@ class Records:
             raise Unclear(voice.say("ask_value", label=spaced(lacking[0])))
         return [{**{name: row[name] for name in above}, last: row[str(key)]} for row in rows]
 
-    def pointed_at(self, effect: Effect) -> list[Target]:
+    def pointed_at(self, words: Words) -> list[Target]:
         """What "it" and "them" are: the rows of the last answer, or what the last calls were about."""
-        turn, table = self.turn, self._listing(effect)
+        turn, effect, table = self.turn, words.effect, self._listing(words.effect)
         if "delete" in effect.kinds and self._spoke_of_a_field(effect):
             return []
         if table and turn.thread.questions:
             query = last_query(turn, schema := self._schema([table]))
             if not (query and query.table == table and not query.groups and (query.where or query.top)):
-                return []
+                return self._last_named(words)
             return self.targets(effect, replace(query, show=(), counted=False, distinct=False), schema)
         before = (each.arguments for each in turn.memory.calls if set(effect.targets) <= set(each.arguments))
-        return [{name: each[name] for name in effect.targets} for each in before]
+        return [{name: each[name] for name in effect.targets} for each in before] or self._last_named(words)
+
+    def _last_named(self, words: Words) -> list[Target]:
+        """The one identifier in the message before."""
+        said = tuple(token for each in self.turn.memory.history[-2:-1] for token in unquoted(each.content))
+        if not said or len(words.effect.targets) != 1 or any(has(said, words.lang, each) for each in ("limits", "denials")):
+            return []
+        codes = named_before(replace(words, text=self.turn.memory.history[-2].content, mood=replace(words.mood, context=said)), ()).codes
+        return [{words.effect.targets[0]: each} for each in codes]
 
     def _spoke_of_a_field(self, effect: Effect) -> bool:
         """After "what is its note?", "remove it" may be about the note."""
@@ -153,6 +205,8 @@ class Records:
         loaded = turn.thread.tables.get(table or "")
         fields = {name for each in turn.setup.effects if each.targets == effect.targets for name in each.fields}
         fields |= set(loaded.tables[0].columns) - {*effect.targets, loaded.tables[0].key} if loaded else set()
+        # One of a few choices cannot be removed.
+        fields -= {name for each in turn.setup.toolkit.tools.values() for name in each.enums}
         said = [word for each in turn.memory.history[-2:-1] for word in words_of(each.content)]
         query = turn.thread.query
         if query and not any(isinstance(each, Field) and each.column for each in query.show):

@@ -53,6 +53,7 @@ class Order:
     replies: Mapping[str, str] = field(default_factory=dict)
     picked: tuple[Mention, ...] = ()
     planned: bool = False  # code has had its try
+    lang: str = ""  # of its text, where a reply may be in another
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from sponda.tools.toolkit import Toolkit
 
 SWITCHED = ("on", "off")
 _OWN, _OF_ITS_KIND, _BY_A_VALUE = 0.0, 0.3, 0.5
+_OUTCOMES = {"approve", "reject", "finish", "cancel"}
 _VAGUE = {"light", "set", "create", "clear"}
 
 
@@ -78,7 +79,7 @@ class Effect:
         """A verb that is listed under several kinds is of its own, where one has its name."""
         own = [verb.kinds & verb.words or verb.kinds for verb in self.verbs]
         own = [each - {"set"} if "create" in each else each - {"clear"} if "delete" in each else each for each in own]
-        return frozenset[str]().union(*own) - {"light", "shift"} | ({"set"} if self.tool.settings.replaces else set())
+        return frozenset[str]().union(*own) - {"light", "shift", "zero"} | ({"set"} if self.tool.settings.replaces else set())
 
     @cached_property
     def state(self) -> str:
@@ -140,15 +141,25 @@ class Effect:
     def set_by(self, verb: Verb, lang: str) -> Iterator[tuple[str, object]]:
         """The field that the verb itself names, with the value if it names that too: "close", "assign"."""
         for name in self.fields:
-            for value in self.tool.enums.get(name, ()):
-                said = (word for each in self.tool.terms(name)[str(value)] for word in words_of(each)[:1])
-                if value == verb.state or any(verb.words & verb_of(word, LANGUAGES[0]).words for word in said):
-                    yield name, value
-            words = words_of(name)
+            yield from ((name, value) for value in self._choices_of(verb, name))
+            words, kind = words_of(name), type_of(self.tool.properties[name])
+            if verb.state and kind == "boolean" and not set(words).isdisjoint(listed("running")):
+                yield name, verb.state == "on"
+                continue
             derived = (distance(each, words[-1], lang) for each in verb.words if not verb.kinds & _VAGUE)
             named = set(words) & fields_set_by(verb) or any(each is not None and each <= DERIVED for each in derived)
             if named and name not in self.tool.enums:
                 yield name, ...
+
+    def _choices_of(self, verb: Verb, name: str) -> list[object]:
+        """The choice that is the verb's own word, or else the only one of its kind: "resolve" for `closed`."""
+        said = {
+            value: [verb_of(word, LANGUAGES[0]) for each in self.tool.terms(name)[str(value)] for word in words_of(each)[:1]]
+            for value in self.tool.enums.get(name, ())
+        }
+        own = [value for value, verbs in said.items() if value == verb.state or any(verb.words & each.words for each in verbs)]
+        akin = [value for value, verbs in said.items() if any(verb.kinds & each.kinds & _OUTCOMES for each in verbs)]
+        return own or (akin if len(akin) == 1 else [])
 
     def is_own(self, verb: Verb) -> bool:
         """Whether the verb is the tool's own, or the noun of what it creates: "comment on it"."""
@@ -165,8 +176,8 @@ class Effect:
             return _BY_A_VALUE
         if verb.kinds & self.kinds:
             return _OF_ITS_KIND
-        sets = self.kinds & {"set", "switch"} and any(self.set_by(verb, lang))
-        clears = "clear" in verb.kinds and "set" in self.kinds
+        sets = (self.kinds & {"set", "switch"} or (verb.state and "book" in self.kinds)) and any(self.set_by(verb, lang))
+        clears = verb.kinds & {"clear", "zero"} and "set" in self.kinds
         return _BY_A_VALUE if sets or clears or "light" in verb.kinds or ("set" in verb.kinds and self.fields) else None
 
 

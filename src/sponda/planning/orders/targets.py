@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sponda.lang.lexicon import listed
+from sponda.lang.likeness import is_word
 from sponda.language.mood import Mood
 from sponda.language.reading import Reading
 from sponda.language.spans import Span
 from sponda.planning.code import plans
-from sponda.planning.orders.effects import Effect, type_of
+from sponda.planning.orders.effects import SWITCHED, Effect, type_of
 from sponda.planning.orders.words import Words
 from sponda.query.query import Condition, Field, Not, Query, Test, field_of
 from sponda.query.table import Table
@@ -19,6 +20,7 @@ from sponda.understand.mentions import Match, Mention
 
 _CODE = re.compile(r"\w(?:[\w./-]*\w)?")
 _YEARS = range(1900, 2100)
+_LONGEST_SHORTENED, _MOST_PASSED = 4, 4
 _SURE = (Match.HEAD, Match.PART, Match.WHOLE, Match.UNKNOWN)
 
 
@@ -29,9 +31,10 @@ class Named:
     codes: tuple[Any, ...] = ()
     mentions: tuple[Mention, ...] = ()
     points: bool = False
+    unplaced: tuple[str, ...] = ()  # the words that were passed over, so that it can only be offered
 
 
-def named_in(words: Words, mentions: Sequence[Mention]) -> Named | None:
+def named_in(words: Words, mentions: Sequence[Mention], *, lenient: bool = False) -> Named | None:
     """None unless every word that is left is a name, or only says what kind of thing it is."""
     effect, free = words.effect, set(words.free())
     catalogues = set(map(effect.toolkit.catalogue_of, effect.tool.properties))
@@ -58,25 +61,51 @@ def named_in(words: Words, mentions: Sequence[Mention]) -> Named | None:
     for code, places in _codes(words, free):
         free -= places
         codes.append(code)
-    if spares or not effect.targets or len(codes) > 1 or any(each.match is Match.PLURAL for each in used):
+    if spares or not effect.targets or len(codes) > 1 or len(used) > 1 or any(each.match is Match.PLURAL for each in used):
         free -= every
     pronouns = {at for at in free if words.listed(at, "pronouns") and not _is_an_article(words, at)}
     rest = [at for at in words.left() if at in free - pronouns]
-    if not all(words.says(at, (*effect.familiar, *effect.things, *listed("identifiers", "api_words"))) for at in rest):
-        return None
+    familiar = (*effect.familiar, *effect.things, *listed("identifiers", "api_words"))
+    rest = [at for at in rest if not (words.says(at, familiar) or (codes and _is_short_for(words, at, effect.things)))]
     points = bool(pronouns) or words.verb.pronoun
+    if rest and not (lenient and (codes or used or points) and not every and _may_be_passed(words, rest)):
+        return None
+    unplaced = tuple(words.tokens[at].written for at in rest)
     if effect.tool.parent and codes and effect.toolkit.tools[effect.tool.parent].is_internal(_taken(effect)):
         return None
-    if points and not (codes or used) and words.mood.context:
-        return _spoken_of(words, own)
-    return Named(tuple(dict.fromkeys(codes)), tuple(used), points and not (codes or used))
+    if not (codes or used) and words.mood.context:
+        spoken = named_before(words, own)
+        return replace(spoken, points=points and spoken.points, unplaced=unplaced)
+    return Named(tuple(dict.fromkeys(codes)), tuple(used), points and not (codes or used), unplaced)
+
+
+def _is_short_for(words: Words, at: int, nouns: Sequence[str]) -> bool:
+    """ "Tkt 3": a noun without some of its letters, right before a number."""
+    word = words.tokens[at].text.removesuffix("s")
+    counts = any(each.text.isdigit() for each in words.tokens[at + 1 : at + 3])
+    pattern = re.compile(".*?".join(map(re.escape, word[:_LONGEST_SHORTENED])))
+    return counts and 2 < len(word) <= _LONGEST_SHORTENED and not is_word(word) and any(map(pattern.match, nouns))
+
+
+def _may_be_passed(words: Words, places: Sequence[int]) -> bool:
+    """Whether the order is worth offering without these words: they are few, and neither limit it nor name a part."""
+    fields = {at for name in words.effect.fields for at in words.naming(name)}
+    return len(places) <= _MOST_PASSED and not any(
+        not words.tokens[at].is_word
+        or words.tokens[at].text.isdigit()
+        or words.is_telling(at)
+        or at in fields
+        or words.tokens[at].text in SWITCHED
+        or ("delete" in words.effect.kinds and words.kinds(at + 1) & {"of", "from"})
+        for at in places
+    )
 
 
 def _taken(effect: Effect) -> str:
     return effect.tool.settings.takes[effect.targets[-1]].partition(".")[2]
 
 
-def _spoken_of(words: Words, mentions: Sequence[Mention]) -> Named:
+def named_before(words: Words, mentions: Sequence[Mention]) -> Named:
     """ "Ticket 5 is fixed, close it": the one thing that the words before the order name."""
     before = replace(words, mood=Mood("other", words.mood.context), taken=set())
     starts = {each.start for each in before.tokens}
@@ -127,7 +156,11 @@ def rest_of(words: Words, table: Table) -> str:
 
     for at in words.free():
         # "A reminder for each visit" sends reminders, and selects visits.
-        if not words.says(at, words.effect.nouns) or words.says(at, own) or is_kept(at):
+        if words.tokens[at].text == "s" and words.listed(at - 1, "times", "mood"):
+            text[words.tokens[at - 1].end] = " "
+        elif (words.listed(at, "particles") and at not in words.left()) or "each" in words.kinds(at):
+            continue
+        elif not words.says(at, words.effect.nouns) or words.says(at, own) or is_kept(at):
             token = words.tokens[at]
             end = min(token.end + words.text[token.end : token.end + 1].count("'"), len(text))
             text[token.start : end] = words.text[token.start : end]
@@ -150,7 +183,7 @@ def _is_about_a_part(spans: Sequence[Span], reading: Reading, table: str) -> boo
     return any(each.is_word and len(each.text) > 1 for each in between)
 
 
-def selected(words: Words, reading: Reading, table: str, before: Query | None) -> Query | None:
+def selected(words: Words, reading: Reading, table: str, before: Query | None, *, narrowed: bool) -> Query | None:
     """The one query for rows of `table` that the words give, with no guess in it and no "his" left unplaced."""
     points = any(each.kind == "those" for each in reading.likeliest)
     found = plans(reading, before if points else None, table)
@@ -168,5 +201,5 @@ def selected(words: Words, reading: Reading, table: str, before: Query | None) -
     # With nothing to select by, only "all" means all, and "those" means nothing with no rows before.
     every = any("every" in each.tags for each in plan.spans) and (plan.follows or not points)
     spares = all(_spares(each, reading) for each in query.where)
-    narrowed = every or query.top or not spares
+    narrowed = narrowed or every or bool(query.top) or not spares
     return replace(query, show=(), distinct=False) if whole and plain and narrowed else None

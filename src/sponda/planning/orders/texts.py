@@ -4,13 +4,18 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from sponda.lang import LANGUAGES
+from sponda.lang.acts import listed_in
 from sponda.lang.lexicon import words_of
 from sponda.language.mood import has
 from sponda.planning.orders.effects import is_nullable, type_of
 from sponda.planning.orders.words import Words
 from sponda.schema import Json
 
-_EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_SHAPES = {
+    "emails": re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"),
+    "phones": re.compile(r"(?<![\w-])(?:\+\d{1,3} ?)?(?=(?:\d[ -]?){8})[03]\d+(?:[ -]\d{2,}){0,4}(?![\w-])|\+\d+(?:[ -]\d{2,}){0,5}"),
+}
 _NO_VALUE = ("conditions", "limits", "times", "statements", "reasons")
 
 
@@ -28,11 +33,14 @@ def read_texts(words: Words, wanted: Sequence[str]) -> None:
         name = _holder(words, at, wanted)
         if name and (stored := words.known(words.effect, name, tokens[at].written)) != "":
             words.give(name, stored or tokens[at].written, at, at + 1)
-    emails = [name for name in words.open("string") if "email" in (*words_of(name), properties[name].get("format"))]
-    starts = {tokens[at].start for at in words.free()}
-    if len(found := [each for each in _EMAIL.finditer(words.text) if each.start() in starts]) == 1 == len(emails):
-        words.values[emails[0]] = found[0][0]
-        words.cover(*found[0].span())
+    for kind, shape in _SHAPES.items():
+        said = {each[0] for lang in LANGUAGES for each in listed_in(lang, "values", kind)}
+        names = [name for name in words.open("string") if said & {*words_of(name), properties[name].get("format")}]
+        starts = {tokens[at].start for at in words.free()}
+        if len(found := [each for each in shape.finditer(words.text) if each.start() in starts]) == 1 == len(names):
+            words.values[names[0]] = found[0][0]
+            words.cover(*found[0].span())
+            words.taken.update(at for at in words.free() if words.says(at, said))
     if (start := _start(words)) and (name := _holder(words, start, wanted)):
         _to_the_end(words, name, start)
     for name in (each for each in wanted if each in words.open("string")):
@@ -48,6 +56,7 @@ def _holder(words: Words, at: int, wanted: Sequence[str]) -> str:
         return max(before)[1]
     required = [name for name in texts if name in tool.required and not tool.settings.replaces]
     options = [name for name in wanted if name in texts] or [name for _, name in named] or required
+    options = options or [name for name in words.spoken_fields() if name in texts and "set" in words.verb.kinds]
     return options[0] if len(options) == 1 else ""
 
 
@@ -55,8 +64,11 @@ def _start(words: Words) -> int | None:
     """Where an unquoted text starts: after a colon, or after the first "to", since a later one may be inside it."""
     free = [at for at in words.free() if words.mood.end <= at < len(words.tokens) - 1]
     leads = [at for at in free if words.listed(at, "leads") and not _leads_to_the_target(words, at)]
-    if not (leads := [at for at in leads if words.tokens[at].is_mark] or leads):
-        return None
+    if not (leads := [at for at in leads if words.tokens[at].is_mark or words.listed(at, "quoting")] or leads):
+        # "Call it Pinguino".
+        after = words.mood.end + (not words.verb.pronoun)
+        points = words.verb.pronoun or (words.listed(after - 1, "pronouns") and "article" not in words.kinds(after - 1))
+        return after if points and "rename" in words.verb.kinds and after < len(words.tokens) else None
     start = leads[0] + 1
     # "With the reason …" and "as its title …".
     at = start + ("article" in words.kinds(start))
@@ -78,6 +90,7 @@ def _to_the_end(words: Words, name: str, start: int) -> None:
     # Only politeness at its end is no part of a text.
     if not rest or start in words.taken:
         return
+    end = _before_the_target(words, start, end)
     text = words.text[tokens[start].start : tokens[end - 1].end].strip(" ,.!?")
     if words.listed(start, "nothing") == end - start:
         words.give(name, nothing(words.effect.tool.properties[name]), start, end)
@@ -85,7 +98,18 @@ def _to_the_end(words: Words, name: str, start: int) -> None:
         words.give(name, stored or text, start, end)
         joined = any("and" in words.kinds(at) for at in range(start, end))
         odd = joined or any(has(tokens[start:end], words.lang, each) for each in _NO_VALUE)
-        words.doubtful = odd and not tokens[start - 1].is_mark
+        joined = joined or has(tokens[start:end], words.lang, "conditions")
+        words.doubtful |= odd and not (tokens[start - 1].is_mark or (words.listed(start - 1, "quoting") and not joined))
+
+
+def _before_the_target(words: Words, start: int, end: int) -> int:
+    """ "Set the note to Fragile on order 7", where no record is named before the text."""
+    tokens = words.tokens
+    if any(each.text[-1].isdigit() for each in tokens[:start]) or not tokens[end - 1].text.isdigit():
+        return end
+    nouns = (at for at in range(max(start + 2, end - 3), end - 1) if words.says(at, words.effect.things))
+    at = next(nouns, 0)
+    return at - 1 if at and at - 1 not in words.left() else end
 
 
 def _stored(words: Words, name: str) -> None:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from sponda.lang.acts import verb_of
+from sponda.lang.acts import listed_in, verb_of
 from sponda.lang.lexicon import forms, listed, words_of
 from sponda.lang.likeness import DERIVED, distance
 from sponda.lang.words import units
+from sponda.language.mood import has
 from sponda.language.numbers import number_spans
 from sponda.language.spans import tokens_of
 from sponda.planning.orders.effects import SWITCHED, alike, type_of
@@ -23,15 +24,19 @@ def read_values(words: Words, outright: Outright) -> bool:
     effect, verb, lang = words.effect, words.verb, words.lang
     words.take_the_asking()
     own = effect.is_own(verb) or bool(verb.kinds & effect.kinds - {"set", "create"})
-    if verb.undoes and not own:
+    if verb.undoes and not (own or verb.state):
         return _cleared(words, [name for name, value in effect.set_by(verb.undoes, lang) if value is ...])
     implied = dict(effect.set_by(verb, lang)) if not own or verb.kinds & {"rename", "assign"} else {}
     words.values |= {name: value for name, value in implied.items() if value is not ...}
     if not (_has_its_state(words) and (own or implied or _has_its_noun(words))):
         return False
     wanted = [name for name, value in implied.items() if value is ...]
+    # "Turn it on at nine" may be for once, and a schedule for ever.
+    words.doubtful = "book" in effect.kinds and "switch" in verb.kinds and not has(words.tokens, lang, "recurring", "values")
     read_texts(words, wanted)
-    if "clear" in verb.kinds and not own:
+    if "zero" in verb.kinds and _zeroed(words):
+        return True
+    if "clear" in verb.kinds and not own and not ("set" in verb.kinds and any(map(words.is_led, words.free()))):
         return _cleared(words, ())
     _numbers(words)
     _choices(words, outright)
@@ -87,20 +92,33 @@ def _has_its_noun(words: Words) -> bool:
     effect, verb, lang = words.effect, words.verb, words.lang
     acts = {word for each in effect.verbs for word in each.words if not each.kinds & {"set", "create", "switch"}}
     for at in words.free():
-        is_noun = bool(words.kinds(at - 1) & {"article", "number"}) or words.is_led(at)
+        start = at - words.listed(at - 1, "wholes")
+        is_noun = bool(words.kinds(start - 1) & {"article", "number"}) or words.is_led(start)
         if is_noun and any(
             (cost := distance(words.tokens[at].text, each, lang)) is not None and cost <= DERIVED for each in acts
         ):
-            words.take(at, at + 1)
+            words.take(start, at + 1 + words.listed(at + 1, "wholes"))
             return True
     if not words.mood.verb:
-        return bool(effect.state)
+        return bool(effect.state) or ("set" in effect.kinds and any(map(words.is_led, words.free())))
+    if "book" in effect.kinds and "switch" in verb.kinds:
+        return effect.switches and bool(words.values)
     if "set" in effect.kinds:
-        return bool(verb.kinds & {"set", "clear"})
+        return bool(verb.kinds & {"set", "clear", "zero"})
     if effect.kinds & {"rename", "assign"} and "set" in verb.kinds and any(map(words.naming, effect.fields)):
         return True
     creates = "create" in effect.kinds and verb.kinds & {"create", "light"}
     return bool(creates) and any(words.says(at, effect.nouns) for at in words.free())
+
+
+def _zeroed(words: Words) -> bool:
+    """The number that is named, by its field or by the tool's own noun."""
+    numbers = words.open("number", "integer")
+    by_noun = any(words.says(at, words.effect.nouns) for at in words.free()) and len(words.effect.fields) == 1
+    if len(named := [name for name in numbers if words.naming(name) or by_noun]) == 1:
+        words.taken.update(words.naming(named[0]))
+        words.values[named[0]] = 0
+    return len(named) == 1
 
 
 def _cleared(words: Words, names: Sequence[str]) -> bool:
@@ -108,6 +126,10 @@ def _cleared(words: Words, names: Sequence[str]) -> bool:
     tool = words.effect.tool
     for name in (each for each in words.effect.fields if each not in tool.enums):
         if (places := words.naming(name)) or name in names:
+            if type_of(tool.properties[name]) == "boolean":
+                words.values[name] = False
+                words.taken.update(places)
+                continue
             if (empty := nothing(tool.properties[name])) == "" and type_of(tool.properties[name]) != "string":
                 return False
             words.values[name] = empty
@@ -127,14 +149,26 @@ def _numbers(words: Words) -> None:
         if not is_free or shifts or compares:
             continue
         names = words.open("number", "integer")
+        names = [name for name in names if name in words.spoken_fields()] or names if not any(map(words.naming, names)) else names
         named = [name for name in names if {start - 1, start - 2, end} & set(words.naming(name))]
-        if len(options := named or (names if amount.unit or led or amount.number % 1 else [])) != 1:
+        if len(options := named or (names if amount.unit or led or amount.number % 1 or _is_no_key(words, start, end) else [])) != 1:
             continue
         name, unit = options[0], words.effect.toolkit.about(options[0]).unit
         unit = unit or next((units()[word][0] for word in words_of(name) if word in units()), "")
         fits = amount.unit in ("", unit) or (not unit and amount.unit != "%")
         if fits and not (amount.number % 1 and type_of(tool.properties[name]) == "integer"):
-            words.give(name, amount.number, start, end)
+            half = words.listed(end, "half")
+            words.give(name, amount.number + 0.5 if half else amount.number, start, end + half)
+
+
+def _is_no_key(words: Words, start: int, end: int) -> bool:
+    """ "Make it 11", and "refund 20 on order 104"."""
+    if words.listed(start - 1, "pronouns") and "article" not in words.kinds(start - 1):
+        return "set" in words.verb.kinds and not words.says(start - 2, words.effect.things) and start - 1 == words.mood.end
+    at = end + 1 + ("article" in words.kinds(end + 1))
+    leads = end < len(words.tokens) and words.tokens[end].is_word and not words.kinds(end) & {"and", "or", "of", "to"}
+    keyed = at + 1 < len(words.tokens) and words.says(at, words.effect.things) and end not in words.left()
+    return start == words.mood.end and leads and keyed and any(each.text.isdigit() for each in words.tokens[at : at + 3])
 
 
 def _said(words: Words, name: str) -> Iterator[tuple[int, int, Any]]:
@@ -166,7 +200,10 @@ def _choices(words: Words, outright: Outright) -> None:
         if len({each[2] for each in led}) > 1 and chosen == led[-1:] and led[-1][1] < max(words.left()) + 1:
             continue
         start, end, value = chosen[0]
-        plain = led or required or _is_outright_without(words, [*range(start, end), *names], outright)
+        # "Make Tom's ticket urgent".
+        ends = not set(words.left()) - {*range(end), *names} and start - 1 in words.left() and not words.values
+        made = ends and not words.verb.words.isdisjoint(each[0] for each in listed_in(words.lang, "values", "makes"))
+        plain = led or required or made or _is_outright_without(words, [*range(start, end), *names], outright)
         if plain and len({each[2] for each in chosen}) == 1:
             words.give(name, value, start, end)
 

@@ -1,7 +1,7 @@
 """An order's words, and which of them have been given a part."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sponda.lang.acts import Verb
@@ -57,8 +57,12 @@ class Words:
         following = self.tokens[at + 1].text if at + 1 < len(self.tokens) else ""
         if self.listed(at, "particles") and (following in SWITCHED or "to" in self.kinds(at + 1)):
             return True
-        telling = kinds & _SELECTING or any(self.listed(at, name, "mood") for name in _NEVER_SMALL)
-        return not telling and bool(token.text in word_class("function") or kinds & _SMALL or self.listed(at, "leads"))
+        small = token.text in word_class("function") or kinds & _SMALL or self.listed(at, "leads")
+        return bool(small) and not self.is_telling(at)
+
+    def is_telling(self, at: int) -> bool:
+        """Whether a word may limit the order, or put it off."""
+        return bool(self.kinds(at) & _SELECTING) or any(self.listed(at, name, "mood") for name in _NEVER_SMALL)
 
     def kinds(self, at: int) -> set[str]:
         return kinds_before(self.tokens, at + 1, self.lang) if 0 <= at < len(self.tokens) else set()
@@ -79,6 +83,11 @@ class Words:
         names = (name, *self.effect.toolkit.about(name).synonyms)
         words = [word for each in names for word in content_words(" ".join(words_of(each)))]
         return [at for at in self.free() if self.says(at, words)]
+
+    def spoken_fields(self) -> list[str]:
+        """The fields that the statements before the order name: "the address is wrong, change it to…"."""
+        before = replace(self, mood=Mood("other", self.mood.context), taken=set())
+        return [name for name in self.effect.fields if before.naming(name)]
 
     def open(self, *kinds: str) -> list[str]:
         """The fields of these types that take any value, and have none yet."""
@@ -101,7 +110,7 @@ class Words:
         """The verb, and what is only polite."""
         self.take(self.mood.at, self.mood.end)
         for at in self.free():
-            self.take(at, at + self.listed(at, "spare"))
+            self.take(at, at + max(self.listed(at, "spare"), self.listed(at, "recurring")))
         # Within a clause, "good" or "right" may say which.
         for at in reversed(self.free()):
             end = at + self.listed(at, "polite", "mood")
