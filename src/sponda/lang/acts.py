@@ -29,6 +29,11 @@ class Verb:
         return not self.state and bool(self.kinds & {"light", "set", "create"})
 
 
+ASSIGNS = Verb(frozenset(), frozenset({"assign"}))
+SETS = Verb(frozenset(), frozenset({"set"}), orders=True)
+"""The verb of an order that only says what a value should be."""
+
+
 @cache
 def listed_in(lang: str, table: str, name: str) -> frozenset[Phrase]:
     return frozenset(tuple(map(fold, each)) for each in phrases(load(lang, "orders")[table][name]))

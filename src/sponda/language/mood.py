@@ -4,215 +4,28 @@ Only a clause that plainly orders counts. A question, a prohibition, a suppositi
 same verbs, and are told apart by what stands before them.
 """
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
-from typing import Literal
 
-from sponda.lang.acts import Verb, is_courteous, listed_in, mended, verb_of
-from sponda.lang.lexicon import entries, is_verb_form
+from sponda.lang.acts import SETS, Verb
+from sponda.lang.lexicon import is_verb_form
 from sponda.lang.words import word_class
-from sponda.language.cues import QUOTED
-from sponda.language.spans import Token, tokens_of
+from sponda.language.clause import Clause, Mood, clauses_of, has, kinds_of, phrase_at, unquoted, without_polite
+from sponda.language.imperative import NO_ORDER, mood_of_clause
+from sponda.language.spans import Token
 
-Kind = Literal["order", "doubt", "prohibition", "question", "other"]
-_BREAK = re.compile(r"[,;!?]+(?!\d)|[.:](?=\s|$)|\s[-–—]+\s|\n")
-_LONGEST_PHRASE, _LONGEST_VERB, _SHORT = 9, 3, 3
-_NO_ORDER = ("denials", "conditions", "reports", "statements")
-
-
-@dataclass(frozen=True)
-class Mood:
-    """`tokens` are the order's own, without what only asks, and `verb` is among them from `at` to `end`."""
-
-    kind: Kind
-    tokens: tuple[Token, ...] = ()
-    verb: Verb | None = None
-    at: int = 0
-    end: int = 0
-    context: tuple[Token, ...] = ()  # the statements before it
-    aside: bool = False  # a clause was set aside that might have said more of which things
-    remarks: tuple[Token, ...] = ()  # the statements among `tokens`, which may be no part of the order
-    telling: bool = False  # a remark has a value, or says "too"
-
-
-def phrase_at(tokens: Sequence[Token], at: int, lang: str, name: str, table: str = "mood") -> int:
-    """The length of the longest phrase of that list that starts there, or 0."""
-    known = listed_in(lang, table, name)
-    ends = reversed(range(at + 1, min(at + _LONGEST_PHRASE, len(tokens)) + 1))
-    return next((end - at for end in ends if tuple(each.text for each in tokens[at:end]) in known), 0)
-
-
-def has(tokens: Sequence[Token], lang: str, name: str, table: str = "mood") -> bool:
-    return any(phrase_at(tokens, at, lang, name, table) for at in range(len(tokens)))
-
-
-def unquoted(text: str) -> tuple[Token, ...]:
-    """The tokens, with all that is in quotes as one, whose `text` is a quotation mark."""
-    quotes = [Token('"', next(filter(None, each.groups())), *each.span()) for each in QUOTED.finditer(text)]
-    outside = (each for each in tokens_of(text) if not any(one.start <= each.start < one.end for one in quotes))
-    return tuple(sorted((*outside, *quotes), key=lambda each: each.start))
-
-
-@dataclass(frozen=True)
-class _Clause:
-    tokens: tuple[Token, ...]
-    mark: str  # that ends it
-
-
-def _clauses(text: str, lang: str) -> Iterator[_Clause]:
-    tokens, start = unquoted(text), 0
-    quoted = [each for each in tokens if each.text == '"']
-    breaks = [(each.start(), each[0]) for each in _BREAK.finditer(text)]
-    breaks += [(each.start, "") for at, each in enumerate(tokens) if at and phrase_at(tokens, at, lang, "reasons")]
-    breaks += [
-        (each.start, "")
-        for at, each in enumerate(tokens)
-        if at and tokens[at - 1].text.isdigit() and phrase_at(tokens, at, lang, "relatives")
-    ]
-    for end, mark in [*sorted(set(breaks)), (len(text), "")]:
-        if not any(each.start <= end < each.end for each in quoted):
-            own = tuple(each for each in tokens if start <= each.start < end)
-            yield from [_Clause(own, mark)] if own else []
-            start = end + len(mark)
-
-
-def _skipped(tokens: Sequence[Token], at: int, lang: str, *names: str) -> int:
-    while step := max(phrase_at(tokens, at, lang, name) for name in names):
-        at += step
-    return at
-
-
-def _verb_at(tokens: Sequence[Token], at: int, lang: str, acts: Callable[[Verb], bool]) -> tuple[Verb, int] | None:
-    for end in reversed(range(at + 1, min(at + _LONGEST_VERB, len(tokens)) + 1)):
-        said = " ".join(each.text for each in tokens[at:end])
-        verb = verb_of(said if at or end > 1 else mended(said, lang), lang)
-        if (verb.kinds or end == at + 1) and acts(verb):
-            return verb, end
-    return None
-
-
-def _may_act(tokens: Sequence[Token], lang: str, acts: Callable[[Verb], bool], verb: Verb) -> bool:
-    """By itself, or with a particle further on."""
-    joined = (verb_of(f"{tokens[0].text} {each.text}", lang) for each in tokens[1:] if each.is_word)
-    return acts(verb) or (verb.orders and any(each.kinds and acts(each) for each in joined))
-
-
-def _mood_of(clause: _Clause, lang: str, acts: Callable[[Verb], bool]) -> Mood | None:
-    """None for a clause that speaks of no change."""
-    tokens = clause.tokens
-    opening, framed = _skipped(tokens, 0, lang, "polite"), _skipped(tokens, 0, lang, "polite", "frames")
-    asks = "?" in clause.mark and framed == opening and not has(tokens, lang, "polite")
-    joined = [
-        at
-        for at, each in enumerate(tokens)
-        if (verb := verb_of(each.text, lang)).pronoun and (verb.kinds or acts(verb))
-    ]
-    for at in (*joined[:1], *range(len(tokens))):
-        joins = at < framed and not (at == framed - 1 == len(tokens) - 1)
-        if joins or not (found := _verb_at(tokens, at, lang, partial(_may_act, tokens[at:], lang, acts))):
-            continue
-        verb, end = found
-        before = tokens[framed:at]
-        wish = _wish(tokens, opening, at, verb, lang)
-        needed, courteous = bool(wish), verb.orders and is_courteous(tokens[at].text, lang)
-        if before and not ((verb.orders and verb.kinds) or is_verb_form(tokens[at].text, lang)):
-            continue
-        if not before and framed == opening and phrase_at(tokens, end, lang, "predicates"):
-            continue
-        if before and "article" in _kinds(before[-1], lang) and not (needed or courteous):
-            continue
-        if not before and verb.is_vague and any(_is_caused(tokens, opening, to, lang) for to in range(end, len(tokens))):
-            continue
-        enquires = before and phrase_at(tokens, opening, lang, "questions") and tokens[opening] not in (*wish, *tokens[:framed])
-        denies = has(before, lang, "denials") or phrase_at(tokens, end, lang, "denials")
-        # "Which shops don't deliver?" forbids nothing.
-        if denies and not (enquires and not has(before[:2], lang, "denials")):
-            return Mood("prohibition", verb=verb)
-        if enquires:
-            return Mood("question", verb=verb)
-        fronted = verb.orders and (verb.pronoun or _is_a_place(before, lang) or (courteous and _points(tokens[at - 1], lang)))
-        if (not before and (verb.orders or framed > opening)) or fronted or needed:
-            kept = [*(each for each in tokens[:framed] if _is_a_clitic(each, lang) and at == framed), *tokens[framed:]]
-            kept = [each for each in kept if each not in wish]
-            shift = len(kept) - len(tokens)
-            doubt = (asks and not courteous) or (needed and "?" in clause.mark and framed == opening)
-            mood = Mood("doubt" if doubt else "order", tuple(kept), verb, at + shift, end + shift)
-            return _with_its_particle(mood, lang, acts)
-        # In "I need her email changed", "email" is no verb.
-        if verb.orders and before and (before[-1].text == "s" or phrase_at(before, len(before) - 1, lang, "owners", "values")):
-            continue
-        return Mood("question" if "?" in clause.mark else "other", verb=verb)
-    return None
-
-
-def _kinds(token: Token, lang: str) -> set[str]:
-    return {each.kind for each in entries(lang).get((token.text,), ())}
-
-
-def _wish(tokens: Sequence[Token], opening: int, at: int, verb: Verb, lang: str) -> Sequence[Token]:
-    """The words that make an order of a verb that does not open its clause: "I need it closed", "have it turn off"."""
-    if _is_caused(tokens, opening, at, lang):
-        return tokens[opening : opening + phrase_at(tokens, opening, lang, "causes")]
-    is_participle = is_verb_form(tokens[at].text, lang) and not verb.orders
-    # "I need it set to 5", but not "I need to set it".
-    if not (is_participle or (phrase_at(tokens, at, lang, "participles") and at > _skipped(tokens, 0, lang, "polite", "frames"))):
-        return ()
-    for name in ("needs", "passives")[: 1 + bool(phrase_at(tokens, opening, lang, "frames"))]:
-        for start in range(at):
-            if length := phrase_at(tokens[:at], start, lang, name):
-                return tokens[start : start + length]
-    return ()
-
-
-def _is_caused(tokens: Sequence[Token], opening: int, at: int, lang: str) -> bool:
-    """Only a thing is made to switch: of "have Tom close it", the order is for Tom."""
-    start, verb = opening + phrase_at(tokens, opening, lang, "causes"), verb_of(tokens[at].text, lang)
-    plain = opening < start < at and not any(has(tokens[start : at - 1], lang, each) for each in (*_NO_ORDER, "questions"))
-    return plain and "switch" in verb.kinds and verb.orders
-
-
-def _with_its_particle(mood: Mood, lang: str, acts: Callable[[Verb], bool]) -> Mood:
-    """ "Turn it down" has the verb "turn down"."""
-    if not mood.verb or mood.end - mood.at > 1:
-        return mood
-    for at, token in list(enumerate(mood.tokens))[mood.end :]:
-        joined = (verb_of(f"{word} {token.text}", lang) for word in sorted(mood.verb.words))
-        if verb := next((each for each in joined if each.kinds and acts(each)), None):
-            return replace(mood, verb=verb, tokens=(*mood.tokens[:at], *mood.tokens[at + 1 :]))
-    return mood
-
-
-def _is_a_clitic(token: Token, lang: str) -> bool:
-    return _points(token, lang) and has([token], lang, "polite")
-
-
-def _points(token: Token, lang: str) -> bool:
-    return (token.text,) in listed_in(lang, "values", "pronouns")
-
-
-def _is_a_place(tokens: Sequence[Token], lang: str) -> bool:
-    """ "On order 7", before the verb."""
-    opening = {each.kind for each in entries(lang).get((tokens[0].text,), ())} if tokens else {"article"}
-    plain = not any(has(tokens, lang, name) for name in ("statements", "questions", "reports"))
-    return plain and "neutral" in opening and not opening & {"article", "does"} and tokens[-1].text[-1].isdigit()
-
-
-def _without_polite(tokens: Sequence[Token], lang: str) -> list[Token]:
-    kept, at = [], 0
-    while at < len(tokens):
-        step = phrase_at(tokens, at, lang, "polite")
-        kept += [] if step else [tokens[at]]
-        at += step or 1
-    return kept
+__all__ = ["Mood", "has", "mood_of", "phrase_at", "unquoted"]
+_SHORT = 3
+_ANEW = ("pleas", "frames", "conclusions")
 
 
 def mood_of(text: str, lang: str, acts: Callable[[Verb], bool], selects: Callable[[Token], bool]) -> Mood:
     """`acts` says whether a verb could order a write, and `selects` whether a word could say what to write to."""
-    clauses = list(_clauses(text, lang))
-    moods = [None if at and _only_urges(each, lang) else _mood_of(each, lang, acts) for at, each in enumerate(clauses)]
+    clauses = list(clauses_of(text, lang))
+    moods = [
+        None if at and _only_urges(each, lang) else mood_of_clause(each, lang, acts) for at, each in enumerate(clauses)
+    ]
     ordering = [at for at, each in enumerate(moods) if each and each.tokens]
     # "Off to bed. Turn off the lights": a word that only might be a verb gives way to one that is.
     at = next(
@@ -222,33 +35,39 @@ def mood_of(text: str, lang: str, acts: Callable[[Verb], bool], selects: Callabl
     if at is None or not (mood := moods[at]):
         asks = "?" in text or (bool(clauses) and bool(phrase_at(clauses[0].tokens, 0, lang, "questions")))
         spoken = next(filter(None, moods), None)
-        said = [each for each in clauses if _without_polite(each.tokens, lang)]
-        if spoken or asks or len(said) != 1 or any(has(said[0].tokens, lang, each) for each in _NO_ORDER):
-            return spoken or Mood("question" if asks else "other")
-        pleads = has(unquoted(text), lang, "pleas")
-        return Mood("order" if pleads else "doubt", tuple(_without_polite(said[0].tokens, lang)))
+        said = [each for each in clauses if without_polite(each.tokens, lang)]
+        if not asks and (wished := _ought(said, lang)):
+            return wished
+        if not asks and said and not moods[clauses.index(said[-1])] and (bare := _without_a_verb(said, lang)):
+            return replace(bare, kind="order") if has(unquoted(text), lang, "pleas") and not spoken else bare
+        return spoken or Mood("question" if asks else "other")
     # "Update task 41: clear its owner" is one order, with the second verb.
     later = moods[at + 1] if at + 1 < len(moods) and len(mood.tokens) <= _SHORT + 1 else None
     if later and later.tokens and mood.verb and mood.verb.is_vague and mood.tokens[-1].text[-1].isdigit():
         own, at = mood.tokens[mood.end :], at + 1
         mood = replace(later, tokens=(*own, *later.tokens), at=later.at + len(own), end=later.end + len(own))
-        clauses[at - 1] = _Clause((), "")
-    before = [token for each in clauses[:at] for token in _without_polite(each.tokens, lang)]
+        clauses[at - 1] = Clause((), "")
+    before = [token for each in clauses[:at] for token in without_polite(each.tokens, lang)]
     # "Mara: close it" is somebody's note.
     states = any(_states(each.tokens, lang) or has(each.tokens, lang, "denials") for each in clauses[:at])
     labelled = 0 < len(before) < _SHORT and not states and ":" in clauses[at - 1].mark and not before[-1].text.isdigit()
-    opened = any(phrase_at(_without_polite(each.tokens, lang), 0, lang, "conditions") for each in clauses[:at])
-    # "He keeps on close it, close it".
-    echoes = any(each and each.kind == "other" and each.verb == mood.verb for each in moods[:at])
-    if labelled or opened or echoes or has(before, lang, "reports") or has(unquoted(text), lang, "sarcasm"):
+    opened = any(phrase_at(without_polite(each.tokens, lang), 0, lang, "conditions") for each in clauses[:at])
+    if labelled or opened or _is_quoted(clauses[: at + 1], lang) or has(unquoted(text), lang, "sarcasm"):
         return Mood("other", verb=mood.verb)
     forbidden = [each.verb for each in moods[:at] if each and each.kind == "prohibition"]
     # "Don't delete it, just close it".
     instead = has(clauses[at].tokens, lang, "alternatives") and mood.verb not in forbidden
-    waits = any(phrase_at(_without_polite(each.tokens, lang), 0, lang, "waits") for each in clauses[:at])
+    waits = any(phrase_at(without_polite(each.tokens, lang), 0, lang, "waits") for each in clauses[:at])
     # Any verb may report another's words before a colon.
     cites = bool(before) and ":" in clauses[at - 1].mark and not has(before, lang, "statements") and states
-    if has(before, lang, "conditions") or waits or (cites and any(map(selects, before))) or (forbidden and not instead):
+    # After "she says it is broken" come her words or the user's, and only the user's are asked for anew.
+    anew = set(".!") & set(clauses[at - 1].mark) or any(has(clauses[at].tokens, lang, each) for each in _ANEW)
+    relayed = has(before, lang, "reports") and not anew
+    supposed = any(
+        phrase_at(before, to, lang, "conditions") and not (to and "to" in kinds_of(before[to - 1], lang))
+        for to in range(len(before))
+    )
+    if supposed or relayed or waits or (cites and any(map(selects, before))) or (forbidden and not instead):
         mood = replace(mood, kind="doubt")
     own = {each.text for each in mood.tokens}
     narrows = _narrows(before, lang) or (not states and has(before, lang, "limits"))
@@ -259,12 +78,54 @@ def mood_of(text: str, lang: str, acts: Callable[[Verb], bool], selects: Callabl
         mood = replace(mood, context=tuple(before), aside=narrows or not set(".!") & set(clauses[at - 1].mark))
     elif before:
         mood = replace(mood, tokens=(*before, *mood.tokens), at=mood.at + len(before), end=mood.end + len(before))
-    orders = [each for each, said in zip(clauses, moods, strict=True) if said and said.tokens and said.verb and said.verb.kinds]
+        plain = any(each.written.islower() and each.text not in word_class("function") for each in before)
+        telling = narrows or has(before, lang, "times") or ":" in clauses[at - 1].mark or _leans(before, lang)
+        mood = replace(mood, remarks=tuple(before), telling=telling or not plain)
+    orders = [
+        each
+        for each, said in zip(clauses, moods, strict=True)
+        if said and said.tokens and said.verb and said.verb.kinds
+    ]
     return _with_the_rest(mood, clauses[at:], orders, lang, selects)
 
 
-def _only_urges(clause: _Clause, lang: str) -> bool:
-    rest = _without_polite(clause.tokens, lang)
+def _without_a_verb(clauses: Sequence[Clause], lang: str) -> Mood | None:
+    """ "Porch light off", alone or after a sentence of its own."""
+    tokens, before = without_polite(clauses[-1].tokens, lang), [token for each in clauses[:-1] for token in each.tokens]
+    # Folded, the Italian "and" is "is".
+    plain = [each for each in tokens if each.written != each.text or "and" not in kinds_of(each, lang)]
+    if any(has(plain, lang, each) for each in NO_ORDER) or any(has(before, lang, each) for each in NO_ORDER[:-1]):
+        return None
+    return Mood("doubt", tuple(tokens), aside=bool(before)) if not before or "." in clauses[-2].mark else None
+
+
+def _is_quoted(clauses: Sequence[Clause], lang: str) -> bool:
+    """Whether the last clause is what somebody says: after "she said", after a colon, or said twice over."""
+    own = [each.text for each in clauses[-1].tokens]
+    for at, clause in enumerate(clauses[:-1]):
+        opens = has(clause.tokens[-_SHORT:], lang, "reports") or any(":" in each.mark for each in clauses[at:-1])
+        if opens and has(clause.tokens, lang, "reports"):
+            return True
+        if len(clause.tokens) > len(own) and [each.text for each in clause.tokens[-len(own) :]] == own:
+            return True
+    return False
+
+
+def _ought(clauses: Sequence[Clause], lang: str) -> Mood | None:
+    """ "The price should be 12" may want it set."""
+    tokens = tuple(without_polite(clauses[-1].tokens, lang)) if clauses else ()
+    context = tuple(token for each in clauses[:-1] for token in each.tokens)
+    if any(has((*context, *tokens), lang, each) for each in ("conditions", "reports")) or has(tokens, lang, "denials"):
+        return None
+    for at in range(len(tokens)):
+        if (length := phrase_at(tokens, at, lang, "oughts")) and at + length < len(tokens):
+            lead = Token("=", "=", tokens[at].start, tokens[at].start + 1)
+            return Mood("doubt", (*tokens[:at], lead, *tokens[at + length :]), SETS, context=context)
+    return None
+
+
+def _only_urges(clause: Clause, lang: str) -> bool:
+    rest = without_polite(clause.tokens, lang)
     return phrase_at(rest, 0, lang, "urges") == len(rest)
 
 
@@ -274,19 +135,24 @@ def _narrows(tokens: Sequence[Token], lang: str) -> bool:
 
 def _states(tokens: Sequence[Token], lang: str) -> bool:
     """Whether a clause has a verb of its own. One that opens with "for" or "except" is a part of another."""
-    own = _without_polite(tokens, lang)
-    leans = not own or phrase_at(own, 0, lang, "limits") or _kinds(own[0], lang) & {"to", "from", "of", "with"}
+    own = without_polite(tokens, lang)
     verbs = any(is_verb_form(each.text, lang) for each in own[:-1])
-    return has(tokens, lang, "statements") or (verbs and not leans and len(own) > _SHORT)
+    return has(tokens, lang, "statements") or (verbs and len(own) > _SHORT and not _leans(own, lang))
+
+
+def _leans(tokens: Sequence[Token], lang: str) -> bool:
+    kinds = kinds_of(tokens[0], lang)
+    is_small = tokens[0].text in word_class("function") and not kinds & {"article", "their"}
+    return bool(is_small or phrase_at(tokens, 0, lang, "limits")) and not has(tokens[:1], lang, "owners", "values")
 
 
 def _with_the_rest(
-    mood: Mood, clauses: Sequence[_Clause], orders: Sequence[_Clause], lang: str, selects: Callable[[Token], bool]
+    mood: Mood, clauses: Sequence[Clause], orders: Sequence[Clause], lang: str, selects: Callable[[Token], bool]
 ) -> Mood:
     """What follows the order is part of it, unless it only thanks, gives a reason, or has no word that could select."""
     in_text = False
     for last, clause in pairwise(clauses):
-        rest, is_value = _without_polite(clause.tokens, lang), ":" in last.mark
+        rest, is_value = without_polite(clause.tokens, lang), ":" in last.mark
         in_text = in_text or is_value or has(last.tokens, lang, "quoting", "values")
         if not is_value and _only_urges(clause, lang):
             continue
@@ -311,7 +177,11 @@ def _with_the_rest(
                 own = {each.text for each in mood.tokens[: -len(added)]}
                 values = any(selects(each) and not each.written.istitle() and each.text not in own for each in said)
                 more = has(clause.tokens, lang, "additions") or has(clause.tokens[-2:], lang, "closers", "leaning")
-                mood = replace(mood, remarks=(*mood.remarks, *added), telling=mood.telling or values or more or _narrows(rest, lang))
+                mood = replace(
+                    mood,
+                    remarks=(*mood.remarks, *added),
+                    telling=mood.telling or values or more or _narrows(rest, lang),
+                )
         elif not states or _narrows(rest, lang):
             # A last word of its own, such as "Brilliant.", may turn all that went before.
             turns = opens and not states and len(rest) < _SHORT and mood.kind == "order"

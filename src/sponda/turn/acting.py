@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from sponda.answers.approval import described
@@ -13,19 +12,16 @@ from sponda.lang.words import spaced
 from sponda.language.mood import has
 from sponda.period import Period
 from sponda.planning.orders.effects import Effect, type_of
-from sponda.planning.orders.targets import Named, named_in
-from sponda.planning.orders.times import read_times
-from sponda.planning.orders.values import read_values, replied
+from sponda.planning.orders.rows import is_of_several
+from sponda.planning.orders.values import replied
 from sponda.planning.orders.words import Words
 from sponda.schema import coerce
-from sponda.tools.tool import Call, Tool
-from sponda.planning.orders.rows import is_of_several
+from sponda.tools.tool import Call
 from sponda.turn.choosing import Choice, Chooser
 from sponda.turn.justifying import TAUGHT
 from sponda.turn.records import Records, Target, Waiting
 from sponda.turn.state import Order, Turn
 from sponda.understand.binding import Binder, Draft, Unclear
-from sponda.understand.request import Request
 
 MOST_WRITES = 100  # of one order
 _MOST_LISTED = 20
@@ -182,7 +178,11 @@ def _joined(actions: Sequence[Action], action: Action) -> list[Action]:
     """ "Reopen it and give it to Mara" is one write, where one tool does both."""
     for at, each in enumerate(actions):
         same = (each.effect, each.targets, each.period) == (action.effect, action.targets, action.period)
-        if same and each.effect.targets and (each.values == action.values or each.values.keys().isdisjoint(action.values)):
+        if (
+            same
+            and each.effect.targets
+            and (each.values == action.values or each.values.keys().isdisjoint(action.values))
+        ):
             return [*actions[:at], replace(each, values={**each.values, **action.values}), *actions[at + 1 :]]
     return [*actions, action]
 

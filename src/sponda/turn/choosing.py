@@ -14,6 +14,7 @@ from sponda.planning.orders.words import Words
 from sponda.tools.tool import Tool
 from sponda.turn.records import Records, Selection
 from sponda.turn.state import Order, Turn
+from sponda.understand.mentions import Match
 from sponda.understand.request import Request
 
 _IDLE, _LACKING, _RIVAL = 0.6, 0.1, 0.05  # a tool that is given nothing to change, or less than it needs
@@ -46,6 +47,8 @@ class Chooser:
     def choices(self, mood: Mood) -> list[Choice]:
         """One for each tool that the verb can order, and that has a use for it and for the order's values."""
         found = sorted(self._choices(mood), key=lambda each: each.cost)
+        if not (mood.verb or self.turn.otherwise_writes):
+            return [each for each in found if each.complete and each.named and (each.named.codes or each.named.mentions)]
         if mood.verb and mood.verb.is_vague and not self.turn.otherwise_writes:
             return [each for each in found if each.cost < _IDLE]
         return found
@@ -65,7 +68,9 @@ class Chooser:
             yield [whole]
         if shorter and (best := self._best(found := self.choices(shorter))):
             yield [best]
-        lenient = (replace(each, named=named_in(each.words, each.request.message.mentions, lenient=True)) for each in found)
+        lenient = (
+            replace(each, named=named_in(each.words, each.request.message.mentions, lenient=True)) for each in found
+        )
         if best := _cheapest([each for each in lenient if each.named and each.complete]):
             yield [best]
 
@@ -76,7 +81,11 @@ class Chooser:
             if usable and each.cost > usable[0].cost + _RIVAL and usable[0].complete:
                 break
             spoken = each.named and not (each.named.codes or each.named.mentions) and each.words.mood.context
-            if spoken or not (each.named or any(one.cost <= each.cost + _RIVAL for one in named)):
+            # "The lights" are all of that type, also those that are called lamps.
+            loose = each.named and any(one.match is Match.PLURAL for one in each.named.mentions)
+            if loose and (selection := records.selected(each.words)) and selection.sure:
+                usable.append(replace(each, selection=selection))
+            elif spoken or not (each.named or any(one.cost <= each.cost + _RIVAL for one in named)):
                 selection = records.selected(each.words, by_context=bool(spoken))
                 usable += [replace(each, selection=selection)] if selection or spoken else []
             elif each.named:
@@ -95,13 +104,17 @@ class Chooser:
             period = read_times(words, list(order.replies.values()), turn.now)
             if read_values(words, outright) and records.may_be_meant(words):
                 needed = [] if tool.settings.replaces else [name for name in effect.fields if name in tool.required]
-                idle = "set" in effect.kinds and effect.fields and not (needed or words.values or words.wanted or period)
+                idle = (
+                    "set" in effect.kinds and effect.fields and not (needed or words.values or words.wanted or period)
+                )
                 lacking = any(name not in words.values for name in needed)
                 # A verb such as "set" or "move" fits many tools, and the values say which.
                 unfed = lacking and words.verb.is_vague and not (words.values or words.wanted or period)
                 cost += _IDLE * bool(idle) + _LACKING * lacking + (_IDLE - 2 * _LACKING) * unfed * (cost < _LACKING)
                 cost -= _LACKING * any(name in words.values for name in words.spoken_fields())
-                yield Choice(cost, words, request, outright(words), period, complete=not (idle or lacking or words.wanted))
+                yield Choice(
+                    cost, words, request, outright(words), period, complete=not (idle or lacking or words.wanted)
+                )
 
     def _request(self, tool: Tool) -> Request:
         turn = self.turn

@@ -63,9 +63,12 @@ def order_in(text: str, read: Interpretation, memory: Memory, setup: Setup) -> O
 
 
 def is_an_order(order: Order, read: Interpretation) -> bool:
-    """With no verb, only routing or a last "on" can say that it may be one."""
+    """With no verb, only routing, a last "on" or a last "to 12" can say that it may be one."""
     mood = order.mood
-    return bool(mood.tokens) and bool(mood.verb or is_routed_to_a_write(read) or mood.tokens[-1].text in SWITCHED)
+    if not mood.tokens:
+        return False
+    sets = mood.tokens[-1].text[-1].isdigit() and "to" in kinds_before(mood.tokens, len(mood.tokens) - 1, read.lang)
+    return bool(mood.verb or is_routed_to_a_write(read) or mood.tokens[-1].text in SWITCHED or sets)
 
 
 def is_routed_to_a_write(read: Interpretation) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from sponda.answers.readback import Readback
 from sponda.answers.two_ways import two_ways
-from sponda.lang.acts import Verb, fields_set_by
+from sponda.lang.acts import ASSIGNS, fields_set_by
 from sponda.lang.lexicon import words_of
 from sponda.lang.words import spaced
 from sponda.language.mood import has, unquoted
@@ -32,7 +32,6 @@ Target = dict[str, Any]
 """The arguments that say which record."""
 
 _READ_ONE_BY_ONE = 5
-_ASSIGNS = Verb(frozenset(), frozenset({"assign"}))
 
 
 class Waiting(Exception):
@@ -73,7 +72,7 @@ class Records:
     def known(self, effect: Effect, name: str, text: str) -> str | None:
         """A person's or a key's stored spelling, or "" if there is no such one. None where any text will do."""
         shelf, table = self.turn.setup.shelf, self._listing(effect)
-        is_person, is_key = not fields_set_by(_ASSIGNS).isdisjoint(words_of(name)), name in effect.targets
+        is_person, is_key = not fields_set_by(ASSIGNS).isdisjoint(words_of(name)), name in effect.targets
         if not (shelf and table and (is_person or is_key) and text[:1].isalpha()):
             return None
         people = [each for each in shelf.listings if is_person and each != table and shelf.is_of_people(each)]
@@ -110,6 +109,8 @@ class Records:
         """The rows that the order's free words select or, `by_context`, that the words before it name."""
         if not (self.turn.setup.shelf and (name := self._listing(words.effect))):
             return None
+        if "delete" in words.effect.kinds and not words.effect.objects and words.takes_a_part():
+            return None
         schema = self._schema([name])
         table = schema.tables[name]
         spoken = spoken_of(words, table) if table.key else None
@@ -129,7 +130,9 @@ class Records:
             found = self._queried(rest, name, narrowed=bool(among) or every) if less.places else None
             # The largest but one is not the largest without it.
             found = None if found and found[0].top else found
-            if not (rows := (among or Rows(frozenset(range(len(table.rows))))) if found else described(rest, table, among)):
+            if not (
+                rows := (among or Rows(frozenset(range(len(table.rows))))) if found else described(rest, table, among)
+            ):
                 return None
             rows = Rows(rows.places - less.places, rows.sure and less.sure)
         query, schema = found or (Query(name), schema)
@@ -194,9 +197,15 @@ class Records:
     def _last_named(self, words: Words) -> list[Target]:
         """The one identifier in the message before."""
         said = tuple(token for each in self.turn.memory.history[-2:-1] for token in unquoted(each.content))
-        if not said or len(words.effect.targets) != 1 or any(has(said, words.lang, each) for each in ("limits", "denials")):
+        if (
+            not said
+            or len(words.effect.targets) != 1
+            or any(has(said, words.lang, each) for each in ("limits", "denials"))
+        ):
             return []
-        codes = named_before(replace(words, text=self.turn.memory.history[-2].content, mood=replace(words.mood, context=said)), ()).codes
+        codes = named_before(
+            replace(words, text=self.turn.memory.history[-2].content, mood=replace(words.mood, context=said)), ()
+        ).codes
         return [{words.effect.targets[0]: each} for each in codes]
 
     def _spoke_of_a_field(self, effect: Effect) -> bool:

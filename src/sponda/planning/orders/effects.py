@@ -68,6 +68,8 @@ class Effect:
     @cached_property
     def objects(self) -> tuple[str, ...]:
         """For a write to a listing's row, the part of the row that it is about: a comment, a deadline."""
+        if not self.tool.parent:
+            return ()
         above = self.toolkit.lineage(self.tool.name)[:-1]
         plain = frozenset[str]().union(*(listed(each, "api_words") for each in ("verbs", "identifiers", "suffixes")))
         at = next((at for at, word in enumerate(self.name) if word not in self.nouns), -1)
@@ -79,7 +81,9 @@ class Effect:
         """A verb that is listed under several kinds is of its own, where one has its name."""
         own = [verb.kinds & verb.words or verb.kinds for verb in self.verbs]
         own = [each - {"set"} if "create" in each else each - {"clear"} if "delete" in each else each for each in own]
-        return frozenset[str]().union(*own) - {"light", "shift", "zero"} | ({"set"} if self.tool.settings.replaces else set())
+        return frozenset[str]().union(*own) - {"light", "shift", "zero"} | (
+            {"set"} if self.tool.settings.replaces else set()
+        )
 
     @cached_property
     def state(self) -> str:
@@ -154,10 +158,16 @@ class Effect:
     def _choices_of(self, verb: Verb, name: str) -> list[object]:
         """The choice that is the verb's own word, or else the only one of its kind: "resolve" for `closed`."""
         said = {
-            value: [verb_of(word, LANGUAGES[0]) for each in self.tool.terms(name)[str(value)] for word in words_of(each)[:1]]
+            value: [
+                verb_of(word, LANGUAGES[0]) for each in self.tool.terms(name)[str(value)] for word in words_of(each)[:1]
+            ]
             for value in self.tool.enums.get(name, ())
         }
-        own = [value for value, verbs in said.items() if value == verb.state or any(verb.words & each.words for each in verbs)]
+        own = [
+            value
+            for value, verbs in said.items()
+            if value == verb.state or any(verb.words & each.words for each in verbs)
+        ]
         akin = [value for value, verbs in said.items() if any(verb.kinds & each.kinds & _OUTCOMES for each in verbs)]
         return own or (akin if len(akin) == 1 else [])
 
@@ -176,7 +186,9 @@ class Effect:
             return _BY_A_VALUE
         if verb.kinds & self.kinds:
             return _OF_ITS_KIND
-        sets = (self.kinds & {"set", "switch"} or (verb.state and "book" in self.kinds)) and any(self.set_by(verb, lang))
+        sets = (self.kinds & {"set", "switch"} or (verb.state and "book" in self.kinds)) and any(
+            self.set_by(verb, lang)
+        )
         clears = verb.kinds & {"clear", "zero"} and "set" in self.kinds
         return _BY_A_VALUE if sets or clears or "light" in verb.kinds or ("set" in verb.kinds and self.fields) else None
 

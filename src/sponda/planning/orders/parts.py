@@ -16,7 +16,9 @@ def without_remarks(mood: Mood) -> Mood | None:
     if not mood.remarks:
         return None
     tokens = tuple(each for each in mood.tokens if each not in mood.remarks)
-    return replace(mood, tokens=tokens, remarks=(), aside=True, kind="doubt" if mood.telling else mood.kind)
+    before = tuple(each for each in mood.tokens[: mood.at] if each in mood.remarks)
+    moved = replace(mood, tokens=tokens, at=mood.at - len(before), end=mood.end - len(before), remarks=())
+    return replace(moved, context=before or mood.context, aside=True, kind="doubt" if mood.telling else mood.kind)
 
 
 def ways_to_part(mood: Mood, effects: Sequence[Effect], lang: str) -> Iterator[list[Mood]]:

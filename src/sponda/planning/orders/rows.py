@@ -57,7 +57,9 @@ def spared(words: Words, table: Table) -> tuple[Words, Rows] | None:
 def described(words: Words, table: Table, among: Rows | None = None) -> Rows | None:
     """None unless each word is the table's noun, or is in every row that is found."""
     every = any(words.kinds(at) & {"every", "both", "each"} for at in words.free())
-    found = [_rows(words, table, each, is_whole=every or bool(among)) for each in _listed(words, words.free())] or [among]
+    found = [_rows(words, table, each, is_whole=every or bool(among)) for each in _listed(words, words.free())] or [
+        among
+    ]
     # "Open and urgent tickets" may mean either or both.
     if not all(each and (len(found) == 1 or len(each.places) == 1) for each in found):
         return None
@@ -86,9 +88,10 @@ def _listed(words: Words, places: Sequence[int]) -> Iterator[list[int]]:
 def _rows(words: Words, table: Table, item: Sequence[int], *, is_whole: bool) -> Rows | None:
     """`is_whole` where the words can only be about records, and with no more of them mean all."""
     left, own = set(words.left()), own_words(table)
+    own_acts = words.effect.objects if words.effect.tool.parent else words.effect.nouns  # "send the invoice"
     nouns = [at for at in item if words.says(at, own) or words.listed(at, "stand_ins")]
     idle = {at for at in item if words.kinds(at) & {"every", "both", "each"} or words.listed(at, "being")}
-    idle |= {at for at in item if words.says(at, words.effect.objects) and at not in nouns}
+    idle |= {at for at in item if words.says(at, own_acts) and at not in nouns}
     telling = [at for at in item if at in left and at not in (*nouns, *idle)]
     hits = {at: _hits(words, table, at) for at in telling}
     columns = {hit.column for each in hits.values() for hit in each}
@@ -125,12 +128,19 @@ def _says_more(
     words: Words, item: Sequence[int], said: Sequence[int], nouns: Sequence[int], labels: Sequence[int]
 ) -> bool:
     """Whether the small words tell something: a part ("Tom from ticket 3"), a direction, a count ("3 tickets")."""
+    # "Refund Anna for order 7": the number settles it, and the name only has to agree.
+    if (
+        words.effect.kinds & {"refund", "send"}
+        and nouns
+        and any(words.tokens[at].text.isdigit() and at > nouns[0] for at in said)
+    ):
+        return False
     heads = [at for at in item if at in nouns or words.tokens[at].text.isdigit()]
     for at in (each for each in item if each not in (*said, *nouns, *labels) and words.tokens[each].is_word):
         is_owner = words.tokens[at].text == "s"
         before = said and heads and said[0] < at < heads[0] and not is_owner and not words.listed(at, "being")
         leads = words.kinds(at) & {"to", "from"} and not {at + 1, at + 2} & set(labels)
-        if before or (leads and any(each > at for each in said)) or words.listed(at, "owners"):
+        if before or (leads and any(each > at for each in said)) or (words.listed(at, "owners") and at - 1 not in said):
             return True
         if (is_owner and at - 1 in heads and at + 1 in said) or words.kinds(at) & {"or", "above", "below"}:
             return True
@@ -145,9 +155,7 @@ def _named_in_full(words: Words, table: Table, places: Sequence[int]) -> frozens
     """The rows that have all of these words, and no other, as their name."""
     hits = [[hit for hit in _hits(words, table, at) if table.is_unique(hit.column)] for at in places]
     texts = set.intersection(*({(hit.column, text) for hit in each for text in hit.texts} for each in hits))
-    full = (
-        _Hit(name, frozenset({text}), True) for name, text in texts if len(content_words(text)) <= len(places)
-    )
+    full = (_Hit(name, frozenset({text}), True) for name, text in texts if len(content_words(text)) <= len(places))
     return frozenset[int]().union(*(_holding(table, each) for each in full))
 
 
@@ -186,22 +194,34 @@ def _hits(words: Words, table: Table, at: int) -> list[_Hit]:
 def spoken_of(words: Words, table: Table) -> Rows | None:
     """The rows of the one person or thing that the words before the order name."""
     before = replace(words, mood=Mood("other", words.mood.context), taken=set())
-    places, said, strangers = frozenset(range(len(table.rows))), list[int](), False
-    columns = set[str]()
-    for at in (each for each in before.left() if before.tokens[each].is_word and not before.listed(each, "spare")):
-        is_proper = before.tokens[at].written.istitle() and len(before.tokens[at].text) > 1
+    tokens, left, own = before.tokens, before.left(), own_words(table)
+    # "Paid for 205" names a record, and "3 people" does not.
+    numbers = [at for at in left if tokens[at].text.isdigit() and at + 1 not in left]
+    numbers = [at for at in numbers if at - 1 not in left or "both" in before.kinds(at - 1) or before.says(at - 1, own)]
+    if keys := [_holding(table, hit) for at in numbers for hit in _hits(before, table, at) if hit.whole]:
+        adjoin = len(keys) == len(numbers) and not set(range(numbers[0], numbers[-1])) & set(left) - set(numbers)
+        return Rows(
+            frozenset[int]().union(*keys), adjoin and not any(map(before.is_telling, set(left) - {numbers[0] - 1}))
+        )
+    places, said, columns, strangers = frozenset(range(len(table.rows))), list[int](), set[str](), False
+    for at in (each for each in left if tokens[each].text.isalpha() and not before.listed(each, "spare")):
+        is_proper = tokens[at].written.istitle() and len(tokens[at].text) > 1
+        qualifies = at + 1 < len(tokens) and before.says(at + 1, own)
         hits = [
             hit
             for hit in _hits(before, table, at)
-            if hit.column in table.title or (hit.column != table.key and (is_proper or _holds_names(table, hit.column)))
+            if hit.column != table.key
+            and (is_proper or qualifies or hit.column in table.title or _holds_names(table, hit.column))
         ]
         strangers |= is_proper and not hits and at > 0
-        if hits and not before.says(at, own_words(table)):
+        if hits and not before.says(at, own):
             places &= _holding(table, hits[0])
             said.append(at)
-            columns |= {hit.column for hit in hits if not hit.whole or len(hits) > 1} or {hits[0].column}
+            columns.add(hits[0].column)
     if not (said and places) or any(len({table.rows[at][name] for at in places}) > 1 for name in columns):
         return None
-    in_full = places == _named_in_full(before, table, said)
-    owns = any(words.listed(at, "owners") for at in words.free()) and all(before.tokens[at].written.istitle() for at in said)
-    return Rows(places, (in_full or owns) and not strangers and said[-1] - said[0] < _LONGEST_NAME)
+    # Which is meant is plain from a whole name, from the noun beside it, or from "her" after a person.
+    beside = any(before.says(at, own) for at in range(max(said[0] - 2, 0), min(said[-1] + 3, len(tokens))))
+    person = any(words.listed(at, "owners") for at in words.free()) and all(tokens[at].written.istitle() for at in said)
+    plain = beside or person or places == _named_in_full(before, table, said)
+    return Rows(places, plain and not strangers and said[-1] - said[0] < _LONGEST_NAME)

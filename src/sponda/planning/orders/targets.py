@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sponda.lang.lexicon import listed
+from sponda.lang.lexicon import listed, words_of
 from sponda.lang.likeness import is_word
 from sponda.language.mood import Mood
 from sponda.language.reading import Reading
@@ -59,9 +59,24 @@ def named_in(words: Words, mentions: Sequence[Mention], *, lenient: bool = False
         return None
     codes = []
     for code, places in _codes(words, free):
+        # "3 to 6" is a range, or a record and its new value.
+        if codes and (words.is_led(min(places)) or words.tokens[min(places) - 1].text == "-"):
+            return None
+        # "3 tickets" and "16 March" have no identifier.
+        after = max(places) + 1
+        if after in free and after in words.left() and words.tokens[after].is_word and isinstance(code, int):
+            counts = words.says(after, effect.things) and not words.says(after, words_of(" ".join(effect.fields)))
+            if counts or words.tokens[after].written.istitle():
+                return None
         free -= places
         codes.append(code)
-    if spares or not effect.targets or len(codes) > 1 or len(used) > 1 or any(each.match is Match.PLURAL for each in used):
+    if (
+        spares
+        or not effect.targets
+        or len(codes) > 1
+        or len(used) > 1
+        or any(each.match is Match.PLURAL for each in used)
+    ):
         free -= every
     pronouns = {at for at in free if words.listed(at, "pronouns") and not _is_an_article(words, at)}
     rest = [at for at in words.left() if at in free - pronouns]

@@ -8,13 +8,15 @@ from sponda.lang import LANGUAGES
 from sponda.lang.acts import listed_in
 from sponda.lang.lexicon import words_of
 from sponda.language.mood import has
-from sponda.planning.orders.effects import is_nullable, type_of
+from sponda.planning.orders.effects import SWITCHED, is_nullable, type_of
 from sponda.planning.orders.words import Words
 from sponda.schema import Json
 
 _SHAPES = {
     "emails": re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"),
-    "phones": re.compile(r"(?<![\w-])(?:\+\d{1,3} ?)?(?=(?:\d[ -]?){8})[03]\d+(?:[ -]\d{2,}){0,4}(?![\w-])|\+\d+(?:[ -]\d{2,}){0,5}"),
+    "phones": re.compile(
+        r"(?<![\w-])(?:\+\d{1,3} ?)?(?=(?:\d[ -]?){8})[03]\d+(?:[ -]\d{2,}){0,4}(?![\w-])|\+\d+(?:[ -]\d{2,}){0,5}"
+    ),
 }
 _NO_VALUE = ("conditions", "limits", "times", "statements", "reasons")
 
@@ -37,7 +39,16 @@ def read_texts(words: Words, wanted: Sequence[str]) -> None:
         said = {each[0] for lang in LANGUAGES for each in listed_in(lang, "values", kind)}
         names = [name for name in words.open("string") if said & {*words_of(name), properties[name].get("format")}]
         starts = {tokens[at].start for at in words.free()}
-        if len(found := [each for each in shape.finditer(words.text) if each.start() in starts]) == 1 == len(names):
+        found = [each for each in shape.finditer(words.text) if each.start() in starts]
+        if not found and "set" in words.verb.kinds and any(map(words.naming, names)):
+            # What was said before the order may as well be the old one.
+            found = [
+                each
+                for each in shape.finditer(words.text)
+                if any(one.start == each.start() for one in words.mood.context)
+            ]
+            words.doubtful |= bool(found) and not has(words.mood.context, words.lang, "new", "values")
+        if len(found) == 1 == len(names):
             words.values[names[0]] = found[0][0]
             words.cover(*found[0].span())
             words.taken.update(at for at in words.free() if words.says(at, said))
@@ -45,6 +56,15 @@ def read_texts(words: Words, wanted: Sequence[str]) -> None:
         _to_the_end(words, name, start)
     for name in (each for each in wanted if each in words.open("string")):
         _stored(words, name)
+    # "Put Sam on ticket 4".
+    after = tokens[words.mood.end + 1 : words.mood.end + 2]
+    if (
+        "set" in words.verb.kinds
+        and after
+        and after[0].text == SWITCHED[0]
+        and len(people := words.open_to_people()) == 1
+    ):
+        _stored(words, people[0])
 
 
 def _holder(words: Words, at: int, wanted: Sequence[str]) -> str:
@@ -63,7 +83,11 @@ def _holder(words: Words, at: int, wanted: Sequence[str]) -> str:
 def _start(words: Words) -> int | None:
     """Where an unquoted text starts: after a colon, or after the first "to", since a later one may be inside it."""
     free = [at for at in words.free() if words.mood.end <= at < len(words.tokens) - 1]
-    leads = [at for at in free if words.listed(at, "leads") and not _leads_to_the_target(words, at)]
+    leads = [
+        at
+        for at in free
+        if words.listed(at, "leads") and not words.tokens[at].written.istitle() and not _leads_to_the_target(words, at)
+    ]
     if not (leads := [at for at in leads if words.tokens[at].is_mark or words.listed(at, "quoting")] or leads):
         # "Call it Pinguino".
         after = words.mood.end + (not words.verb.pronoun)
@@ -91,6 +115,8 @@ def _to_the_end(words: Words, name: str, start: int) -> None:
     if not rest or start in words.taken:
         return
     end = _before_the_target(words, start, end)
+    if name in words.open_to_people():
+        end = next((at for at in range(start + 1, end) if tokens[at].text == ","), end)
     text = words.text[tokens[start].start : tokens[end - 1].end].strip(" ,.!?")
     if words.listed(start, "nothing") == end - start:
         words.give(name, nothing(words.effect.tool.properties[name]), start, end)

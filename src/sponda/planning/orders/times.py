@@ -24,7 +24,11 @@ def read_times(words: Words, replies: Sequence[str], now: datetime) -> Period | 
     usual = "nearest" if "create" in words.effect.kinds else "future"
     prefer = tool.settings.prefer if tool.settings.prefer != "past" else usual
     starts = {each.start for each in words.tokens if each.text != '"'}
-    own = [each for each in read_time(_dates(words), now=now, prefer=prefer).mentions if starts.intersection(range(*each.span))]
+    own = [
+        each
+        for each in read_time(_dates(words), now=now, prefer=prefer).mentions
+        if starts.intersection(range(*each.span))
+    ]
     # Of "tomorrow's visit to Friday", the first says which.
     own = [each for each in own if _is_led(words, each.span[0])][-1:] or (own if len(own) == 1 else [])
     found = own or [each for reply in replies for each in read_time(reply, now=now, prefer=prefer).mentions][:1]

@@ -32,7 +32,11 @@ def read_values(words: Words, outright: Outright) -> bool:
         return False
     wanted = [name for name, value in implied.items() if value is ...]
     # "Turn it on at nine" may be for once, and a schedule for ever.
-    words.doubtful = "book" in effect.kinds and "switch" in verb.kinds and not has(words.tokens, lang, "recurring", "values")
+    words.doubtful = (
+        "book" in effect.kinds and "switch" in verb.kinds and not has(words.tokens, lang, "recurring", "values")
+    )
+    if "clear" in verb.kinds and not (own or verb.kinds & {"set", "zero"}):
+        return _cleared(words, ()) or _taken_off(words)
     read_texts(words, wanted)
     if "zero" in verb.kinds and _zeroed(words):
         return True
@@ -111,6 +115,20 @@ def _has_its_noun(words: Words) -> bool:
     return bool(creates) and any(words.says(at, effect.nouns) for at in words.free())
 
 
+def _taken_off(words: Words) -> bool:
+    """ "Take Tom off ticket 3" may name someone who is not on it, which only the preview shows."""
+    start, tool, names = words.mood.end, words.effect.tool, words.open_to_people()
+    if (
+        len(names) != 1
+        or start == len(words.tokens)
+        or not words.known(words.effect, names[0], words.tokens[start].written)
+    ):
+        return False
+    words.give(names[0], nothing(tool.properties[names[0]]), start, start + 1)
+    words.doubtful = True
+    return True
+
+
 def _zeroed(words: Words) -> bool:
     """The number that is named, by its field or by the tool's own noun."""
     numbers = words.open("number", "integer")
@@ -149,13 +167,26 @@ def _numbers(words: Words) -> None:
         if not is_free or shifts or compares:
             continue
         names = words.open("number", "integer")
-        names = [name for name in names if name in words.spoken_fields()] or names if not any(map(words.naming, names)) else names
-        named = [name for name in names if {start - 1, start - 2, end} & set(words.naming(name))]
-        if len(options := named or (names if amount.unit or led or amount.number % 1 or _is_no_key(words, start, end) else [])) != 1:
+        meant = [name for name in names if words.naming(name)] or [
+            each for each in names if each in words.spoken_fields()
+        ]
+        names = meant or names
+        # In "the rate on 206" it is the record's.
+        beside = {start - 1, end, *([start - 2] if led or words.listed(start - 1, "being") else [])}
+        named = [name for name in names if beside & set(words.naming(name))]
+        if (
+            len(
+                options := named
+                or (names if amount.unit or led or amount.number % 1 or _is_no_key(words, start, end) else [])
+            )
+            != 1
+        ):
             continue
         name, unit = options[0], words.effect.toolkit.about(options[0]).unit
         unit = unit or next((units()[word][0] for word in words_of(name) if word in units()), "")
         fits = amount.unit in ("", unit) or (not unit and amount.unit != "%")
+        # A count has no unit.
+        fits = fits and not (amount.unit and not unit and type_of(tool.properties[name]) == "integer" and not named)
         if fits and not (amount.number % 1 and type_of(tool.properties[name]) == "integer"):
             half = words.listed(end, "half")
             words.give(name, amount.number + 0.5 if half else amount.number, start, end + half)
@@ -164,11 +195,15 @@ def _numbers(words: Words) -> None:
 def _is_no_key(words: Words, start: int, end: int) -> bool:
     """ "Make it 11", and "refund 20 on order 104"."""
     if words.listed(start - 1, "pronouns") and "article" not in words.kinds(start - 1):
-        return "set" in words.verb.kinds and not words.says(start - 2, words.effect.things) and start - 1 == words.mood.end
+        return (
+            "set" in words.verb.kinds and not words.says(start - 2, words.effect.things) and start - 1 == words.mood.end
+        )
     at = end + 1 + ("article" in words.kinds(end + 1))
     leads = end < len(words.tokens) and words.tokens[end].is_word and not words.kinds(end) & {"and", "or", "of", "to"}
     keyed = at + 1 < len(words.tokens) and words.says(at, words.effect.things) and end not in words.left()
-    return start == words.mood.end and leads and keyed and any(each.text.isdigit() for each in words.tokens[at : at + 3])
+    return (
+        start == words.mood.end and leads and keyed and any(each.text.isdigit() for each in words.tokens[at : at + 3])
+    )
 
 
 def _said(words: Words, name: str) -> Iterator[tuple[int, int, Any]]:
@@ -200,12 +235,24 @@ def _choices(words: Words, outright: Outright) -> None:
         if len({each[2] for each in led}) > 1 and chosen == led[-1:] and led[-1][1] < max(words.left()) + 1:
             continue
         start, end, value = chosen[0]
-        # "Make Tom's ticket urgent".
-        ends = not set(words.left()) - {*range(end), *names} and start - 1 in words.left() and not words.values
-        made = ends and not words.verb.words.isdisjoint(each[0] for each in listed_in(words.lang, "values", "makes"))
-        plain = led or required or made or _is_outright_without(words, [*range(start, end), *names], outright)
+        made = _is_made(words, start, [*range(start, end), *names])
+        # In "her open tickets" it says which.
+        qualifies = end < len(words.tokens) and words.says(end, effect.things) and start != words.mood.end
+        plain = (
+            led
+            or required
+            or made
+            or (not qualifies and _is_outright_without(words, [*range(start, end), *names], outright))
+        )
         if plain and len({each[2] for each in chosen}) == 1:
             words.give(name, value, start, end)
+
+
+def _is_made(words: Words, start: int, places: Sequence[int]) -> bool:
+    """ "Make Tom's ticket urgent": the verb takes its value last, with no lead."""
+    ends = all(at < start or at in places for at in words.left()) and not words.values
+    follows = start - 1 in words.left() or start == words.mood.end or bool(words.listed(start - 1, "pronouns"))
+    return ends and follows and any(each in words.verb.words for (each,) in listed_in(words.lang, "values", "makes"))
 
 
 def _flags(words: Words) -> None:
@@ -223,7 +270,7 @@ def _flags(words: Words) -> None:
             words.give(name, answer, last, last + 1)
         elif places and "set" in verb.kinds:
             denied = "not" in words.kinds(places[0] - 1)
-            if words.is_led(places[0] - denied):
+            if words.is_led(places[0] - denied) or _is_made(words, places[0] - denied, [places[0] - denied, *places]):
                 words.give(name, not denied, places[0] - denied, places[0] + 1)
 
 

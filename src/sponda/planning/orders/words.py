@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sponda.lang.acts import Verb
+from sponda.lang.acts import ASSIGNS, Verb, fields_set_by
 from sponda.lang.lexicon import words_of
 from sponda.lang.words import content_words, word_class
 from sponda.language.cues import kinds_before
@@ -14,7 +14,7 @@ from sponda.planning.orders.effects import SWITCHED, Effect, alike, type_of
 
 # Fewer than in a question: "delete the text of ticket 3" must not delete the ticket.
 _SMALL = {"of", "with", "to", "from", "their", "and", "is", "article", "named", "also", "adverb"}
-_SELECTING = {"not", "every", "any", "only", "those", "above", "below", "others"}
+_SELECTING = {"or", "not", "every", "any", "only", "those", "above", "below", "others"}
 _NEVER_SMALL = ("limits", "conditions", "times", "denials")
 
 
@@ -52,10 +52,20 @@ class Words:
         if token.is_mark:
             return token.text not in '"%'
         if token.text in SWITCHED and self.effect.switches:
+            if (
+                token.text == SWITCHED[0]
+                and self.mood.verb
+                and ("switch" not in self.verb.kinds or self.values.keys() - {*self.effect.tool.enums})
+            ):
+                return at + 1 < len(self.tokens) and not (
+                    self.listed(at - 1, "being") or self.is_led(at) or self.is_telling(at + 1)
+                )
             # "On the porch", once another word has said which way to switch.
             return "article" in self.kinds(at + 1) and any(self.tokens[each].text in SWITCHED for each in self.taken)
         following = self.tokens[at + 1].text if at + 1 < len(self.tokens) else ""
         if self.listed(at, "particles") and (following in SWITCHED or "to" in self.kinds(at + 1)):
+            return True
+        if self.listed(at, "ways") and "set" in self.verb.kinds and "to" in self.kinds(at + 1):
             return True
         small = token.text in word_class("function") or kinds & _SMALL or self.listed(at, "leads")
         return bool(small) and not self.is_telling(at)
@@ -84,6 +94,12 @@ class Words:
         words = [word for each in names for word in content_words(" ".join(words_of(each)))]
         return [at for at in self.free() if self.says(at, words)]
 
+    def takes_a_part(self) -> bool:
+        """Whether it takes something away from a record: "remove Tom from ticket 3"."""
+        left = self.left()
+        away = (at for at in self.free() if self.listed(at, "away") and at - 1 in left)
+        return "clear" in self.verb.kinds and any(not self.says(at - 1, self.effect.things) for at in away)
+
     def spoken_fields(self) -> list[str]:
         """The fields that the statements before the order name: "the address is wrong, change it to…"."""
         before = replace(self, mood=Mood("other", self.mood.context), taken=set())
@@ -94,6 +110,10 @@ class Words:
         tool, toolkit = self.effect.tool, self.effect.toolkit
         free = (name for name in self.effect.fields if name not in (*self.values, *tool.enums))
         return [name for name in free if type_of(tool.properties[name]) in kinds and not toolkit.catalogue_of(name)]
+
+    def open_to_people(self) -> list[str]:
+        """Those that say whose a record is."""
+        return [name for name in self.open("string") if not fields_set_by(ASSIGNS).isdisjoint(words_of(name))]
 
     def take(self, start: int, end: int) -> None:
         self.taken.update(range(start, end))
