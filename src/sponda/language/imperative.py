@@ -48,7 +48,7 @@ def mood_of_clause(clause: Clause, lang: str, acts: Callable[[Verb], bool]) -> M
         before = tokens[framed:at]
         wish = _wish(tokens, opening, at, verb, lang)
         needed, courteous = bool(wish), verb.orders and is_courteous(tokens[at].text, lang)
-        if before and not ((verb.orders and verb.kinds) or is_verb_form(tokens[at].text, lang)):
+        if before and not (needed or (verb.orders and verb.kinds) or is_verb_form(tokens[at].text, lang)):
             continue
         if not before and framed == opening and phrase_at(tokens, end, lang, "predicates"):
             continue
@@ -100,7 +100,7 @@ def _wish(tokens: Sequence[Token], opening: int, at: int, verb: Verb, lang: str)
     for start in (each for each in range(max(at - 2, 1), at) if tokens[each - 1].text.isdigit() and verb.orders):
         if phrase_at(tokens, start, lang, "dues") == at - start:
             return tokens[start:at]
-    is_participle = is_verb_form(tokens[at].text, lang) and not verb.orders
+    is_participle = not verb.orders and (is_verb_form(tokens[at].text, lang) or bool(verb.kinds))
     # "I need it set to 5", but not "I need to set it".
     if not (
         is_participle
@@ -110,7 +110,9 @@ def _wish(tokens: Sequence[Token], opening: int, at: int, verb: Verb, lang: str)
     for name in ("needs", "passives")[: 1 + bool(phrase_at(tokens, opening, lang, "frames"))]:
         for start in range(at):
             if length := phrase_at(tokens[:at], start, lang, name):
-                return tokens[start : start + length]
+                # "The ones that need closing" only says which.
+                describes = name == "needs" and has(tokens[max(start - 1, 1) : start], lang, "relatives")
+                return () if describes else tokens[start : start + length]
     return ()
 
 

@@ -11,7 +11,7 @@ from itertools import pairwise
 from sponda.lang.acts import SETS, Verb
 from sponda.lang.lexicon import is_verb_form
 from sponda.lang.words import word_class
-from sponda.language.clause import Clause, Mood, clauses_of, has, kinds_of, phrase_at, unquoted, without_polite
+from sponda.language.clause import Clause, Mood, clauses_of, has, kinds_of, phrase_at, skipped, unquoted, without_polite
 from sponda.language.imperative import NO_ORDER, mood_of_clause
 from sponda.language.spans import Token
 
@@ -28,10 +28,8 @@ def mood_of(text: str, lang: str, acts: Callable[[Verb], bool], selects: Callabl
     ]
     ordering = [at for at, each in enumerate(moods) if each and each.tokens]
     # "Off to bed. Turn off the lights": a word that only might be a verb gives way to one that is.
-    at = next(
-        (at for at in ordering if (said := moods[at]) and said.verb and said.verb.kinds), next(iter(ordering), None)
-    )
-    at = at if at is None or clauses[ordering[0]].tokens[0].text in word_class("function") else ordering[0]
+    at = next((at for at in ordering if (one := moods[at]) and one.verb and one.verb.kinds), next(iter(ordering), None))
+    at = at if at is None or _leans(clauses[ordering[0]].tokens, lang) else ordering[0]
     if at is None or not (mood := moods[at]):
         asks = "?" in text or (bool(clauses) and bool(phrase_at(clauses[0].tokens, 0, lang, "questions")))
         spoken = next(filter(None, moods), None)
@@ -69,10 +67,10 @@ def mood_of(text: str, lang: str, acts: Callable[[Verb], bool], selects: Callabl
     )
     if supposed or relayed or waits or (cites and any(map(selects, before))) or (forbidden and not instead):
         mood = replace(mood, kind="doubt")
-    own = {each.text for each in mood.tokens}
+    repeated = {each.text for each in mood.tokens}
     narrows = _narrows(before, lang) or (not states and has(before, lang, "limits"))
     if states:
-        others = any(selects(each) and each.text not in own for each in before)
+        others = any(selects(each) and each.text not in repeated for each in before)
         mood = replace(mood, context=tuple(before), aside=others or narrows)
     elif before and not (any(map(selects, before)) or has(before, lang, "times")):
         mood = replace(mood, context=tuple(before), aside=narrows or not set(".!") & set(clauses[at - 1].mark))
@@ -91,9 +89,10 @@ def mood_of(text: str, lang: str, acts: Callable[[Verb], bool], selects: Callabl
 
 def _without_a_verb(clauses: Sequence[Clause], lang: str) -> Mood | None:
     """ "Porch light off", alone or after a sentence of its own."""
-    tokens, before = without_polite(clauses[-1].tokens, lang), [token for each in clauses[:-1] for token in each.tokens]
-    # Folded, the Italian "and" is "is".
-    plain = [each for each in tokens if each.written != each.text or "and" not in kinds_of(each, lang)]
+    tokens = clauses[-1].tokens[skipped(clauses[-1].tokens, 0, lang, "polite") :]
+    tokens = tokens[: tokens.index(without_polite(clauses[-1].tokens, lang)[-1]) + 1]
+    before = [token for each in clauses[:-1] for token in each.tokens]
+    plain = _without_and(tokens, lang)
     if any(has(plain, lang, each) for each in NO_ORDER) or any(has(before, lang, each) for each in NO_ORDER[:-1]):
         return None
     return Mood("doubt", tuple(tokens), aside=bool(before)) if not before or "." in clauses[-2].mark else None
@@ -137,12 +136,19 @@ def _states(tokens: Sequence[Token], lang: str) -> bool:
     """Whether a clause has a verb of its own. One that opens with "for" or "except" is a part of another."""
     own = without_polite(tokens, lang)
     verbs = any(is_verb_form(each.text, lang) for each in own[:-1])
-    return has(tokens, lang, "statements") or (verbs and len(own) > _SHORT and not _leans(own, lang))
+    return has(_without_and(tokens, lang), lang, "statements") or (
+        verbs and len(own) > _SHORT and not _leans(own, lang)
+    )
+
+
+def _without_and(tokens: Sequence[Token], lang: str) -> list[Token]:
+    """Folded, the Italian "and" is "is"."""
+    return [each for each in tokens if each.written.lower() != each.text or "and" not in kinds_of(each, lang)]
 
 
 def _leans(tokens: Sequence[Token], lang: str) -> bool:
     kinds = kinds_of(tokens[0], lang)
-    is_small = tokens[0].text in word_class("function") and not kinds & {"article", "their"}
+    is_small = (tokens[0].text in word_class("function") or "neutral" in kinds) and not kinds & {"article", "their"}
     return bool(is_small or phrase_at(tokens, 0, lang, "limits")) and not has(tokens[:1], lang, "owners", "values")
 
 
@@ -156,10 +162,12 @@ def _with_the_rest(
         in_text = in_text or is_value or has(last.tokens, lang, "quoting", "values")
         if not is_value and _only_urges(clause, lang):
             continue
+        # "Could you move it to Park Row, Leeds?"
+        goes_on = has(clauses[0].tokens, lang, "frames") and all(each.written.istitle() for each in rest)
         is_reason = phrase_at(clause.tokens, 0, lang, "reasons")
         if not is_value and has(rest, lang, "conditions") and not is_reason:
             return Mood("other", verb=mood.verb)
-        if not is_value and (phrase_at(rest, 0, lang, "retractions") or "?" in clause.mark):
+        if not is_value and (phrase_at(rest, 0, lang, "retractions") or ("?" in clause.mark and not goes_on)):
             mood = replace(mood, kind="doubt")
         states = is_reason or _states(clause.tokens, lang)
         opens = last.mark.strip()[:1] in tuple(".!?")

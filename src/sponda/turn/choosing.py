@@ -48,7 +48,9 @@ class Chooser:
         """One for each tool that the verb can order, and that has a use for it and for the order's values."""
         found = sorted(self._choices(mood), key=lambda each: each.cost)
         if not (mood.verb or self.turn.otherwise_writes):
-            return [each for each in found if each.complete and each.named and (each.named.codes or each.named.mentions)]
+            return [
+                each for each in found if each.complete and each.named and (each.named.codes or each.named.mentions)
+            ]
         if mood.verb and mood.verb.is_vague and not self.turn.otherwise_writes:
             return [each for each in found if each.cost < _IDLE]
         return found
@@ -56,14 +58,15 @@ class Chooser:
     def ways(self, found: Sequence[Choice]) -> Iterator[list[list[Choice]]]:
         """Ways to read the message, surest first. Each has the rival choices for each of its orders."""
         mood, shorter = self.order.mood, without_remarks(self.order.mood)
-        whole = self._best(found)
+        # In "reject 44, 45 is fine", the remark names no target.
+        whole = self._best([each for each in found if not _selects_by_a_remark(each.words)])
         if whole and whole[0].complete and not whole[0].words.doubtful:
             yield [whole]
         for own in filter(None, (mood, shorter)):
             for parts in ways_to_part(own, self.turn.setup.effects, self.order.lang or self.turn.voice.lang):
-                best = [self._best(self.choices(each)) for each in parts]
-                if all(len(each) == 1 and _stands_alone(each[0]) for each in best) and _share_a_verb_fairly(best):
-                    yield best
+                chosen = [self._best(self.choices(each)) for each in parts]
+                if all(len(each) == 1 and _stands_alone(each[0]) for each in chosen) and _share_a_verb_fairly(chosen):
+                    yield chosen
         if whole:
             yield [whole]
         if shorter and (best := self._best(found := self.choices(shorter))):
@@ -125,6 +128,10 @@ class Chooser:
 
 def _cheapest(found: Sequence[Choice]) -> list[Choice]:
     return [each for each in found if each.cost <= found[0].cost + _RIVAL]
+
+
+def _selects_by_a_remark(words: Words) -> bool:
+    return any(words.tokens[at] in words.mood.remarks for at in words.left() if at >= words.mood.end)
 
 
 def _stands_alone(choice: Choice) -> bool:

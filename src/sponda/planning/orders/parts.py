@@ -23,7 +23,7 @@ def without_remarks(mood: Mood) -> Mood | None:
 
 def ways_to_part(mood: Mood, effects: Sequence[Effect], lang: str) -> Iterator[list[Mood]]:
     """The orders that "and" or a comma joins: first each with a verb of its own, then also those that share one."""
-    tokens, joints = mood.tokens, {}
+    tokens, joints = mood.tokens, dict[int, int]()
     for at in range(mood.end, len(tokens) - 1):
         if (tokens[at].text in ",.;" or "and" in kinds_before(tokens, at + 1, lang)) and at >= max(
             joints.values(), default=0

@@ -182,7 +182,9 @@ def _hits(words: Words, table: Table, at: int) -> list[_Hit]:
         same = [word] if word in known and (name == table.key or not word.isdigit()) else []
         if word.isalpha() and len(known) <= _MOST_COMPARED and not (same or (is_name and word[:-1] not in known)):
             near = (each for each in known if (cost := distance(word, each, lang)) is not None and cost <= TRANSLATED)
-            same = [*near, *(each for each in states().of(word, lang) if each in known)]
+            # A word for a state is no other word: "accese" is not "light".
+            state = states().of(word, lang)
+            same = [each for each in state if each in known] if state else list(near)
         texts = frozenset(text for each in same for text in known[each])
         if whole := frozenset(each for each in texts if len(words_of(each)) == 1):
             found.append(_Hit(name, whole, True))

@@ -57,7 +57,7 @@ def named_in(words: Words, mentions: Sequence[Mention], *, lenient: bool = False
             used.append(mention)
     if used and not set(used) & set(own):
         return None
-    codes = []
+    codes = list[Any]()
     for code, places in _codes(words, free):
         # "3 to 6" is a range, or a record and its new value.
         if codes and (words.is_led(min(places)) or words.tokens[min(places) - 1].text == "-"):

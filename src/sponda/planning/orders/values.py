@@ -172,7 +172,11 @@ def _numbers(words: Words) -> None:
         ]
         names = meant or names
         # In "the rate on 206" it is the record's.
-        beside = {start - 1, end, *([start - 2] if led or words.listed(start - 1, "being") else [])}
+        beside = {
+            start - 1,
+            *([] if words.listed(end + 1, "leads") else [end]),
+            *([start - 2] if led or words.listed(start - 1, "being") else []),
+        }
         named = [name for name in names if beside & set(words.naming(name))]
         if (
             len(
