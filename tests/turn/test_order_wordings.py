@@ -95,6 +95,7 @@ def test_an_order_is_carried_out_exactly(chat, ran, text, writes):
         ("job 45 price to 380", [(45, {"price": 380})]),
         ("remove Dario from job 41", [(41, {"mechanic": ""})]),
         ("approve job 44, 45 is fine too", [("approve", 44)]),
+        ("reject 42 and approve the other queued jobs", [("reject", 42), ("approve", 44), ("approve", 45)]),
         ("Lena Fox is away, approve the queued jobs", [("approve", 42), ("approve", 44), ("approve", 45)]),
     ],
 )

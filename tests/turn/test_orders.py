@@ -219,3 +219,18 @@ def test_all_except_one_name_spares_that_one(agent, ran):
     )
     agent(kit, approve=lambda call: True).ask("Turn off all the lamps except the cellar")
     assert ran == [("a", "off"), ("b", "off")]
+
+
+def test_on_and_off_in_one_message_are_two_orders(agent, ran):
+    def switch_on(lamp: str):
+        """Switch a lamp on."""
+        ran.append((lamp, "on"))
+
+    def switch_off(lamp: str):
+        """Switch a lamp off."""
+        ran.append((lamp, "off"))
+
+    kit = Toolkit([switch_on, switch_off])
+    kit.catalogue("lamp", [{"code": "a", "name": "Hall"}, {"code": "b", "name": "Attic"}])
+    agent(kit, approve=lambda call: True).ask("Switch the hall on and the attic off")
+    assert ran == [("a", "on"), ("b", "off")]

@@ -94,8 +94,9 @@ def mood_of_clause(clause: Clause, lang: str, acts: Callable[[Verb], bool]) -> M
 
 def _wish(tokens: Sequence[Token], opening: int, at: int, verb: Verb, lang: str) -> Sequence[Token]:
     """The words that make an order of a verb that does not open its clause: "I need it closed", "have it turn off"."""
-    if _is_caused(tokens, opening, at, lang):
-        return tokens[opening : opening + phrase_at(tokens, opening, lang, "causes")]
+    for start in (opening, skipped(tokens, 0, lang, "polite", "frames")):
+        if _is_caused(tokens, start, at, lang):
+            return tokens[start : start + phrase_at(tokens, start, lang, "causes")]
     # "Il 107 è da annullare".
     for start in (each for each in range(max(at - 2, 1), at) if tokens[each - 1].text.isdigit() and verb.orders):
         if phrase_at(tokens, start, lang, "dues") == at - start:

@@ -95,7 +95,7 @@ def _without_a_verb(clauses: Sequence[Clause], lang: str) -> Mood | None:
     plain = _without_and(tokens, lang)
     if any(has(plain, lang, each) for each in NO_ORDER) or any(has(before, lang, each) for each in NO_ORDER[:-1]):
         return None
-    return Mood("doubt", tuple(tokens), aside=bool(before)) if not before or "." in clauses[-2].mark else None
+    return Mood("doubt", tuple(tokens), aside=bool(before)) if not before or set(".-") & set(clauses[-2].mark) else None
 
 
 def _is_quoted(clauses: Sequence[Clause], lang: str) -> bool:

@@ -85,6 +85,10 @@ class _Planner:
         if selection := choice.selection:
             turn.note("query", Readback(selection.schema, effect.toolkit, self._voice).whole(selection.query))
             found = self._records.targets(effect, selection.query, selection.schema)
+            if before and (rest := [each for each in found if each not in before.targets]) != found:
+                # The rows were read before the first order changed them.
+                choice.words.doubtful = True
+                found = rest if rest and choice.words.says_others() else found
             if len(found) == 1 or selection.query.top or is_of_several(choice.words) or self._is_plural():
                 return found
             # "Cancel Anna's order", when she has two.

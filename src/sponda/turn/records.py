@@ -142,7 +142,7 @@ class Records:
         # "Tom is away, close the open tickets" may mean only his.
         chosen = {row[0] for row in run(query, schema).rows}
         wider = not among and len(chosen) > 1 and (words.mood.aside or (spoken and not chosen <= spoken.places))
-        return Selection(query, schema, not wider and (not rows or rows.sure))
+        return Selection(query, schema, not (wider or words.says_others()) and (not rows or rows.sure))
 
     def _queried(self, words: Words, table: str, *, narrowed: bool) -> tuple[Query, Schema] | None:
         turn, shelf, toolkit = self.turn, self.turn.setup.shelf, words.effect.toolkit

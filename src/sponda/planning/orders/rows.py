@@ -140,6 +140,7 @@ def _says_more(
         is_owner = words.tokens[at].text == "s"
         before = said and heads and said[0] < at < heads[0] and not is_owner and not words.listed(at, "being")
         leads = words.kinds(at) & {"to", "from"} and not {at + 1, at + 2} & set(labels)
+        leads = leads and not (words.values and at < min((*said, *nouns), default=0))
         if before or (leads and any(each > at for each in said)) or (words.listed(at, "owners") and at - 1 not in said):
             return True
         if (is_owner and at - 1 in heads and at + 1 in said) or words.kinds(at) & {"or", "above", "below"}:

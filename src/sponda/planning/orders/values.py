@@ -80,7 +80,10 @@ def _has_its_state(words: Words) -> bool:
     if at is None or verb.state:
         return verb.state == effect.state
     words.take(at, at + 1)
-    return words.tokens[at].text == effect.state
+    # "The fan on and the lamp off" is two orders.
+    return words.tokens[at].text == effect.state and not any(
+        _switches(words, each) and words.tokens[each].text != effect.state for each in words.free()
+    )
 
 
 def _switches(words: Words, at: int) -> bool:
@@ -197,11 +200,18 @@ def _numbers(words: Words) -> None:
 
 
 def _is_no_key(words: Words, start: int, end: int) -> bool:
-    """ "Make it 11", and "refund 20 on order 104"."""
+    """ "Make it 11", "refund 20 on it" and "refund 20 on order 104"."""
     if words.listed(start - 1, "pronouns") and "article" not in words.kinds(start - 1):
         return (
             "set" in words.verb.kinds and not words.says(start - 2, words.effect.things) and start - 1 == words.mood.end
         )
+    if (
+        start == words.mood.end
+        and end not in words.left()
+        and words.listed(end + 1, "pronouns")
+        and end + 2 not in words.left()
+    ):
+        return True
     at = end + 1 + ("article" in words.kinds(end + 1))
     leads = end < len(words.tokens) and words.tokens[end].is_word and not words.kinds(end) & {"and", "or", "of", "to"}
     keyed = at + 1 < len(words.tokens) and words.says(at, words.effect.things) and end not in words.left()

@@ -94,6 +94,9 @@ class Words:
         words = [word for each in names for word in content_words(" ".join(words_of(each)))]
         return [at for at in self.free() if self.says(at, words)]
 
+    def says_others(self) -> bool:
+        return any(self.listed(at, "others") for at in self.free())
+
     def takes_a_part(self) -> bool:
         """Whether it takes something away from a record: "remove Tom from ticket 3"."""
         left = self.left()
