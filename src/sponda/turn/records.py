@@ -114,6 +114,10 @@ class Records:
         schema = self._schema([name])
         table = schema.tables[name]
         spoken = spoken_of(words, table) if table.key else None
+        # "The other open ones" are open, which a question would not take them for.
+        others = words.says_others()
+        passed = {at for at in words.free() if words.listed(at, "others") and at + 1 in words.left()}
+        words = replace(words, taken=words.taken | passed)
         owners = {at for at in words.free() if words.listed(at, "owners")}
         among = spoken if owners or by_context else None
         if among:
@@ -142,7 +146,7 @@ class Records:
         # "Tom is away, close the open tickets" may mean only his.
         chosen = {row[0] for row in run(query, schema).rows}
         wider = not among and len(chosen) > 1 and (words.mood.aside or (spoken and not chosen <= spoken.places))
-        return Selection(query, schema, not (wider or words.says_others()) and (not rows or rows.sure))
+        return Selection(query, schema, not (wider or others) and (not rows or rows.sure))
 
     def _queried(self, words: Words, table: str, *, narrowed: bool) -> tuple[Query, Schema] | None:
         turn, shelf, toolkit = self.turn, self.turn.setup.shelf, words.effect.toolkit
