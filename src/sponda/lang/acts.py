@@ -1,5 +1,6 @@
 """The verbs that order a change, in each language, and the phrases of `orders.toml`."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -26,6 +27,11 @@ class Verb:
     def is_vague(self) -> bool:
         """Whether it may as well ask for an answer: "give", "make", "put"."""
         return not self.state and bool(self.kinds & {"light", "set", "create"})
+
+
+ASSIGNS = Verb(frozenset(), frozenset({"assign"}))
+SETS = Verb(frozenset(), frozenset({"set"}), orders=True)
+"""The verb of an order that only says what a value should be."""
 
 
 @cache
@@ -95,6 +101,11 @@ def mended(word: str, lang: str) -> str:
         if word in known
         else next((each for each in known if is_typo(word, each) and verb_of(each, lang).kinds), word)
     )
+
+
+def is_courteous(word: str, lang: str) -> bool:
+    """Whether a verb has the form that asks politely, so that its question mark raises no doubt."""
+    return bool(re.search(load(lang, "orders")["courteous"], word))
 
 
 def _undone(verb: str, lang: str) -> Verb | None:

@@ -4,211 +4,193 @@ Only a clause that plainly orders counts. A question, a prohibition, a suppositi
 same verbs, and are told apart by what stands before them.
 """
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
-from typing import Literal
 
-from sponda.lang.acts import Verb, listed_in, mended, verb_of
-from sponda.lang.lexicon import entries, is_verb_form
+from sponda.lang.acts import SETS, Verb
+from sponda.lang.lexicon import is_verb_form
 from sponda.lang.words import word_class
-from sponda.language.cues import QUOTED
-from sponda.language.spans import Token, tokens_of
+from sponda.language.clause import Clause, Mood, clauses_of, has, kinds_of, phrase_at, skipped, unquoted, without_polite
+from sponda.language.imperative import NO_ORDER, mood_of_clause
+from sponda.language.spans import Token
 
-Kind = Literal["order", "doubt", "prohibition", "question", "other"]
-_BREAK = re.compile(r"[,;!?]+(?!\d)|[.:](?=\s|$)|\s[-–—]+\s|\n")
-_LONGEST_PHRASE, _LONGEST_VERB, _SHORT = 9, 3, 3
-_NO_ORDER = ("denials", "conditions", "reports", "statements")
-
-
-@dataclass(frozen=True)
-class Mood:
-    """`tokens` are the order's own, without what only asks, and `verb` is among them from `at` to `end`."""
-
-    kind: Kind
-    tokens: tuple[Token, ...] = ()
-    verb: Verb | None = None
-    at: int = 0
-    end: int = 0
-    context: tuple[Token, ...] = ()  # the statements before it
-    aside: bool = False  # a clause was set aside that might have said more of which things
-
-
-def phrase_at(tokens: Sequence[Token], at: int, lang: str, name: str, table: str = "mood") -> int:
-    """The length of the longest phrase of that list that starts there, or 0."""
-    known = listed_in(lang, table, name)
-    ends = reversed(range(at + 1, min(at + _LONGEST_PHRASE, len(tokens)) + 1))
-    return next((end - at for end in ends if tuple(each.text for each in tokens[at:end]) in known), 0)
-
-
-def has(tokens: Sequence[Token], lang: str, name: str, table: str = "mood") -> bool:
-    return any(phrase_at(tokens, at, lang, name, table) for at in range(len(tokens)))
-
-
-def unquoted(text: str) -> tuple[Token, ...]:
-    """The tokens, with all that is in quotes as one, whose `text` is a quotation mark."""
-    quotes = [Token('"', next(filter(None, each.groups())), *each.span()) for each in QUOTED.finditer(text)]
-    outside = (each for each in tokens_of(text) if not any(one.start <= each.start < one.end for one in quotes))
-    return tuple(sorted((*outside, *quotes), key=lambda each: each.start))
-
-
-@dataclass(frozen=True)
-class _Clause:
-    tokens: tuple[Token, ...]
-    mark: str  # that ends it
-
-
-def _clauses(text: str, lang: str) -> Iterator[_Clause]:
-    tokens, start = unquoted(text), 0
-    quoted = [each for each in tokens if each.text == '"']
-    breaks = [(each.start(), each[0]) for each in _BREAK.finditer(text)]
-    breaks += [(each.start, "") for at, each in enumerate(tokens) if at and phrase_at(tokens, at, lang, "reasons")]
-    breaks += [
-        (each.start, "")
-        for at, each in enumerate(tokens)
-        if at and tokens[at - 1].text.isdigit() and phrase_at(tokens, at, lang, "relatives")
-    ]
-    for end, mark in [*sorted(set(breaks)), (len(text), "")]:
-        if not any(each.start <= end < each.end for each in quoted):
-            own = tuple(each for each in tokens if start <= each.start < end)
-            yield from [_Clause(own, mark)] if own else []
-            start = end + len(mark)
-
-
-def _skipped(tokens: Sequence[Token], at: int, lang: str, *names: str) -> int:
-    while step := max(phrase_at(tokens, at, lang, name) for name in names):
-        at += step
-    return at
-
-
-def _verb_at(tokens: Sequence[Token], at: int, lang: str, acts: Callable[[Verb], bool]) -> tuple[Verb, int] | None:
-    for end in reversed(range(at + 1, min(at + _LONGEST_VERB, len(tokens)) + 1)):
-        said = " ".join(each.text for each in tokens[at:end])
-        verb = verb_of(said if at or end > 1 else mended(said, lang), lang)
-        if (verb.kinds or end == at + 1) and acts(verb):
-            return verb, end
-    return None
-
-
-def _mood_of(clause: _Clause, lang: str, acts: Callable[[Verb], bool]) -> Mood | None:
-    """None for a clause that speaks of no change."""
-    tokens = clause.tokens
-    opening, framed = _skipped(tokens, 0, lang, "polite"), _skipped(tokens, 0, lang, "polite", "frames")
-    asks = "?" in clause.mark and framed == opening and not has(tokens, lang, "polite")
-    joined = [
-        at
-        for at, each in enumerate(tokens)
-        if (verb := verb_of(each.text, lang)).pronoun and (verb.kinds or acts(verb))
-    ]
-    for at in (*joined[:1], *range(len(tokens))):
-        joins = at < framed and not (at == framed - 1 == len(tokens) - 1)
-        if joins or not (found := _verb_at(tokens, at, lang, acts)):
-            continue
-        verb, end = found
-        before = tokens[framed:at]
-        needed = is_verb_form(tokens[at].text, lang) and not verb.orders and has(tokens[:at], lang, "needs")
-        if before and not ((verb.orders and verb.kinds) or is_verb_form(tokens[at].text, lang)):
-            continue
-        if before and "article" in {each.kind for each in entries(lang).get((before[-1].text,), ())} and not needed:
-            continue
-        enquires = before and phrase_at(tokens, opening, lang, "questions") and framed == opening
-        denies = has(before, lang, "denials") or phrase_at(tokens, end, lang, "denials")
-        # "Which shops don't deliver?" forbids nothing.
-        if denies and not (enquires and not has(before[:2], lang, "denials")):
-            return Mood("prohibition", verb=verb)
-        if enquires:
-            return Mood("question", verb=verb)
-        fronted = verb.orders and (verb.pronoun or _is_a_place(before, lang))
-        if (not before and (verb.orders or framed > opening)) or fronted or needed:
-            kept = [*(each for each in tokens[:framed] if _points(each, lang) and at == framed), *tokens[framed:]]
-            wish = next((to for to in range(at) if phrase_at(tokens, to, lang, "needs")), 0)
-            asking = tokens[wish : wish + phrase_at(tokens, wish, lang, "needs")] if needed else ()
-            kept = [each for each in kept if each not in asking]
-            shift = len(kept) - len(tokens)
-            doubt = asks or (needed and "?" in clause.mark)
-            return Mood("doubt" if doubt else "order", tuple(kept), verb, at + shift, end + shift)
-        return Mood("question" if "?" in clause.mark else "other", verb=verb)
-    return None
-
-
-def _points(token: Token, lang: str) -> bool:
-    return (token.text,) in listed_in(lang, "values", "pronouns")
-
-
-def _is_a_place(tokens: Sequence[Token], lang: str) -> bool:
-    """ "On order 7", before the verb."""
-    opening = {each.kind for each in entries(lang).get((tokens[0].text,), ())} if tokens else {"article"}
-    plain = not any(has(tokens, lang, name) for name in ("statements", "questions", "reports"))
-    return plain and "neutral" in opening and not opening & {"article", "does"} and tokens[-1].text[-1].isdigit()
-
-
-def _without_polite(tokens: Sequence[Token], lang: str) -> list[Token]:
-    kept, at = [], 0
-    while at < len(tokens):
-        step = phrase_at(tokens, at, lang, "polite")
-        kept += [] if step else [tokens[at]]
-        at += step or 1
-    return kept
+__all__ = ["Mood", "has", "mood_of", "phrase_at", "unquoted"]
+_SHORT = 3
+_ANEW = ("pleas", "frames", "conclusions")
 
 
 def mood_of(text: str, lang: str, acts: Callable[[Verb], bool], selects: Callable[[Token], bool]) -> Mood:
     """`acts` says whether a verb could order a write, and `selects` whether a word could say what to write to."""
-    clauses = list(_clauses(text, lang))
-    moods = [_mood_of(each, lang, acts) for each in clauses]
+    clauses = list(clauses_of(text, lang))
+    moods = [
+        None if at and _only_urges(each, lang) else mood_of_clause(each, lang, acts) for at, each in enumerate(clauses)
+    ]
     ordering = [at for at, each in enumerate(moods) if each and each.tokens]
     # "Off to bed. Turn off the lights": a word that only might be a verb gives way to one that is.
-    at = next(
-        (at for at in ordering if (said := moods[at]) and said.verb and said.verb.kinds), next(iter(ordering), None)
-    )
-    at = at if at is None or clauses[ordering[0]].tokens[0].text in word_class("function") else ordering[0]
+    at = next((at for at in ordering if (one := moods[at]) and one.verb and one.verb.kinds), next(iter(ordering), None))
+    at = at if at is None or _leans(clauses[ordering[0]].tokens, lang) else ordering[0]
     if at is None or not (mood := moods[at]):
         asks = "?" in text or (bool(clauses) and bool(phrase_at(clauses[0].tokens, 0, lang, "questions")))
         spoken = next(filter(None, moods), None)
-        if spoken or asks or len(clauses) != 1 or any(has(clauses[0].tokens, lang, each) for each in _NO_ORDER):
-            return spoken or Mood("question" if asks else "other")
-        return Mood("doubt", tuple(_without_polite(clauses[0].tokens, lang)))
+        said = [each for each in clauses if without_polite(each.tokens, lang)]
+        if not asks and (wished := _ought(said, lang)):
+            return wished
+        if not asks and said and not moods[clauses.index(said[-1])] and (bare := _without_a_verb(said, lang)):
+            return replace(bare, kind="order") if has(unquoted(text), lang, "pleas") and not spoken else bare
+        return spoken or Mood("question" if asks else "other")
     # "Update task 41: clear its owner" is one order, with the second verb.
     later = moods[at + 1] if at + 1 < len(moods) and len(mood.tokens) <= _SHORT + 1 else None
     if later and later.tokens and mood.verb and mood.verb.is_vague and mood.tokens[-1].text[-1].isdigit():
         own, at = mood.tokens[mood.end :], at + 1
         mood = replace(later, tokens=(*own, *later.tokens), at=later.at + len(own), end=later.end + len(own))
-        clauses[at - 1] = _Clause((), "")
-    before = [token for each in clauses[:at] for token in _without_polite(each.tokens, lang)]
+        clauses[at - 1] = Clause((), "")
+    before = [token for each in clauses[:at] for token in without_polite(each.tokens, lang)]
     # "Mara: close it" is somebody's note.
-    states = any(has(each.tokens, lang, name) for each in clauses[:at] for name in ("statements", "denials"))
+    states = any(_states(each.tokens, lang) or has(each.tokens, lang, "denials") for each in clauses[:at])
     labelled = 0 < len(before) < _SHORT and not states and ":" in clauses[at - 1].mark and not before[-1].text.isdigit()
-    opened = any(phrase_at(_without_polite(each.tokens, lang), 0, lang, "conditions") for each in clauses[:at])
-    if labelled or opened or has(before, lang, "reports") or has(unquoted(text), lang, "sarcasm"):
+    opened = any(phrase_at(without_polite(each.tokens, lang), 0, lang, "conditions") for each in clauses[:at])
+    if labelled or opened or _is_quoted(clauses[: at + 1], lang) or has(unquoted(text), lang, "sarcasm"):
         return Mood("other", verb=mood.verb)
-    if has(before, lang, "conditions") or any(each and each.kind == "prohibition" for each in moods[:at]):
+    forbidden = [each.verb for each in moods[:at] if each and each.kind == "prohibition"]
+    # "Don't delete it, just close it".
+    instead = has(clauses[at].tokens, lang, "alternatives") and mood.verb not in forbidden
+    waits = any(phrase_at(without_polite(each.tokens, lang), 0, lang, "waits") for each in clauses[:at])
+    # Any verb may report another's words before a colon.
+    cites = bool(before) and ":" in clauses[at - 1].mark and not has(before, lang, "statements") and states
+    # After "she says it is broken" come her words or the user's, and only the user's are asked for anew.
+    anew = set(".!") & set(clauses[at - 1].mark) or any(has(clauses[at].tokens, lang, each) for each in _ANEW)
+    relayed = has(before, lang, "reports") and not anew
+    supposed = any(
+        phrase_at(before, to, lang, "conditions") and not (to and "to" in kinds_of(before[to - 1], lang))
+        for to in range(len(before))
+    )
+    if supposed or relayed or waits or (cites and any(map(selects, before))) or (forbidden and not instead):
         mood = replace(mood, kind="doubt")
+    repeated = {each.text for each in mood.tokens}
+    narrows = _narrows(before, lang) or (not states and has(before, lang, "limits"))
     if states:
-        mood = replace(mood, context=tuple(before), aside=any(map(selects, before)) or has(before, lang, "limits"))
+        others = any(selects(each) and each.text not in repeated for each in before)
+        mood = replace(mood, context=tuple(before), aside=others or narrows)
     elif before and not (any(map(selects, before)) or has(before, lang, "times")):
-        mood = replace(mood, aside=True)
+        mood = replace(mood, context=tuple(before), aside=narrows or not set(".!") & set(clauses[at - 1].mark))
     elif before:
         mood = replace(mood, tokens=(*before, *mood.tokens), at=mood.at + len(before), end=mood.end + len(before))
-    return _with_the_rest(mood, clauses[at:], lang, selects)
+        plain = any(each.written.islower() and each.text not in word_class("function") for each in before)
+        telling = narrows or has(before, lang, "times") or ":" in clauses[at - 1].mark or _leans(before, lang)
+        mood = replace(mood, remarks=tuple(before), telling=telling or not plain)
+    orders = [
+        each
+        for each, said in zip(clauses, moods, strict=True)
+        if said and said.tokens and said.verb and said.verb.kinds
+    ]
+    return _with_the_rest(mood, clauses[at:], orders, lang, selects)
 
 
-def _with_the_rest(mood: Mood, clauses: Sequence[_Clause], lang: str, selects: Callable[[Token], bool]) -> Mood:
+def _without_a_verb(clauses: Sequence[Clause], lang: str) -> Mood | None:
+    """ "Porch light off", alone or after a sentence of its own."""
+    tokens = clauses[-1].tokens[skipped(clauses[-1].tokens, 0, lang, "polite") :]
+    tokens = tokens[: tokens.index(without_polite(clauses[-1].tokens, lang)[-1]) + 1]
+    before = [token for each in clauses[:-1] for token in each.tokens]
+    plain = _without_and(tokens, lang)
+    if any(has(plain, lang, each) for each in NO_ORDER) or any(has(before, lang, each) for each in NO_ORDER[:-1]):
+        return None
+    return Mood("doubt", tuple(tokens), aside=bool(before)) if not before or set(".-") & set(clauses[-2].mark) else None
+
+
+def _is_quoted(clauses: Sequence[Clause], lang: str) -> bool:
+    """Whether the last clause is what somebody says: after "she said", after a colon, or said twice over."""
+    own = [each.text for each in clauses[-1].tokens]
+    for at, clause in enumerate(clauses[:-1]):
+        opens = has(clause.tokens[-_SHORT:], lang, "reports") or any(":" in each.mark for each in clauses[at:-1])
+        if opens and has(clause.tokens, lang, "reports"):
+            return True
+        if len(clause.tokens) > len(own) and [each.text for each in clause.tokens[-len(own) :]] == own:
+            return True
+    return False
+
+
+def _ought(clauses: Sequence[Clause], lang: str) -> Mood | None:
+    """ "The price should be 12" may want it set."""
+    tokens = tuple(without_polite(clauses[-1].tokens, lang)) if clauses else ()
+    context = tuple(token for each in clauses[:-1] for token in each.tokens)
+    if any(has((*context, *tokens), lang, each) for each in ("conditions", "reports")) or has(tokens, lang, "denials"):
+        return None
+    for at in range(len(tokens)):
+        if (length := phrase_at(tokens, at, lang, "oughts")) and at + length < len(tokens):
+            lead = Token("=", "=", tokens[at].start, tokens[at].start + 1)
+            return Mood("doubt", (*tokens[:at], lead, *tokens[at + length :]), SETS, context=context)
+    return None
+
+
+def _only_urges(clause: Clause, lang: str) -> bool:
+    rest = without_polite(clause.tokens, lang)
+    return phrase_at(rest, 0, lang, "urges") == len(rest)
+
+
+def _narrows(tokens: Sequence[Token], lang: str) -> bool:
+    return has(tokens, lang, "narrowing") or has(tokens, lang, "excepts", "values")
+
+
+def _states(tokens: Sequence[Token], lang: str) -> bool:
+    """Whether a clause has a verb of its own. One that opens with "for" or "except" is a part of another."""
+    own = without_polite(tokens, lang)
+    verbs = any(is_verb_form(each.text, lang) for each in own[:-1])
+    return has(_without_and(tokens, lang), lang, "statements") or (
+        verbs and len(own) > _SHORT and not _leans(own, lang)
+    )
+
+
+def _without_and(tokens: Sequence[Token], lang: str) -> list[Token]:
+    """Folded, the Italian "and" is "is"."""
+    return [each for each in tokens if each.written.lower() != each.text or "and" not in kinds_of(each, lang)]
+
+
+def _leans(tokens: Sequence[Token], lang: str) -> bool:
+    kinds = kinds_of(tokens[0], lang)
+    is_small = (tokens[0].text in word_class("function") or "neutral" in kinds) and not kinds & {"article", "their"}
+    return bool(is_small or phrase_at(tokens, 0, lang, "limits")) and not has(tokens[:1], lang, "owners", "values")
+
+
+def _with_the_rest(
+    mood: Mood, clauses: Sequence[Clause], orders: Sequence[Clause], lang: str, selects: Callable[[Token], bool]
+) -> Mood:
     """What follows the order is part of it, unless it only thanks, gives a reason, or has no word that could select."""
+    in_text = False
     for last, clause in pairwise(clauses):
-        rest, is_value = _without_polite(clause.tokens, lang), ":" in last.mark
-        if not is_value and has(rest, lang, "conditions") and not phrase_at(clause.tokens, 0, lang, "reasons"):
+        rest, is_value = without_polite(clause.tokens, lang), ":" in last.mark
+        in_text = in_text or is_value or has(last.tokens, lang, "quoting", "values")
+        if not is_value and _only_urges(clause, lang):
+            continue
+        # "Could you move it to Park Row, Leeds?"
+        goes_on = has(clauses[0].tokens, lang, "frames") and all(each.written.istitle() for each in rest)
+        is_reason = phrase_at(clause.tokens, 0, lang, "reasons")
+        if not is_value and has(rest, lang, "conditions") and not is_reason:
             return Mood("other", verb=mood.verb)
-        if not is_value and (phrase_at(rest, 0, lang, "retractions") or (rest and "?" in clause.mark)):
+        if not is_value and (phrase_at(rest, 0, lang, "retractions") or ("?" in clause.mark and not goes_on)):
             mood = replace(mood, kind="doubt")
-        states = phrase_at(clause.tokens, 0, lang, "reasons") or has(clause.tokens, lang, "statements")
+        states = is_reason or _states(clause.tokens, lang)
         opens = last.mark.strip()[:1] in tuple(".!?")
         said = [replace(each, written=each.text) if opens and each is clause.tokens[0] else each for each in rest]
-        limits = phrase_at(rest, 0, lang, "limits") or any(map(selects, said))
+        limits = phrase_at(rest, 0, lang, "limits") or (not states and has(rest, lang, "limits"))
         timely = not states and has(rest, lang, "times")
-        if is_value or limits or timely or ":" in clause.mark:
+        if in_text or limits or any(map(selects, said)) or timely or ":" in clause.mark or clause in orders:
             end, mark = mood.tokens[-1].end, last.mark.strip()[:1] or ","
-            mood = replace(mood, tokens=(*mood.tokens, Token(mark, mark, end, end + 1), *clause.tokens))
-        elif rest and (not states or has(rest, lang, "limits") or has(rest, lang, "narrowing")):
+            added = (Token(mark, mark, end, end + 1), *clause.tokens)
+            mood = replace(mood, tokens=(*mood.tokens, *added))
+            # Nothing says where a text ends that has no quotes.
+            if in_text and not is_value and (states or opens):
+                mood = replace(mood, kind="doubt")
+            elif states and not (in_text or limits or clause in orders):
+                own = {each.text for each in mood.tokens[: -len(added)]}
+                values = any(selects(each) and not each.written.istitle() and each.text not in own for each in said)
+                more = has(clause.tokens, lang, "additions") or has(clause.tokens[-2:], lang, "closers", "leaning")
+                mood = replace(
+                    mood,
+                    remarks=(*mood.remarks, *added),
+                    telling=mood.telling or values or more or _narrows(rest, lang),
+                )
+        elif not states or _narrows(rest, lang):
             # A last word of its own, such as "Brilliant.", may turn all that went before.
             turns = opens and not states and len(rest) < _SHORT and mood.kind == "order"
             mood = replace(mood, aside=True, kind="doubt" if turns else mood.kind)

@@ -1,10 +1,10 @@
 """An order's words, and which of them have been given a part."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sponda.lang.acts import Verb
+from sponda.lang.acts import ASSIGNS, Verb, fields_set_by
 from sponda.lang.lexicon import words_of
 from sponda.lang.words import content_words, word_class
 from sponda.language.cues import kinds_before
@@ -14,7 +14,7 @@ from sponda.planning.orders.effects import SWITCHED, Effect, alike, type_of
 
 # Fewer than in a question: "delete the text of ticket 3" must not delete the ticket.
 _SMALL = {"of", "with", "to", "from", "their", "and", "is", "article", "named", "also", "adverb"}
-_SELECTING = {"not", "every", "any", "only", "those", "above", "below", "others"}
+_SELECTING = {"or", "not", "every", "any", "only", "those", "above", "below", "others"}
 _NEVER_SMALL = ("limits", "conditions", "times", "denials")
 
 
@@ -52,13 +52,27 @@ class Words:
         if token.is_mark:
             return token.text not in '"%'
         if token.text in SWITCHED and self.effect.switches:
+            if (
+                token.text == SWITCHED[0]
+                and self.mood.verb
+                and ("switch" not in self.verb.kinds or self.values.keys() - {*self.effect.tool.enums})
+            ):
+                return at + 1 < len(self.tokens) and not (
+                    self.listed(at - 1, "being") or self.is_led(at) or self.is_telling(at + 1)
+                )
             # "On the porch", once another word has said which way to switch.
             return "article" in self.kinds(at + 1) and any(self.tokens[each].text in SWITCHED for each in self.taken)
         following = self.tokens[at + 1].text if at + 1 < len(self.tokens) else ""
         if self.listed(at, "particles") and (following in SWITCHED or "to" in self.kinds(at + 1)):
             return True
-        telling = kinds & _SELECTING or any(self.listed(at, name, "mood") for name in _NEVER_SMALL)
-        return not telling and bool(token.text in word_class("function") or kinds & _SMALL or self.listed(at, "leads"))
+        if self.listed(at, "ways") and "set" in self.verb.kinds and "to" in self.kinds(at + 1):
+            return True
+        small = token.text in word_class("function") or kinds & _SMALL or self.listed(at, "leads")
+        return bool(small) and not self.is_telling(at)
+
+    def is_telling(self, at: int) -> bool:
+        """Whether a word may limit the order, or put it off."""
+        return bool(self.kinds(at) & _SELECTING) or any(self.listed(at, name, "mood") for name in _NEVER_SMALL)
 
     def kinds(self, at: int) -> set[str]:
         return kinds_before(self.tokens, at + 1, self.lang) if 0 <= at < len(self.tokens) else set()
@@ -80,11 +94,29 @@ class Words:
         words = [word for each in names for word in content_words(" ".join(words_of(each)))]
         return [at for at in self.free() if self.says(at, words)]
 
+    def says_others(self) -> bool:
+        return any(self.listed(at, "others") for at in self.free())
+
+    def takes_a_part(self) -> bool:
+        """Whether it takes something away from a record: "remove Tom from ticket 3"."""
+        left = self.left()
+        away = (at for at in self.free() if self.listed(at, "away") and at - 1 in left)
+        return "clear" in self.verb.kinds and any(not self.says(at - 1, self.effect.things) for at in away)
+
+    def spoken_fields(self) -> list[str]:
+        """The fields that the statements before the order name: "the address is wrong, change it to…"."""
+        before = replace(self, mood=Mood("other", self.mood.context), taken=set())
+        return [name for name in self.effect.fields if before.naming(name)]
+
     def open(self, *kinds: str) -> list[str]:
         """The fields of these types that take any value, and have none yet."""
         tool, toolkit = self.effect.tool, self.effect.toolkit
         free = (name for name in self.effect.fields if name not in (*self.values, *tool.enums))
         return [name for name in free if type_of(tool.properties[name]) in kinds and not toolkit.catalogue_of(name)]
+
+    def open_to_people(self) -> list[str]:
+        """Those that say whose a record is."""
+        return [name for name in self.open("string") if not fields_set_by(ASSIGNS).isdisjoint(words_of(name))]
 
     def take(self, start: int, end: int) -> None:
         self.taken.update(range(start, end))
@@ -101,7 +133,7 @@ class Words:
         """The verb, and what is only polite."""
         self.take(self.mood.at, self.mood.end)
         for at in self.free():
-            self.take(at, at + self.listed(at, "spare"))
+            self.take(at, at + max(self.listed(at, "spare"), self.listed(at, "recurring")))
         # Within a clause, "good" or "right" may say which.
         for at in reversed(self.free()):
             end = at + self.listed(at, "polite", "mood")
