@@ -7,7 +7,7 @@ from sponda.understand import intent_training
 from sponda.understand.classifier import LONGEST
 from sponda.understand.intent_training import fingerprint, load, save, train, trained
 from sponda.understand.intents import IntentRouter
-from sponda.understand.network import fit, spelling
+from sponda.understand.network import averaged, fit, spelling
 
 THINGS = ("lamp", "fan", "heater", "radio", "oven", "kettle")
 
@@ -161,3 +161,11 @@ def test_the_network_learns_from_spelling_alone_and_the_same_each_time():
     first, second = (fit(rows, vectors, np.arange(2), 2, np.repeat(np.arange(2), 100)) for _ in range(2))
     assert [first.scores(row, vectors[0]).argmax() for row in rows] == [0, 1]
     assert np.array_equal(first.out, second.out)
+
+
+def test_an_average_of_networks_gives_the_mean_of_their_scores():
+    rows, vectors = [spelling("open the door"), spelling("what is a door?")], np.eye(2, dtype=np.float32)
+    networks = [fit(rows, vectors, np.arange(2), 2, np.arange(2), seed) for seed in range(2)]
+    first, second = (each.scores(rows[0], vectors[0]) for each in networks)
+    assert not np.allclose(first, second)
+    assert np.allclose(averaged(networks).scores(rows[0], vectors[0]), (first + second) / 2, atol=1e-5)

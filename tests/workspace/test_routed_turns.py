@@ -170,3 +170,22 @@ def test_a_command_runs_as_it_was_edited_and_is_repeated_so(talk):
 
 def test_an_edit_of_a_file_cannot_be_rewritten_by_its_approver(talk):
     assert talk(DELETE, approve=lambda call: Call(call.name, {"path": "b.txt"})).trace.calls == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "tool"),
+    [
+        ("avg weight for bolt in parts.csv", "read_file"),
+        ("anyone in parts.csv without a type?", "read_file"),
+        ("is MAIL_HOST set anywhere?", "search_files"),
+        ("abilita il logging in app.yaml", "replace_text"),
+        ("add rich to requirements/docs.in", "append_text"),
+    ],
+)
+def test_a_terse_request_reaches_its_tool(talk, text, tool):
+    talk(text)
+    assert talk.filled[0][0] == tool
+
+
+def test_a_question_about_the_assistants_habits_is_not_for_the_ledger(talk):
+    assert talk("what do you do for fun?").path == "chat"

@@ -29,6 +29,7 @@ def test_the_shipped_weights_were_trained_on_the_shipped_examples(tmp_path):
     [
         ("compare ../a/Cat.JPG and dog-2.webp.", "compare image.png and image.png."),
         ("read https://example.org/a.pdf then notes.md", "read https://site.com then file.txt"),
+        ("open docs.rs/serde and src/main.rs", "open https://site.com and script.py"),
         ("play talk.mp3, run build.sh", "play audio.wav, run script.py"),
         ("is 3.14 in thing.xyz? e.g. not", "is 3.14 in thing.xyz? e.g. not"),
     ],

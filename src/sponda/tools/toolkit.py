@@ -30,7 +30,8 @@ class Routing:
 
     `names` gives the user's own things that a message names. For one that is about them, and so is not the model's to
     answer, `reading` gives the tools to try and the request for their fillers. `looks` says whether a call to a tool
-    that can write changes nothing, so that a question may lead to it.
+    that can write changes nothing, so that a question may lead to it. `claims` gets a message, the tools from likeliest
+    down, and whether it is an order. It names a tool that overrules them, as those things explain every word, or "".
     """
 
     examples: dict[str, list[str]] = field(default_factory=dict)
@@ -39,6 +40,7 @@ class Routing:
     names: Callable[[str], Sequence[str]] = lambda text: ()
     reading: Callable[[str], tuple[Sequence[str], str] | None] = lambda text: None
     looks: Callable[[Call], bool] = lambda call: False
+    claims: Callable[[str, Sequence[str], bool], str] = lambda text, ranking, orders: ""
 
 
 class Toolkit:

@@ -1,7 +1,6 @@
 """Step 1 for a toolkit with groups: an intent opens one, and the tool's filler settles what it can of the calls."""
 
 import asyncio
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -10,7 +9,7 @@ from functools import partial
 from sponda.answers.talk import talk
 from sponda.lang import LANGUAGES, fold
 from sponda.lang.voice import Voice
-from sponda.lang.words import language_of, split, word_class
+from sponda.lang.words import word_class
 from sponda.language.mood import unquoted
 from sponda.results.artifact import Question
 from sponda.turn.clauses import after
@@ -21,6 +20,7 @@ from sponda.turn.opening import Wishes, kinds_in, open_tools, read_text
 from sponda.turn.setup import Setup
 from sponda.turn.stance import Stance, as_ordered, stance_of
 from sponda.turn.state import Memory, Turn
+from sponda.turn.tongue import language_in
 from sponda.turn.wanting import as_an_order, spared, steps_of, wanted, writes
 from sponda.understand.follow_up import Earlier
 from sponda.understand.intent_training import CHAT, PROCEED
@@ -37,7 +37,7 @@ _ASKING = ("question", "past", "maybe", "statement")  # what a command that only
 
 
 async def plan_by_intent(setup: Setup, text: str, memory: Memory, now: datetime, wishes: Wishes, *, gate: bool) -> Turn:
-    before, lang = memory.earlier.order, language_of(_prose(text), memory.earlier.lang or LANGUAGES[0])
+    before, lang = memory.earlier.order, language_in(text, memory.earlier.lang or LANGUAGES[0])
     stance = Stance(()) if wishes.group else await asyncio.to_thread(stance_of, text, lang)
     intent, request = await asyncio.to_thread(wanted, setup, text, stance, before, wishes.group)
     order = Order(request, intent.tools, before.calls, explained=not wishes.group)
@@ -53,12 +53,6 @@ async def plan_by_intent(setup: Setup, text: str, memory: Memory, now: datetime,
         await _start(turn, intent, stance, wishes, gate=gate)
     turn.note_route()
     return turn
-
-
-def _prose(text: str) -> list[str]:
-    """The words that tell a language: not flags, paths or code."""
-    tokens = (token.rstrip(".,;:?!") for token in re.sub(r"`[^`]*`", " ", text).split())
-    return [word.text for token in tokens if re.fullmatch(r"[^\W\d_]+(?:['’]\w*)?", token) for word in split(token)]
 
 
 def _goes_on(turn: Turn, intent: Intent, stance: Stance, wishes: Wishes) -> bool:
@@ -148,10 +142,9 @@ async def _start(turn: Turn, intent: Intent, stance: Stance, wishes: Wishes, *, 
     barred = changes and kind != "order" and not (kind in _ASKING and _may_look(turn, intent.tools))
     # An order to change a file that is there is no chat, however it is put.
     plainly = changes and bool(named and stance.said("order")) and stance.names_a_change and not stance.is_mixed
+    asks = kind in ("question", "past") or (kind == "maybe" and bool(named) and not stance.names_a_change)
     reading = None
-    if not plainly and (
-        not intent.opens or (barred and kind in ("question", "past")) or (intent.doubtful and not changes)
-    ):
+    if not plainly and (not intent.opens or (barred and asks) or (intent.doubtful and not changes)):
         reading = await asyncio.to_thread(_reading, turn, stance)
     if reading and not (kind == "order" and intent.doubtful and changes):
         steps = [order if intent.opens and not changes else reading]

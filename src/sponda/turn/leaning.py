@@ -140,7 +140,8 @@ def is_beyond_the_ledger(setup: Setup, text: str, memory: Memory, lang: str) -> 
         return True
     tokens = unquoted(prose(text))
     recounts = any(has(tokens, lang, name, "past") for name in ("doing", "outcomes", "sources"))
-    if not (recounts or stance_of(text, lang).kind == "past"):
+    past = stance_of(text, lang).kind == "past"
+    if not (recounts or past) or (not memory.ledger and _says(text, "habits")):
         return True
     written = " ".join(each.what for each in memory.ledger if each.outcome != "read")
     elsewhere = any(name not in written for name in setup.toolkit.routing.names(text))

@@ -1,6 +1,7 @@
 """Which tools a message's own words want, clause by clause, and what they forbid."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sponda.lang.words import is_conjunction, split
 from sponda.turn.leaning import own_request
@@ -43,7 +44,16 @@ def wanted(setup: Setup, text: str, stance: Stance, before: Order, forced: str |
         # "It crashes, why? Fix it": the order alone may say too little, but it must not want something else.
         if ordered.opens or stance.said("prohibition") or not stance.said("order"):
             return ordered, text
-    return whole, text
+    return claimed(setup, text, stance, whole), text
+
+
+def claimed(setup: Setup, text: str, stance: Stance, intent: Intent) -> Intent:
+    """The user's own things outvote the classifier, where they explain the whole of a message that stands alone."""
+    if not intent.opens or intent.follows or stance.kind not in ("order", "question") or len(stance.clauses) != 1:
+        return intent
+    if not (tool := setup.toolkit.routing.claims(text, intent.ranking, stance.kind == "order")):
+        return intent
+    return replace(intent, acts=1, group=setup.toolkit.group_of(tool), tools=(tool,))
 
 
 def spared(turn: Turn, stance: Stance) -> str:

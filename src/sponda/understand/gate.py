@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 
 from sponda.errors import SpondaError
 from sponda.models.cache import cache_path, write_once
-from sponda.models.progress import announce
+from sponda.models.progress import announce, with_bar
 from sponda.models.protocol import Identified, Message, Model, Reply, Request
 
 ACTION, EXPLANATION = "action", "explanation"
@@ -92,9 +92,9 @@ class Gate:
         return self._verdict or Verdict(0, 0, 0)
 
     async def _check(self) -> Verdict:
-        announce("Checking whether this model can tell an order from a question. This is done once.")
+        announce("Checking whether this model tells orders from questions. This is done once, and can take minutes.")
         total, classifier, right = len(self._examples), sum(each.acts == each.guess for each in self._examples), 0
-        for done, example in enumerate(self._examples):
+        for done, example in enumerate(with_bar(self._examples, "Checking the model, once")):
             if right + total - done < classifier + _LEAD:
                 break
             reply = await self._model.complete(_request(example.text))

@@ -17,13 +17,13 @@ from sponda.models.progress import announce
 from sponda.tools.toolkit import Toolkit
 from sponda.understand.classifier import Matrix, calibrated, softmax
 from sponda.understand.gate import Doubtful
-from sponda.understand.network import Network, fit, spelling
+from sponda.understand.network import Network, averaged, fit, spelling
 
 CHAT, PROCEED, AGAIN = "chat", "proceed", "again"
-VERSION = 1  # of the stored weights. Raise it when the features or the network change
+VERSION = 2  # of the stored weights. Raise it when the features or the network change
 DOUBT = (0.35, 0.65)  # odds of acting between which a request goes to the gate
 
-_FOLDS, _GATE_EXAMPLES, _FEWEST, _CHUNK = 4, 40, 60, 500
+_FOLDS, _SEEDS, _GATE_EXAMPLES, _FEWEST, _CHUNK = 4, 3, 40, 60, 500
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def train(toolkit: Toolkit, encoder: Encoder) -> Trained:
         for at in range(fold, len(truth), _FOLDS):
             held_out[at] = network.scores(rows[at], vectors[at])
     sharpness = calibrated(held_out, truth, np.arange(0.5, 2, 0.05).tolist())
-    network = fit(rows, vectors, truth, len(labels), shown)
+    network = averaged([fit(rows, vectors, truth, len(labels), shown, seed) for seed in range(_SEEDS)])
     acting = np.array([label in toolkit.tools for label in labels])
     doubtful = _doubtful(texts, acting[truth].tolist(), softmax(held_out * sharpness)[:, acting].sum(axis=1))
     return Trained(labels, replace(network, out=network.out * np.float32(sharpness)), doubtful)
@@ -95,8 +95,9 @@ def _doubtful(texts: list[str], acts: list[bool], odds: Matrix) -> tuple[Doubtfu
 
 def save(result: Trained, path: Path, source: str) -> None:
     about = {"source": source, "labels": result.labels, "doubtful": [vars(each) for each in result.doubtful]}
-    # Coarse steps cost no accuracy, and compress to a third.
-    layers = {name: (np.round(layer * 128) / 128).astype(np.float16) for name, layer in vars(result.network).items()}
+    # Coarse steps cost no accuracy, and compress well. Adding zero makes one value of 0 and -0.
+    coarse = replace(result.network, by_spelling=np.round(result.network.by_spelling * 32) / 32 + 0)
+    layers = {name: layer.astype(np.float16) for name, layer in vars(coarse).items()}
     with path.open("wb") as file:
         np.savez_compressed(file, about=json.dumps(about), **layers)
 

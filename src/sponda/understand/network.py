@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sponda.lang.words import split
 from sponda.understand.classifier import LONGEST, Matrix, bucket, softmax
 
-BUCKETS, HIDDEN = 2**16, 64
+BUCKETS, HIDDEN = 2**16, 48
 _EPOCHS, _BATCH, _RATE, _DROPOUT, _SMOOTHING = 6, 32, 0.08, 0.3, 0.05
 
 Indices = NDArray[np.int_]
@@ -49,9 +49,20 @@ class Network:
         return scores
 
 
-def fit(rows: Sequence[Spelling], vectors: Matrix, truth: Indices, labels: int, chosen: Indices) -> Network:
-    """AdaGrad with dropout, seeded, on the `chosen` examples."""
-    random = np.random.default_rng(0)
+def averaged(networks: Sequence[Network]) -> Network:
+    """One that gives the mean of their scores. Those of different seeds make different mistakes."""
+    return Network(
+        np.hstack([each.by_spelling for each in networks]),
+        np.hstack([each.by_meaning for each in networks]),
+        np.vstack([each.out / len(networks) for each in networks]),
+    )
+
+
+def fit(
+    rows: Sequence[Spelling], vectors: Matrix, truth: Indices, labels: int, chosen: Indices, seed: int = 0
+) -> Network:
+    """AdaGrad with dropout, on the `chosen` examples."""
+    random = np.random.default_rng(seed)
     shapes = (((BUCKETS, HIDDEN), 0.0), ((vectors.shape[1], HIDDEN), 0.1), ((HIDDEN, labels), 0.1))
     layers = [random.normal(0, spread, shape).astype(np.float32) for shape, spread in shapes]
     squares = [np.full_like(layer, 1e-3) for layer in layers]

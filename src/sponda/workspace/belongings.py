@@ -20,6 +20,7 @@ _SYMBOL = re.compile(
 )
 _KEYWORDS = "def|class|function|const|let|var|fn|func|type|struct|enum|interface"
 _DEFINES = r"(?m)^[ \t]*(?:(?:export|default|async|pub|public|static) )*(?:(?:{1}) +(?:{0})\b|(?:{0}) *[=:])"
+_OUTWARD, _RIVALS = ("run_command", "search_web", "fetch_page"), 3
 _READERS = {"image.png": ("describe_image",), "audio.wav": ("listen",), "archive.zip": ("file_facts",)}
 
 
@@ -44,7 +45,17 @@ def add(kit: Toolkit, folder: Folder) -> None:
         readme = next((each for each in folder.files() if fold(each).partition(".")[0] == "readme"), None)
         return (("read_file",), f"{text} ({readme})") if readme else (("list_files",), text)
 
-    kit.routing.names, kit.routing.reading = names, reading
+    def claims(text: str, ranking: Sequence[str], orders: bool) -> str:
+        """The classifier cannot know that "replicas" is a key here, or "supplier" a column."""
+        if ranking[0] not in _OUTWARD or pattern(r"\b{in_general}\b").search(fold(text)):
+            return ""
+        if orders and "replace_text" in ranking[:_RIVALS]:
+            with suppress(ToolError):
+                if any("changes" in each.arguments for each in kit.fillers["replace_text"](text, ())[-1:]):
+                    return "replace_text"
+        return "read_file" if not orders and about_a_table(folder, text) else ""
+
+    kit.routing.names, kit.routing.reading, kit.routing.claims = names, reading, claims
 
 
 def _symbols(text: str) -> list[str]:

@@ -19,10 +19,10 @@ _TYPES = {
     "script.py": "sh py js ts go rs rb php pl bat ps1",
     "archive.zip": "zip tar gz tgz bz2 xz 7z rar",
     "file.txt": "txt md rst csv tsv json jsonl pdf yaml yml toml ini conf cfg log xml html css sql doc docx odt xls "
-    "xlsx pptx env lock java kt c cpp h cs tsx jsx vue ipynb tex bak tmp db sqlite sqlite3 ndjson properties",
+    "xlsx pptx env lock java kt c cpp h cs tsx jsx vue ipynb tex bak tmp db sqlite sqlite3 ndjson properties in",
 }
 _STAND_INS = {suffix: name for name, suffixes in _TYPES.items() for suffix in suffixes.split()}
-_URL = re.compile(r"\b(?:https?://|www\.)\S+")
+_URL = re.compile(r"\b(?:https?://|www\.)\S+|(?<![\w./-])(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|rs|it|eu|gov|edu)/\S+")
 _FILE = re.compile(r"(?<![\w./~*-])[\w./~*-]*[\w-]\.(\w{1,10})\b")
 _NO_ROW = re.compile(r'[\s,;|"]*|"?(?:#|sep=).*')
 _ROW = re.compile(r'\s*"?(\w+)"?(?: *([\t,;|])|\s)\s*(\S.*)')
