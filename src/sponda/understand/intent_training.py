@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -96,8 +97,8 @@ def _doubtful(texts: list[str], acts: list[bool], odds: Matrix) -> tuple[Doubtfu
 def save(result: Trained, path: Path, source: str) -> None:
     about = {"source": source, "labels": result.labels, "doubtful": [vars(each) for each in result.doubtful]}
     # Coarse steps cost no accuracy, and compress well. Adding zero makes one value of 0 and -0.
-    coarse = replace(result.network, by_spelling=np.round(result.network.by_spelling * 32) / 32 + 0)
-    layers = {name: layer.astype(np.float16) for name, layer in vars(coarse).items()}
+    coarse: dict[str, Any] = {"by_spelling": np.round(result.network.by_spelling * 32) / 32 + 0}
+    layers = {name: layer.astype(np.float16) for name, layer in (vars(result.network) | coarse).items()}
     with path.open("wb") as file:
         np.savez_compressed(file, about=json.dumps(about), **layers)
 
