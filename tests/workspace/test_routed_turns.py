@@ -188,4 +188,4 @@ def test_a_terse_request_reaches_its_tool(talk, text, tool):
 
 
 def test_a_question_about_the_assistants_habits_is_not_for_the_ledger(talk):
-    assert talk("what do you do for fun?").path == "chat"
+    assert talk("what do you do for fun?").text == "Words."
