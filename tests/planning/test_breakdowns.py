@@ -76,3 +76,8 @@ def test_a_question_with_a_denial_forbids_nothing(agent):
         """Place an order."""
 
     assert "Meadow" in agent(Toolkit([list_shops, create_order])).ask("Which shops don't do online orders?").text
+
+
+def test_the_slowest_has_the_longest_duration(agent, listings, records):
+    kit = listings(job=records("name duration_ms", ("Alder", 12), ("Birch", 340), ("Cedar", 75)))
+    assert "340" in agent(kit).ask("What is the slowest duration_ms of the jobs?").text

@@ -36,3 +36,11 @@ def test_a_question_is_never_claimed_for_an_edit(claims):
 
 def test_an_edit_that_the_classifier_finds_unlikely_is_not_tried(claims):
     assert not claims("set replicas to 3", ("run_command", "search_web", "read_file", "replace_text"), True)
+
+
+def test_an_order_that_code_reads_whole_is_not_left_to_the_model(claims):
+    assert claims("set replicas to 3", ("read_file", "replace_text", "chat"), True) == "replace_text"
+
+
+def test_a_figure_from_a_table_is_no_edit(claims):
+    assert claims("mean amount for Acme in orders.csv", ("replace_text", "read_file"), True) == "read_file"

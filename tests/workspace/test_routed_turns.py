@@ -184,7 +184,7 @@ def test_an_edit_of_a_file_cannot_be_rewritten_by_its_approver(talk):
 )
 def test_a_terse_request_reaches_its_tool(talk, text, tool):
     talk(text)
-    assert talk.filled[0][0] == tool
+    assert talk.filled[-1][0] == tool
 
 
 def test_a_question_about_the_assistants_habits_is_not_for_the_ledger(talk):

@@ -258,3 +258,8 @@ def test_any_request_gives_calls_or_a_message(project, said):
     earlier = project.kit.fillers["replace_text"]("set the web port to 1 in site.yaml", [])
     with suppress(ToolError):
         assert project.kit.fillers["replace_text"](said, earlier)
+
+
+def test_a_word_before_a_colon_is_a_key_and_no_new_value(project):
+    project.do('put "beta": false in ui.json')
+    assert json.loads(project.changed()["ui.json"]) == json.loads(FILES["ui.json"]) | {"beta": False}

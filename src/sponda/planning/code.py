@@ -85,7 +85,7 @@ def _alone(made: Outline, attempt: Attempt, root: str) -> Query:
     if made.edits:
         raise Unfit
     _fill_in(made, attempt, root)
-    _count_groups(made)
+    _count_groups(made, root)
     _sum_groups(made, attempt)
     if any(each.kind == "them" for each in made.groups):
         if not (made.shown or made.subject):
@@ -133,11 +133,12 @@ def _fill_in(made: Outline, attempt: Attempt, root: str) -> None:
             made.order[at] = Piece("col", root, own[0], tags=SUMMED), descending
 
 
-def _count_groups(made: Outline) -> None:
+def _count_groups(made: Outline, root: str) -> None:
     """ "Tickets per status" counts them."""
     kinds = all(each.kind == "col" or (made.subject and each.table != made.subject.table) for each in made.groups)
-    if made.groups and made.subject and kinds and not (made.shown or made.figures or made.order or made.lists):
-        made.figures.append(figure("count", made.subject))
+    subject = made.subject or (Piece("table", root) if root else None)
+    if made.groups and subject and kinds and not (made.shown or made.figures or made.order or made.lists):
+        made.figures.append(figure("count", subject))
 
 
 def _sum_groups(made: Outline, attempt: Attempt) -> None:

@@ -146,6 +146,9 @@ async def _start(turn: Turn, intent: Intent, stance: Stance, wishes: Wishes, *, 
     reading = None
     if not plainly and (not intent.opens or (barred and asks) or (intent.doubtful and not changes)):
         reading = await asyncio.to_thread(_reading, turn, stance)
+    if reading and changes and kind == "order" and stance.names_a_change and not (intent.opens or stance.is_mixed):
+        # Shown the file, the model would report the change as made.
+        return ask_whether(turn)
     if reading and not (kind == "order" and intent.doubtful and changes):
         steps = [order if intent.opens and not changes else reading]
     elif barred and intent.opens and kind not in ("how", "question", "other"):

@@ -49,7 +49,8 @@ def wanted(setup: Setup, text: str, stance: Stance, before: Order, forced: str |
 
 def claimed(setup: Setup, text: str, stance: Stance, intent: Intent) -> Intent:
     """The user's own things outvote the classifier, where they explain the whole of a message that stands alone."""
-    if not intent.opens or intent.follows or stance.kind not in ("order", "question") or len(stance.clauses) != 1:
+    whole = len(stance.clauses) == 1 or (stance.kind == "order" and not (stance.is_mixed or stance.forbidden))
+    if intent.follows or not whole or stance.kind not in ("order", *["question"] * intent.opens):
         return intent
     if not (tool := setup.toolkit.routing.claims(text, intent.ranking, stance.kind == "order")):
         return intent

@@ -21,6 +21,7 @@ _SYMBOL = re.compile(
 _KEYWORDS = "def|class|function|const|let|var|fn|func|type|struct|enum|interface"
 _DEFINES = r"(?m)^[ \t]*(?:(?:export|default|async|pub|public|static) )*(?:(?:{1}) +(?:{0})\b|(?:{0}) *[=:])"
 _OUTWARD, _RIVALS = ("run_command", "search_web", "fetch_page"), 3
+_UNSURE = ("chat", "read_file", "replace_text")  # each of which may leave a request to the model
 _READERS = {"image.png": ("describe_image",), "audio.wav": ("listen",), "archive.zip": ("file_facts",)}
 
 
@@ -47,13 +48,17 @@ def add(kit: Toolkit, folder: Folder) -> None:
 
     def claims(text: str, ranking: Sequence[str], orders: bool) -> str:
         """The classifier cannot know that "replicas" is a key here, or "supplier" a column."""
-        if ranking[0] not in _OUTWARD or pattern(r"\b{in_general}\b").search(fold(text)):
+        if ranking[0] not in (*_OUTWARD, *_UNSURE) or pattern(r"\b{in_general}\b").search(fold(text)):
             return ""
-        if orders and "replace_text" in ranking[:_RIVALS]:
+        if orders and ("replace_text" in ranking[:_RIVALS] or _SYMBOL.search(text)):
             with suppress(ToolError):
-                if any("changes" in each.arguments for each in kit.fillers["replace_text"](text, ())[-1:]):
+                last = kit.fillers["replace_text"](text, ())[-1].arguments
+                if "changes" in last or ("text" in last and ranking[0] == "replace_text"):
                     return "replace_text"
-        return "read_file" if not orders and about_a_table(folder, text) else ""
+        asks = "replace_text" in ranking[: 2 if ranking[0] == "read_file" else 1] or (
+            ranking[0] in _OUTWARD and not orders
+        )
+        return "read_file" if asks and about_a_table(folder, text) else ""
 
     kit.routing.names, kit.routing.reading, kit.routing.claims = names, reading, claims
 

@@ -35,6 +35,7 @@ from sponda.workspace.editing.requests.words import (
 from sponda.workspace.editing.structure.entry import Entry
 from sponda.workspace.editing.structure.sheet import Sheet
 
+_LABELS = re.compile(r"""["'`]?(?:: |\s?=(?!>))\s*\S""")  # what follows a key, and never a value
 _IMPLIED = {
     "version": r"\d+(\.\d+){1,2}",
     "host": r"\d+(\.\d+){3}|[a-z][\w-]*(\.[\w-]+)+",
@@ -76,12 +77,12 @@ def _scalars(sheet: Sheet) -> list[Entry]:
 def _valued(sheet: Sheet, words: Words, verb: Word | None, hints: Words) -> list[Change]:
     for offer in offers(words):
         said, first = literal(offer.value), offer.value[0]
-        if len(offer.value) == 1 and _is_place(sheet, words, offer):
+        if (len(offer.value) == 1 and _is_place(sheet, words, offer)) or _LABELS.match(first.source, first.end):
             continue
         bare = not (offer.marked or is_figure(first) or quantity(said) or re.search(r"\w[./]\w", said))
         if bare and (trimmed(words)[-1] is not first or (verb and not verb.has("assign"))):
             continue
-        scores = ((each, _fit_with_old(sheet, each, offer.rest, said)) for each in _scalars(sheet))
+        scores = ((each, _fit_with_old(sheet, each, offer.rest, said, first.start)) for each in _scalars(sheet))
         scores = (each for each in scores if each[1] >= (WHOLE if bare else PARTLY))
         found = best(sheet, scores, offer.rest, hints)
         if len(offer.value) > 1 and not all(_takes_prose(sheet, each, offer.value) for each in found):
@@ -120,13 +121,15 @@ def _is_old(sheet: Sheet, entry: Entry, said: str) -> bool:
     return said.casefold() == old.casefold()
 
 
-def _fit_with_old(sheet: Sheet, entry: Entry, words: Words, new: str) -> int:
-    """The present value names a key as well as its name does."""
+def _fit_with_old(sheet: Sheet, entry: Entry, words: Words, new: str, new_at: int) -> int:
+    """The present value names a key as well as its name does, if it comes first or follows "instead of"."""
     words, old = [each.only("small") if each.has("to") else each for each in words], sheet.value(entry)
     for at, word in enumerate(words):
         ends = {at + 1, min(at + 1 + old.count(" "), len(words))} if is_figure(word) or not word.idle else set()
         for end in (end for end in ends if _is_old(sheet, entry, literal(words[at:end]))):
-            if score := fit(sheet, entry, [*words[: at - has(words[at - 1 : at], "instead")], *words[end:]]):
+            instead = has(words[at - 1 : at], "instead")
+            score = fit(sheet, entry, [*words[: at - instead], *words[end:]])
+            if score > UNNAMED or (score and (word.start < new_at or has(words[:at], "instead"))):
                 return max(score, PARTLY) + (score > UNNAMED)
     score = fit(sheet, entry, words)
     if (tagged := values.TAGGED.fullmatch(old)) and (new.startswith(tagged[1]) or re.match(r"v?\d|latest", new)):
