@@ -234,3 +234,9 @@ def test_on_and_off_in_one_message_are_two_orders(agent, ran):
     kit.catalogue("lamp", [{"code": "a", "name": "Hall"}, {"code": "b", "name": "Attic"}])
     agent(kit, approve=lambda call: True).ask("Switch the hall on and the attic off")
     assert ran == [("a", "on"), ("b", "off")]
+
+
+def test_a_target_that_was_taken_back_is_not_even_offered(agent, library, ran):
+    chat = agent(library, approve=lambda call: True).conversation()
+    assert "Salt Roads" not in chat.ask("Close loan 31, no sorry, 32").text
+    assert ran == []

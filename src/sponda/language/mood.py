@@ -167,7 +167,12 @@ def _with_the_rest(
         is_reason = phrase_at(clause.tokens, 0, lang, "reasons")
         if not is_value and has(rest, lang, "conditions") and not is_reason:
             return Mood("other", verb=mood.verb)
-        if not is_value and (phrase_at(rest, 0, lang, "retractions") or ("?" in clause.mark and not goes_on)):
+        retracts = not is_value and phrase_at(rest, 0, lang, "retractions")
+        later = [token for each in clauses[clauses.index(clause) :] for token in each.tokens]
+        # In "close 7, no sorry, 6", even an offer would hold the one that was taken back.
+        if retracts and any(each.text.isdigit() for each in later) and not has(later, lang, "limits"):
+            return Mood("other", verb=mood.verb)
+        if retracts or (not is_value and "?" in clause.mark and not goes_on):
             mood = replace(mood, kind="doubt")
         states = is_reason or _states(clause.tokens, lang)
         opens = last.mark.strip()[:1] in tuple(".!?")
