@@ -53,6 +53,8 @@ class Display:
                 _draw(section)
                 rest = after.removeprefix("\n").lstrip(" ")
         _print_text(rest)
+        if not all(each in answer.text for each in answer.choices):
+            _print_text("\n".join(f"- {each}" for each in answer.choices))
 
 
 def _print_text(text: str) -> None:

@@ -37,7 +37,9 @@ _ASKING = ("question", "past", "maybe", "statement")  # what a command that only
 
 
 async def plan_by_intent(setup: Setup, text: str, memory: Memory, now: datetime, wishes: Wishes, *, gate: bool) -> Turn:
-    before, lang = memory.earlier.order, language_in(text, memory.earlier.lang or LANGUAGES[0])
+    before, lang = memory.earlier.order, memory.earlier.lang or LANGUAGES[0]
+    # A name given in reply to a question is of no language.
+    lang = lang if before.question and len(text.split()) == 1 else language_in(text, lang)
     stance = Stance(()) if wishes.group else await asyncio.to_thread(stance_of, text, lang)
     intent, request = await asyncio.to_thread(wanted, setup, text, stance, before, wishes.group)
     order = Order(request, intent.tools, before.calls, explained=not wishes.group)
