@@ -129,6 +129,7 @@ def _narrowing(one: Criteria) -> list[Piece]:
         is_same = piece.role == "same" and after in ("file", "folder")
         if (
             is_same
+            or "some" in piece.parts
             or (piece.role == "link" and not leads_on)
             or (restricts and "pause" not in roles(one.pieces[at:-1]))
         ):

@@ -15,6 +15,7 @@ from sponda.workspace.editing.requests.restating import restated
 from sponda.workspace.editing.requests.searching import anywhere
 from sponda.workspace.editing.requests.sources import copied, readings
 from sponda.workspace.editing.requests.symbols import renaming
+from sponda.workspace.editing.requests.vouching import CONFIRMED, vouch
 from sponda.workspace.editing.requests.words import Words, has, read, verb_of
 from sponda.workspace.editing.structure.code import definitions
 from sponda.workspace.editing.structure.formats import CODE, format_of
@@ -24,6 +25,7 @@ from sponda.workspace.paths import earlier_paths
 
 
 def fill_change(folder: Folder, request: str, earlier: Sequence[Call]) -> list[Call]:
+    request, confirmed = request.removesuffix(f" {CONFIRMED}"), request.endswith(f" {CONFIRMED}")
     words = located(folder, read(request))
     loose = words if paths_in(words) else loosely_located(folder, words)
     before = earlier_changes(folder, earlier)
@@ -31,12 +33,15 @@ def fill_change(folder: Folder, request: str, earlier: Sequence[Call]) -> list[C
     if text := copied(folder, loose):
         return [Call("append_text", {"path": paths_in(loose)[0], "text": text})]
     changes = followed(folder, words, before) or (followed(folder, loose, before) if loose != words else [])
-    if changes := changes or _read(folder, _order(words), _order(loose), recent):
-        return [_call(folder, changes)]
-    if again := restated(loose):
+    follows = bool(changes)
+    changes = changes or _read(folder, _order(words), _order(loose), recent)
+    if not changes and (again := restated(loose)):
         plain = _order(located(folder, read(again)))
-        if changes := _read(folder, plain, plain if paths_in(plain) else loosely_located(folder, plain), recent):
-            return [_call(folder, changes)]
+        changes = _read(folder, plain, plain if paths_in(plain) else loosely_located(folder, plain), recent)
+    if changes:
+        if not confirmed:
+            vouch(folder, loose, changes, follows=follows)
+        return [_call(folder, changes)]
     if calls := _drafted(folder, loose, recent) or by_model(folder, loose, recent):
         return calls
     paths = paths_in(loose) or [each.path for each in before]
@@ -96,6 +101,8 @@ def _drafted(folder: Folder, words: Words, recent: Sequence[str]) -> list[Call]:
     if len(paths) != 1 or not is_addition(words) or not has(words, "indefinite", "described", "content_of"):
         return []
     document = Document.open(folder, paths[0])
+    if has(words, "condition") and format_of(document.name) not in CODE:
+        return []
     if (form := format_of(document.name)) in CODE:
         # "A function that…" is new, where "a check to parse()" changes one that is there.
         names = {each.name for each in definitions(document.name, document.text)}

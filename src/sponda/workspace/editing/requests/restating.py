@@ -34,10 +34,13 @@ def _with_subject(remark: Words, order: Words) -> str:
     """The order, with what the remark is about in place of its "it"."""
     if remark[0].has("remind") and order[0].has("add") and all(each.idle for each in order[1:]):
         return f'{order[0].text} "{_typed(remark[1:])}"'
+    verb, named = verb_of(read(_unattached(order[0]) or order[0].text)), without(remark, "symbol", "article")
+    if verb and verb.has("rename") and has(remark, "symbol") and has(named[1:2], "statement"):
+        # "Foo is a bad name, call it bar".
+        new = trimmed(order[1:], "pronoun", "becomes")
+        return f"{verb.text} {named[0].text} -> {_typed(new)}" * bool(new)
     # What is to be written may be the whole remark, and not only its subject.
-    writes = (
-        (verb := verb_of(read(_unattached(order[0]) or order[0].text))) and verb.has("add") and not verb.has("tick")
-    )
+    writes = verb and verb.has("add") and not verb.has("tick")
     if writes or verb_of(remark) or not (subject := _subject(remark)):
         return ""
     first = order[0]
