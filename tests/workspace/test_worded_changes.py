@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sponda import ToolError, Toolkit
+from sponda import ToolError, Toolkit, Unsure
 from sponda.workspace import editing
 from sponda.workspace.editing.structure.grid import grid_of, shown
 from sponda.workspace.folder import Folder
@@ -20,6 +20,8 @@ FILES = {
     "requirements.txt": "Django>=4.1,<5\nPillow\n",
     "club.md": "# Club\n\nMembers: Ann\nDesk: 555 01\n\n## Ideas\n- oak\n- pond\n\n## Bugs\n- [x] gate\n- [ ] roof\n",
     "torta.txt": "SPESA\n- 100 g di zucchero\n\nIl 12 maggio alle 15:30, per 80 euro.\n",
+    "api.yaml": "db:\n  mem_limit: 1g\nretry_delay: 5\nsmtp_port: 25\nworkers: 4\nhost: web\ntitle: My shop\n",
+    "note.txt": "Dear Mr Fry,\nBudget: 500 euro\n",
     "cron.txt": "0 2 * * * backup\n",
     "guests.txt": "Ann\nTom Fry\n",
     "plans.md": "| Plan | Users |\n| --- | --- |\n| Free | 3 |\n",
@@ -88,6 +90,9 @@ def done(root, *requests, tool="replace_text"):
         ("VAT is now 25%, update job.py", "job.py", "0.2", "0.25"),
         ("make the default tries 5 in run_all", "job.py", "=3", "=5"),
         ("remove the unused imports from job.py", "job.py", "os, ", ""),
+        ("run_all is a bad name, call it launch in all files", "job.py", "run_all", "launch"),
+        ("change the budget to 600 in note.txt", "note.txt", "500", "600"),
+        ("change the title from My shop to Our shop in api.yaml", "api.yaml", "My", "Our"),
         ("remove the print from job.py", "job.py", '    print("hi")\n', ""),
     ],
 )
@@ -112,6 +117,50 @@ def test_a_request_changes_only_what_it_describes(tmp_path, said, name, old, new
 def test_a_request_that_reads_two_ways_changes_nothing(tmp_path, said):
     with pytest.raises(ToolError):
         done(tmp_path, said)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "set the retries to 3 in api.yaml",
+        "set PORT to 3000 in api.yaml",
+        "is workers 8 in api.yaml?",
+        "8 workers is wrong in api.yaml",
+        "give it 2 more workers in api.yaml",
+        "increase workers to 2 in api.yaml",
+        "change workers from 8 in api.yaml",
+        "make the host configurable in api.yaml",
+        "set the host to the nearest in api.yaml",
+        "set the title to Big Shop and restart the server in api.yaml",
+        "set the host to app in api.yaml|actually, skip",
+        "remove the db limit in api.yaml",
+        "kill the db",
+        "increase the rent amount 50 in bills.csv",
+        "remove Ann from club.md",
+        'remove "Fry" from guests.txt',
+        "remove the checkbox from roof in club.md",
+        "remove Mr from note.txt",
+        "change Fry to my name in note.txt",
+        "change Dear to formal in note.txt",
+        "write the date in note.txt",
+        "put Ann first in guests.txt",
+        "swap oak with pond in club.md",
+        "change run_all to private in job.py",
+        "comment run_all in job.py",
+    ],
+)
+def test_a_guess_is_shown_and_made_only_after_a_yes(tmp_path, said):
+    *before, last = said.split("|")
+    with pytest.raises(Unsure, match="not sure that you mean") as asked:
+        done(tmp_path, *before, last)
+    [yes] = asked.value.choices
+    assert done(tmp_path, *before, f"{last} {yes}")
+
+
+@pytest.mark.parametrize("said", ["delete some txt files", "cancella alcuni txt", "delete the csv entries"])
+def test_a_part_of_the_files_is_not_all_of_them(tmp_path, said):
+    with pytest.raises(Unsure):
+        done(tmp_path, said, tool="delete_file")
 
 
 def test_an_order_about_a_line_that_reaches_the_deleting_tool_keeps_the_file(tmp_path):

@@ -127,8 +127,10 @@ def _narrowing(one: Criteria) -> list[Piece]:
         follows_files = bool(roles(one.pieces[:at]) & {"file", "folder", "type", "glob", "everything"})
         restricts = "unwanted" in piece.parts and follows_files and one.pieces[at - 1].role != "pause"
         is_same = piece.role == "same" and after in ("file", "folder")
+        is_inner = piece.role == "everything" and at > 0 and one.pieces[at - 1].role == "type"  # "The log entries".
         if (
             is_same
+            or is_inner
             or "some" in piece.parts
             or (piece.role == "link" and not leads_on)
             or (restricts and "pause" not in roles(one.pieces[at:-1]))

@@ -32,7 +32,9 @@ def _labelled(document: Document, words: Words, new: str) -> list[Change]:
         at: match[1] for at, match in labels(document).items() if spells(words, match[2]) or spells(bare, match[2])
     }
     # "The budget to 600" leaves the "euro" of "500 euro".
-    if new.isdigit() and any(re.search(r"\d.*[^\d\s.,]|[€$£]", document.lines[at - 1][len(found[at]) :]) for at in found):
+    if new.isdigit() and any(
+        re.search(r"\d.*[^\d\s.,]|[€$£]", document.lines[at - 1][len(found[at]) :]) for at in found
+    ):
         return []
     return rewritten(document, list(found), lambda _: f"{min(found.values())}{new}\n", new) if len(found) == 1 else []
 

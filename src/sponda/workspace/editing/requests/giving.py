@@ -1,5 +1,7 @@
 """Whether a request gives a change's new value, and does not only describe it, step towards it or run on past it."""
 
+from itertools import pairwise
+
 from sponda.workspace.editing.changes import Change
 from sponda.workspace.editing.document import Document
 from sponda.workspace.editing.requests import values
@@ -9,10 +11,10 @@ from sponda.workspace.editing.requests.words import Words, has, literal, number,
 from sponda.workspace.editing.structure.entry import unquoted
 from sponda.workspace.editing.structure.sheet import sheet_of
 
-_MARKS = ("to", "use", "becomes", "meant", "rather", "called")
+_MARKS = ("to", "use", "becomes", "meant", "called")
 
 
-def is_given(document: Document, words: Words, change: Change) -> bool:
+def is_given(document: Document, words: Words, change: Change, *, follows: bool) -> bool:
     runs = (
         (at, end)
         for at in reversed(range(len(words)))
@@ -24,8 +26,13 @@ def is_given(document: Document, words: Words, change: Change) -> bool:
     before, value, after = without(words[:at], "where"), words[at:end], without(words[end:], "where")
     if not value or has(value, "quoted"):
         return True  # Code worked it out, or the quotes vouch for it.
+    is_word = change.said.isalpha() and change.said.islower() and change.said not in key_words("choices")
+    if is_word and follows and not has(before, *_MARKS, "same", "add") and not has(value, "true", "false"):
+        return False  # "Actually, skip".
     if not change.old and change.action != "set":
-        return _is_new_text(document, value)
+        return _is_new_text(document, before, value)
+    if change.action == "replace" and not _takes_its_place(before, value, change, is_word=is_word):
+        return False
     if has(value, "manner") or (value[1:] and _runs_on(value)):
         return False
     if value[0].text[:1].isdigit() and not _is_the_figure(before, after, change):
@@ -33,11 +40,21 @@ def is_given(document: Document, words: Words, change: Change) -> bool:
     return change.action != "set" or _suits(document, before, value, after, change)
 
 
-def _is_new_text(document: Document, value: Words) -> bool:
-    """Neither "add numbering" nor "put eggs first" gives a line."""
+def _takes_its_place(before: Words, value: Words, change: Change, *, is_word: bool) -> bool:
+    """ "Dear to formal" and "Smith to my name" describe the text, and "My shop" is more than "shop"."""
+    if any(a.text.istitle() and a.has("small") and b.text == change.old for a, b in pairwise(before[1:])):
+        return False
+    is_owned = bool(value[1:]) and value[0].has("definite") and value[0].text.islower() and " " not in change.old
+    return not (is_owned or (is_word and change.old.istitle() and not has(before[-1:], "having")))
+
+
+def _is_new_text(document: Document, before: Words, value: Words) -> bool:
+    """Neither "add numbering", "write the date" nor "put eggs first" gives a line."""
+    if has(before[-1:], "definite") and has(value[-1:], "text", "date", "clock", "email") and literal(value).islower():
+        return False
     if has(value[-1:], "first", "last") and lines_with(document.lines, value[:-1]):
         return False
-    return not all(each.has("manner") for each in value)
+    return not (has(value[-1:], "manner") and (not value[1:] or value[-2].has("place")))
 
 
 def _runs_on(value: Words) -> bool:
@@ -52,13 +69,14 @@ def _is_the_figure(before: Words, after: Words, change: Change) -> bool:
     if has(before[-1:], "from", "by") and not is_led:
         return False
     clause = after[: next((at for at, each in enumerate(after) if each.has("mark", "and", "reason")), len(after))]
-    if not is_led and has(clause, "relative", "complaint"):
+    if has(after[:1], "relative") or (not is_led and has(clause, "relative", "complaint")):
         return False
     opening = max((at + 1 for at, each in enumerate(before) if each.has("and") or each.text in ",;."), default=0)
     verb, old, new = verb_of(before[opening:]), number(unquoted(change.old)), number(unquoted(change.new))
-    if not verb or not verb.has("more", "less") or old is None or new is None:
+    if not verb or not verb.has("more", "less") or shape_of(change.said) == "release":
         return True
-    return is_led and (new >= old) == verb.has("more")
+    # A version such as 3.10 comes after 3.9.
+    return is_led and (old is None or new is None or "." in change.new or (new >= old) == verb.has("more"))
 
 
 def _suits(document: Document, before: Words, value: Words, after: Words, change: Change) -> bool:
@@ -70,7 +88,7 @@ def _suits(document: Document, before: Words, value: Words, after: Words, change
         return False
     if has(before[-1:], "definite") and has(before[-2:-1], "to") and not without(after, "mark", "courtesy"):
         return False  # "To the lowest".
-    if has(before[-1:], "definite", *_MARKS) or has(before[-2:-1], "meant", "rather") or has(after[:1], "instead"):
+    if has(before[-1:], "definite", *_MARKS) or has(before[-2:-1], "meant") or has(after[:1], "instead"):
         return True
     if said.isdigit():
         return not old.isalpha()

@@ -125,7 +125,11 @@ def _fit_with_old(sheet: Sheet, entry: Entry, words: Words, new: str, new_at: in
     """The present value names a key as well as its name does, if it comes first or follows "instead of"."""
     words, old = [each.only("small") if each.has("to") else each for each in words], sheet.value(entry)
     for at, word in enumerate(words):
-        ends = {at + 1, min(at + 1 + old.count(" "), len(words))} if is_figure(word) or not word.idle else set()
+        ends = (
+            {at + 1, min(at + 1 + old.count(" "), len(words))}
+            if is_figure(word) or not word.idle or word.text.istitle()
+            else set()
+        )
         for end in (end for end in ends if _is_old(sheet, entry, literal(words[at:end]))):
             instead = has(words[at - 1 : at], "instead")
             score = fit(sheet, entry, [*words[: at - instead], *words[end:]])

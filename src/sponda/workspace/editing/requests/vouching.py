@@ -14,7 +14,8 @@ from sponda.workspace.editing.document import Document, lines_of
 from sponda.workspace.editing.requests.fields import labels
 from sponda.workspace.editing.requests.giving import is_given
 from sponda.workspace.editing.requests.linking import forms, key_words, pieces
-from sponda.workspace.editing.requests.words import Words, has, units, verb_of, without
+from sponda.workspace.editing.requests.words import Word, Words, has, units, verb_of, without
+from sponda.workspace.editing.structure.formats import format_of
 from sponda.workspace.editing.structure.grid import Grid, grid_of
 from sponda.workspace.editing.structure.prose import ITEM
 from sponda.workspace.editing.structure.sheet import Sheet, sheet_of
@@ -30,7 +31,8 @@ def vouch(folder: Folder, words: Words, changes: Sequence[Change], *, follows: b
     """Raises `Unsure` for a guess. A request that `follows` another leaves out what that one said."""
     documents = {path: Document.open(folder, path) for path in {each.path for each in changes}}
     if _orders(words, follows=follows) and all(
-        is_given(documents[each.path], words, each) and (follows or _is_pointed_at(documents[each.path], words, each))
+        is_given(documents[each.path], words, each, follows=follows)
+        and (follows or _is_pointed_at(documents[each.path], words, each))
         for each in changes
     ):
         return
@@ -66,7 +68,7 @@ def _is_pointed_at(document: Document, words: Words, change: Change) -> bool:
     if change.action in ("rename", "rename_in_code"):
         # "Change MODE to slow everywhere" gives a value, and "change total to private" a quality.
         is_word = change.new.isalpha() and change.new.islower() and not has(words, "having")
-        return has(words, "rename", "symbol") or not (is_word or change.old.isupper() != change.new.isupper())
+        return has(words, "rename", "called", "symbol") or not (is_word or change.old.isupper() != change.new.isupper())
     grid = grid_of(document.name, document.lines)
     if change.action == "replace":
         if has(words, "exchange") and not has(words, "quoted") and change.new in map(_bare, document.lines):
@@ -77,6 +79,8 @@ def _is_pointed_at(document: Document, words: Words, change: Change) -> bool:
         return True
     if grid and change.line in grid.body and change.old.count("\n") == 1:
         return _names_the_row(grid, words, change)
+    if has(words, "annotate") and not has(words, "particle", "line") and change.old.count("\n") > 1:
+        return False  # To comment a function may be to explain it.
     return bool(change.new) or change.old.count("\n") > 1 or _names_the_line(document, words, change)
 
 
@@ -90,9 +94,12 @@ def _names_the_key(sheet: Sheet, words: Words, change: Change) -> bool:
     if entry is None:
         return True
     names = sheet.names(entry)
-    if change.action == "remove" and entry.kind != "value" and not has(words, "where", "noun"):
-        return False  # "Kill the server".
     own, old = pieces(names[-1]), sheet.value(entry)
+    if change.action == "remove" and entry.kind != "value":
+        # Neither "kill the server", "the db limit" nor "the old backups" is a section.
+        known = _said([Word.of(each) for each in names])
+        inner = any(each.has("measure") and not known.intersection(pieces(each.text)) for each in words)
+        return has(words, "where", "noun") and not inner and (has(words, "noun") or not has(words, "complaint"))
     if entry.is_item or not own or "".join(own) in said or said.issuperset(own):
         return True
     for word in without(words, "where"):
@@ -110,9 +117,8 @@ def _names_the_key(sheet: Sheet, words: Words, change: Change) -> bool:
     # With none of its words, a key was found by its section or by the shape of its value.
     if not telling or not any(form in piece for piece in own for form in said if form[2:]):
         return change.action == "set" or not telling
-    is_switch = change.said in ("true", "false") and telling[-1] not in key_words("checks")
     heads = forms(telling[-1].rstrip("0123456789"))
-    return is_switch or any(head.endswith(form) for head in heads for form in said if form[1:])
+    return any(head.endswith(form) for head in heads for form in said if form[1:])
 
 
 def _names_the_row(grid: Grid, words: Words, change: Change) -> bool:
@@ -137,5 +143,7 @@ def _names_the_line(document: Document, words: Words, change: Change) -> bool:
         return True
     if label := labels(document).get(change.line):
         return bool(said.intersection(pieces(label[2]))) or bool(ITEM.match(change.old))
+    if change.old.rstrip().endswith((",", ":", "!", "?")) and not format_of(change.path) and not ITEM.match(change.old):
+        return False
     telling = [each for each in words if not each.has("where") and own.intersection(pieces(each.text))]
     return not telling or has(words, "item", "about", "remarks") or not all(each.has("quoted") for each in telling)
