@@ -1,6 +1,7 @@
 """The filler of every tool that changes a file's text: code first, then the model on one passage, then a question."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from sponda import Call, Unsure
 from sponda.workspace.editing.changes import Change, as_argument
@@ -101,7 +102,9 @@ def _drafted(folder: Folder, words: Words, recent: Sequence[str]) -> list[Call]:
     if len(paths) != 1 or not is_addition(words) or not has(words, "indefinite", "described", "content_of"):
         return []
     document = Document.open(folder, paths[0])
-    if has(words, "condition") and format_of(document.name) not in CODE:
+    # "A deadline to the invoice task" does not go at the end.
+    is_placed = any(a.has("under") and b.has("definite") for a, b in pairwise(words))
+    if (is_placed or has(words, "condition")) and format_of(document.name) not in CODE:
         return []
     if (form := format_of(document.name)) in CODE:
         # "A function that…" is new, where "a check to parse()" changes one that is there.

@@ -30,7 +30,7 @@ def is_given(document: Document, words: Words, change: Change, *, follows: bool)
     if is_word and follows and not has(before, *_MARKS, "same", "add") and not has(value, "true", "false"):
         return False  # "Actually, skip".
     if not change.old and change.action != "set":
-        return _is_new_text(document, before, value)
+        return _is_new_text(document, before, value, after)
     if change.action == "replace" and not _takes_its_place(before, value, change, is_word=is_word):
         return False
     if has(value, "manner") or (value[1:] and _runs_on(value)):
@@ -44,13 +44,19 @@ def _takes_its_place(before: Words, value: Words, change: Change, *, is_word: bo
     """ "Dear to formal" and "Smith to my name" describe the text, and "My shop" is more than "shop"."""
     if any(a.text.istitle() and a.has("small") and b.text == change.old for a, b in pairwise(before[1:])):
         return False
+    if shape_of(change.new) and shape_of(change.old.rpartition(" ")[2]) and change.old.partition(" ")[0].isalpha():
+        return bool(shape_of(change.old))  # "Python 3.10 should be 3.12" keeps its first word.
     is_owned = bool(value[1:]) and value[0].has("definite") and value[0].text.islower() and " " not in change.old
     return not (is_owned or (is_word and change.old.istitle() and not has(before[-1:], "having")))
 
 
-def _is_new_text(document: Document, before: Words, value: Words) -> bool:
+def _is_new_text(document: Document, before: Words, value: Words, after: Words) -> bool:
     """Neither "add numbering", "write the date" nor "put eggs first" gives a line."""
     if has(before[-1:], "definite") and has(value[-1:], "text", "date", "clock", "email") and literal(value).islower():
+        return False
+    if value[0].text.isdigit() and has(value[1:2], "place") and lines_with(document.lines, value[2:]):
+        return False  # A sum.
+    if has(after, "top", "end") and has(before, "assign") and lines_with(document.lines, value):
         return False
     if has(value[-1:], "first", "last") and lines_with(document.lines, value[:-1]):
         return False

@@ -6,6 +6,7 @@ It looks only at the words and the changes, and not at how they were read. A gue
 import re
 from collections.abc import Sequence
 from difflib import unified_diff
+from itertools import pairwise
 from pathlib import PurePosixPath
 
 from sponda import Unsure
@@ -49,7 +50,7 @@ def vouch(folder: Folder, words: Words, changes: Sequence[Change], *, follows: b
 def _orders(words: Words, *, follows: bool) -> bool:
     """Without a verb of change, a question or a remark may only be about how things are."""
     verbs = (each for at, each in enumerate(words) if verb_of([each]) and not has(words[at - 1 : at], "article"))
-    if any(not each.has("small") for each in verbs) or has(words, "meant", "wants"):
+    if any(not each.has("small") for each in verbs) or has(words, "meant", "wants", "called"):
         return True
     if words[-1].text == "?" or has(words[:1], "asks"):
         return has(words, "same") and follows and not has(words[:1], "and")
@@ -59,7 +60,7 @@ def _orders(words: Words, *, follows: bool) -> bool:
 
 def _said(words: Words) -> set[str]:
     plain = [piece for each in without(words, "where") for piece in pieces(each.text)]
-    return {form for each in (*plain, *map("".join, zip(plain, plain[1:], strict=False))) for form in forms(each)}
+    return {form for each in (*plain, *map("".join, pairwise(plain))) for form in forms(each)}
 
 
 def _is_pointed_at(document: Document, words: Words, change: Change) -> bool:
@@ -100,6 +101,8 @@ def _names_the_key(sheet: Sheet, words: Words, change: Change) -> bool:
         known = _said([Word.of(each) for each in names])
         inner = any(each.has("measure") and not known.intersection(pieces(each.text)) for each in words)
         return has(words, "where", "noun") and not inner and (has(words, "noun") or not has(words, "complaint"))
+    if change.action == "rename_key" and sheet.at((*change.key, "name")) and not has(words, "noun"):
+        return False  # "Rename the app" may be about its `name`.
     if entry.is_item or not own or "".join(own) in said or said.issuperset(own):
         return True
     for word in without(words, "where"):
@@ -113,7 +116,7 @@ def _names_the_key(sheet: Sheet, words: Words, change: Change) -> bool:
     if sheet.form == "requirements" or forms("dependencies") & set(pieces(" ".join(change.key[-2:-1]))):
         return False
     spare = key_words("switches").union(key_words("opposites"), key_words("measures"), *units().values())
-    telling = [each for each in own if each not in spare and not each.isdigit()]
+    telling = [each for each in own if (each not in spare or change.action != "set") and not each.isdigit()]
     # With none of its words, a key was found by its section or by the shape of its value.
     if not telling or not any(form in piece for piece in own for form in said if form[2:]):
         return change.action == "set" or not telling
@@ -146,4 +149,8 @@ def _names_the_line(document: Document, words: Words, change: Change) -> bool:
     if change.old.rstrip().endswith((",", ":", "!", "?")) and not format_of(change.path) and not ITEM.match(change.old):
         return False
     telling = [each for each in words if not each.has("where") and own.intersection(pieces(each.text))]
-    return not telling or has(words, "item", "about", "remarks") or not all(each.has("quoted") for each in telling)
+    if not telling or has(words, "item", "about", "remarks"):
+        return True
+    # "Remove almond" may leave the milk.
+    is_half = bool(re.fullmatch(r"[^\W\d]+ [^\W\d]+", _bare(change.old))) and telling[0].text.islower()
+    return not is_half and not all(each.has("quoted") for each in telling)
