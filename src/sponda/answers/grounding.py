@@ -32,8 +32,8 @@ def sentences(text: str) -> list[str]:
     return _SENTENCE_END.split(text)
 
 
-def claims_action(sentence: str) -> bool:
-    return any(re.search(load(lang, "words")["claim"], fold(sentence).strip()) for lang in LANGUAGES)
+def claims_action(sentence: str, form: str = "claim") -> bool:
+    return any(re.search(load(lang, "words")[form], fold(sentence).strip()) for lang in LANGUAGES)
 
 
 def invented(text: str, sources: str) -> str | None:
@@ -51,7 +51,8 @@ def unsupported(text: str, sources: str) -> str | None:
     """Why free text about `sources` cannot be shown, if it cannot."""
     if fault := invented(text, sources):
         return fault
-    if any(claims_action(each) and fold(each).strip() not in fold(sources) for each in sentences(text)):
+    own = (each for each in sentences(text) if fold(each).strip() not in fold(sources))
+    if any(claims_action(each) or claims_action(each, "bare_claim") for each in own):
         return "it claims an action"
     return None
 

@@ -12,7 +12,7 @@ from sponda.query.table import Table
 
 
 def with_own_dates(reading: Reading) -> Reading:
-    """An hour with no day is left unexplained where the rows span several, and no question before gave one."""
+    """An hour with no day, or a weekday with no week, is left unexplained where the rows span several."""
     tokens, setting = reading.tokens, reading.setting
     timed = {at for each in reading.spans if each.kind == "period" for at in range(each.start, each.end)}
     if not timed or any(tokens[at].text in listed("present") for at in timed):
@@ -28,9 +28,9 @@ def with_own_dates(reading: Reading) -> Reading:
 
     end = last.replace(hour=23, minute=59, second=59, microsecond=999_999)
     own = periods(end if end < setting.now or first > setting.now else setting.now)
-    if first.date() != last.date():
-        pairs = zip(periods(end), periods(end + timedelta(days=1)), strict=False)
-        if any(one.value.start + timedelta(days=1) == other.value.start for one, other in pairs):
+    for cycle in (each for each in (timedelta(days=1), timedelta(weeks=1)) if last.date() - first.date() >= each):
+        pairs = zip(periods(end), periods(end + cycle), strict=False)
+        if any(one.value.start + cycle == other.value.start for one, other in pairs):
             own = []
     return replace(reading, spans=[*(each for each in reading.spans if each.kind != "period"), *own])
 

@@ -32,6 +32,8 @@ class Routing:
     answer, `reading` gives the tools to try and the request for their fillers. `looks` says whether a call to a tool
     that can write changes nothing, so that a question may lead to it. `claims` gets a message, the tools from likeliest
     down, and whether it is an order. It names a tool that overrules them, as those things explain every word, or "".
+    `computes` gets a question for a figure, the tool that the router chose ("" for none), and whether it was fairly
+    sure. It names a tool that should try first, as the figure may be the user's own, or "".
     """
 
     examples: dict[str, list[str]] = field(default_factory=dict)
@@ -41,6 +43,7 @@ class Routing:
     reading: Callable[[str], tuple[Sequence[str], str] | None] = lambda text: None
     looks: Callable[[Call], bool] = lambda call: False
     claims: Callable[[str, Sequence[str], bool], str] = lambda text, ranking, orders: ""
+    computes: Callable[[str, str, bool], str] = lambda text, tool, sure: ""
 
 
 class Toolkit:

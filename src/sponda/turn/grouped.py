@@ -14,14 +14,14 @@ from sponda.language.mood import unquoted
 from sponda.results.artifact import Question
 from sponda.turn.clauses import after
 from sponda.turn.gating import ask_whether, should_act
-from sponda.turn.leaning import asks_of_the_output, leans
+from sponda.turn.leaning import asks_of_the_failure, asks_of_the_output, leans
 from sponda.turn.ledger import latest
 from sponda.turn.opening import Wishes, kinds_in, open_tools, read_text
 from sponda.turn.setup import Setup
 from sponda.turn.stance import Stance, as_ordered, stance_of
 from sponda.turn.state import Memory, Turn
 from sponda.turn.tongue import language_in
-from sponda.turn.wanting import as_an_order, spared, steps_of, wanted, writes
+from sponda.turn.wanting import as_an_order, computing, spared, steps_of, wanted, writes
 from sponda.understand.follow_up import Earlier
 from sponda.understand.intent_training import CHAT, PROCEED
 from sponda.understand.intents import Intent
@@ -92,6 +92,10 @@ def _goes_on(turn: Turn, intent: Intent, stance: Stance, wishes: Wishes) -> bool
         order = Order(text, (last if last in setup.toolkit.fillers else before.tools[0],), before.calls)
         turn.said = f"{before.text}\n{text}"
         unsure = stance.kind not in ("order", "statement") and not _may_look(turn, order.tools)
+    elif asks_of_the_failure(turn, intent, stance):
+        turn.ask(turn.memory.history[-1].content)
+        turn.earlier, turn.thread = turn.memory.earlier, turn.memory.thread
+        return True
     else:
         return False
     if unsure and writes(setup, order.tools):
@@ -151,6 +155,8 @@ async def _start(turn: Turn, intent: Intent, stance: Stance, wishes: Wishes, *, 
         return ask_whether(turn)
     if reading and not (kind == "order" and intent.doubtful and changes):
         steps = [order if intent.opens and not changes else reading]
+    elif figure := await asyncio.to_thread(computing, turn, stance, intent):
+        steps = [figure]
     elif barred and intent.opens and kind not in ("how", "question", "other"):
         return _hold_back(turn, kind)
     elif not barred and ((plainly and intent.opens) or await should_act(turn, intent, gate=gate)):

@@ -110,6 +110,34 @@ def _asks_on(turn: Turn, intent: Intent, stance: Stance) -> bool:
     return kind not in (*GENERAL, *_TALK) or (kind not in _TALK and refers_back(text, turn.memory, lang))
 
 
+def _is_idle(turn: Turn) -> bool:
+    """Whether the message is surely small talk, or about nobody's data."""
+    kinds = kinds_in(turn.setup, turn.said)
+    return sum(kinds.get(each, 0) for each in (*GENERAL, *_TALK)) >= _SURE
+
+
+def asks_for_data(turn: Turn) -> bool:
+    kinds = kinds_in(turn.setup, turn.said)
+    return sum(kinds.get(each, 0) for each in (*GENERAL, *_TALK, "other")) <= 1 - _SURE
+
+
+def asks_of_the_failure(turn: Turn, intent: Intent, stance: Stance) -> bool:
+    """ "What's in it?" or "why not?" after a read that gave nothing, of which the model knows no more."""
+    before, text, toolkit = turn.memory.earlier.order, turn.said, turn.setup.toolkit
+    if not before.tools or before.explained or toolkit.tools[before.tools[0]].settings.writes:
+        return False
+    if (before.planned and not turn.memory.thread.failed) or toolkit.routing.names(text):
+        return False
+    bare = all(word.text in word_class("function") for word in split(text))
+    if asks_why(text, turn.voice.lang) and len(text.split()) <= _SHORT_WORDS:
+        return True
+    points = _says(text, "pointers") and (stance.kind in ("question", "past", "maybe") or not intent.opens)
+    if not intent.opens:
+        return points and not _is_idle(turn)
+    rereads = intent.group == toolkit.group_of(before.tools[0]) and (bare or stance.points)
+    return points and rereads and not before.planned
+
+
 def refers_back(text: str, memory: Memory, lang: str) -> bool:
     """Whether it points at the last answer, or has a word of the last exchange that is no word of grammar."""
     if has(unquoted(prose(text)), lang, "pointers", "leaning"):

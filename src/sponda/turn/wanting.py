@@ -1,10 +1,11 @@
 """Which tools a message's own words want, clause by clause, and what they forbid."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from sponda.lang.words import is_conjunction, split
-from sponda.turn.leaning import own_request
+from sponda.turn.leaning import asks_for_data, own_request
 from sponda.turn.setup import Setup
 from sponda.turn.stance import Stance, without_quoted_orders
 from sponda.turn.state import Turn
@@ -13,7 +14,9 @@ from sponda.understand.intents import Intent
 from sponda.understand.orders import Order
 
 _SURE_OF_A_STEP = 0.9  # how sure each half of a sentence must be to count as a step of its own
+_LIKELY, _SURE, _CERTAIN = 0.5, 0.8, 0.95
 _OPENING_WORDS = 6
+_SYMBOL = re.compile(r"\b(?:\w+_\w+|[A-Za-z][a-z\d]+[A-Z]\w*)\b")
 
 
 def writes(setup: Setup, tools: Sequence[str]) -> bool:
@@ -38,7 +41,9 @@ def wanted(setup: Setup, text: str, stance: Stance, before: Order, forced: str |
         if whole.opens and not writes(setup, whole.tools):
             # "The tmp files, except this one" needs its exception, where a prohibition would only mislead.
             rest = text if stance.said("exclusion") else rest
-            return whole, rest if names(rest) else " ".join([rest, *names(text)])
+            if names(rest) or _SYMBOL.search(rest):
+                return whole, rest
+            return whole, " ".join([rest, *(names(text) or _SYMBOL.findall(text) * stance.points)])
     if stance.is_mixed and stance.kind == "order" and whole.opens and writes(setup, whole.tools):
         ordered = router.read(stance.said("order", "plain", "wish"))
         # "It crashes, why? Fix it": the order alone may say too little, but it must not want something else.
@@ -55,6 +60,17 @@ def claimed(setup: Setup, text: str, stance: Stance, intent: Intent) -> Intent:
     if not (tool := setup.toolkit.routing.claims(text, intent.ranking, stance.kind == "order")):
         return intent
     return replace(intent, acts=1, group=setup.toolkit.group_of(tool), tools=(tool,))
+
+
+def computing(turn: Turn, stance: Stance, intent: Intent) -> Order | None:
+    """The read for a figure that may be the user's own, which the model or the web could only get wrong."""
+    if stance.kind not in ("question", "past", "maybe") or stance.names_a_change:
+        return None
+    if intent.opens and intent.confidence >= _CERTAIN:
+        return None
+    sure = intent.confidence >= (_LIKELY if intent.opens else _SURE)
+    tool = turn.setup.toolkit.routing.computes(turn.said, intent.tools[0] * intent.opens, sure)
+    return Order(turn.said, (tool,), turn.earlier.order.calls) if tool and asks_for_data(turn) else None
 
 
 def spared(turn: Turn, stance: Stance) -> str:

@@ -9,7 +9,7 @@ from sponda import ToolError, Toolkit
 from sponda.lang import fold
 from sponda.workspace.folder import Folder
 from sponda.workspace.mentions import looks_like_path, mentions
-from sponda.workspace.reading import about_a_setting, about_a_table
+from sponda.workspace.reading import about_a_setting, about_a_table, locates, may_be_about_a_table, takes_stock
 from sponda.workspace.routing import mask
 from sponda.workspace.shell.spelling import pattern
 
@@ -38,8 +38,8 @@ def add(kit: Toolkit, folder: Folder) -> None:
         if named := names(text):
             return _READERS.get(mask(PurePosixPath(named[0]).name), ("read_file",)), text
         if home := next(_defining(folder, _symbols(text)), None):
-            return ("read_file", "search_files"), f"{text} ({home})"
-        if about_a_table(folder, text) or about_a_setting(folder, text):
+            return (("search_files",), text) if locates(text) else (("read_file", "search_files"), f"{text} ({home})")
+        if about_a_table(folder, text) or about_a_setting(folder, text) or takes_stock(text):
             return ("read_file",), text
         if not pattern(r"\b{this_folder}(?!\w)").search(fold(text)):
             return None
@@ -58,9 +58,15 @@ def add(kit: Toolkit, folder: Folder) -> None:
         asks = "replace_text" in ranking[: 2 if ranking[0] == "read_file" else 1] or (
             ranking[0] in _OUTWARD and not orders
         )
-        return "read_file" if asks and about_a_table(folder, text) else ""
+        return "read_file" if (asks or ranking[0] == "search_web") and about_a_table(folder, text) else ""
+
+    def computes(text: str, tool: str, sure: bool) -> str:
+        if tool not in ("", "search_web") or pattern(r"\b{in_general}\b").search(fold(text)):
+            return ""
+        return "read_file" if may_be_about_a_table(folder, text, by_a_word=sure) else ""
 
     kit.routing.names, kit.routing.reading, kit.routing.claims = names, reading, claims
+    kit.routing.computes = computes
 
 
 def _symbols(text: str) -> list[str]:

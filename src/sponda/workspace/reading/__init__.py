@@ -10,16 +10,18 @@ from sponda.lang import fold
 from sponda.lang.lexicon import words_of
 from sponda.tools.toolkit import Filler
 from sponda.workspace.folder import Folder
+from sponda.workspace.messages import say
 from sponda.workspace.reading import facts, finding, listing, read, searching, showing
 from sponda.workspace.reading.search_requests import CODE_LIKE, search_calls
-from sponda.workspace.reading.table_requests import about_a_table, table_call
+from sponda.workspace.reading.sheets import form_of
+from sponda.workspace.reading.table_requests import about_a_table, may_be_about_a_table, table_call
 from sponda.workspace.reading.vocabulary import pattern, words
 from sponda.workspace.reading.wording import telling
 from sponda.workspace.selecting.asking import calls_for
 from sponda.workspace.selecting.request import Request
 from sponda.workspace.selecting.table import Table
 
-__all__ = ["about_a_setting", "about_a_table", "add"]
+__all__ = ["about_a_setting", "about_a_table", "add", "locates", "may_be_about_a_table", "takes_stock"]
 
 _TOOLS = ("list_files", "find_files", "search_files", "show_file", "read_file", "file_facts")
 
@@ -38,12 +40,13 @@ def _fill(folder: Folder, tool: str, own: Filler, request: str, earlier: Sequenc
     asks_a_value = _may_name_a_key(tool, request) and pattern("asking_a_value").search(folded)
     after_a_key = any("keys" in each.arguments for each in earlier) and pattern("going_on").search(folded)
     setting = read.setting_call(folder, request, earlier) if asks_a_value or after_a_key else None
-    if setting and (after_a_key or not about_a_table(folder, request)) and not pattern("locating").search(folded):
+    if setting and (after_a_key or not about_a_table(folder, request)) and not locates(request):
         return [setting]
-    if call := table_call(folder, tool, request, earlier):
+    is_code = locates(request) and CODE_LIKE.search(request) and not any(map(form_of, request.strip("?.").split()))
+    if not is_code and (call := table_call(folder, tool, request, earlier)):
         return [call]
     counts_lines = pattern("counting").search(folded) and pattern("matching").search(folded)
-    if tool != "search_files" and ((counts_lines and tool not in _TOOLS[:2]) or pattern("locating").search(folded)):
+    if tool != "search_files" and ((counts_lines and tool not in _TOOLS[:2]) or locates(request)):
         calls = search_calls(folder, request, earlier)
         if all("text" in each.arguments and "aside" not in each.arguments for each in calls):
             return calls
@@ -57,8 +60,28 @@ def _fill(folder: Folder, tool: str, own: Filler, request: str, earlier: Sequenc
     except Unsure as unsure:
         if tool not in _TOOLS[3:] or unsure.about or not (calls := _about_files(folder, request, earlier)):
             raise
+    if any(each.name in _TOOLS[:2] for each in calls):
+        _refuse_a_narrowing(request, listing=calls[0].name == "list_files")
     has_no_text = tool == "search_files" and all("text" not in each.arguments for each in calls)
     return (has_no_text and _about_files(folder, request, earlier)) or calls
+
+
+def locates(request: str) -> bool:
+    """Whether it asks where a name is in the code, which no one file can tell."""
+    return bool(pattern("locating").search(fold(request)))
+
+
+def takes_stock(request: str) -> bool:
+    """ "What classes do we have?" names nothing that is here, and is about nothing else."""
+    return bool(pattern("taking_stock").search(fold(request)))
+
+
+def _refuse_a_narrowing(request: str, *, listing: bool) -> None:
+    """The names of files are no answer to a question about what they hold."""
+    for name in ("pronoun", "having_none", "lacking") if listing else ("pronoun",):
+        # "Where is it?" does ask for a file.
+        if (found := pattern(name).search(fold(request))) and (listing or telling(request[found.start() :])):
+            raise Unsure(say("read_search_unsure", words=request[found.start() :].rstrip("?.")))
 
 
 def _about_files(folder: Folder, request: str, earlier: Sequence[Call]) -> list[Call]:
@@ -76,7 +99,7 @@ def about_a_setting(folder: Folder, request: str) -> bool:
         return False
     with suppress(ToolError):
         is_own = pattern("own_matter").search(folded) or len(telling(request)) > 2
-        is_own = is_own or not words("setting").isdisjoint(words_of(request))
+        is_own = is_own or pattern("the_value").search(folded) or not words("setting").isdisjoint(words_of(request))
         return bool(is_own and read.setting_call(folder, request, ()))
     return False
 

@@ -3,10 +3,11 @@
 import re
 import textwrap
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
-from sponda import Call, Passage, Toolkit, Unsure
+from sponda import Call, Passage, ToolError, Toolkit, Unsure
 from sponda.lang import fold
 from sponda.lang.lexicon import words_of
 from sponda.results.trim import CHARACTERS_A_TOKEN
@@ -24,7 +25,7 @@ from sponda.workspace.reading.places import only_folder
 from sponda.workspace.reading.secrets import holds_secrets, is_secret, masked
 from sponda.workspace.reading.settings import is_config, keys_named, settings_in
 from sponda.workspace.reading.sheets import form_of, sheets_in
-from sponda.workspace.reading.sheets.money import for_questions
+from sponda.workspace.reading.sheets.money import as_meant, for_questions
 from sponda.workspace.reading.vocabulary import pattern, words
 from sponda.workspace.reading.wording import telling, without_files, without_preamble
 
@@ -49,7 +50,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
         if tables and all(tables.values()):
             if questions:
                 sheets = tuple(for_questions(each, questions) for each in _together(tables))
-                return Sheets(say("read_in", path=", ".join(paths)), sheets, tuple(questions))
+                return Sheets(say("read_in", path=", ".join(paths)), sheets, tuple(as_meant(sheets[0], each) for each in questions))
             if all(has_levels(each[0]) or not each[0].log for each in tables.values()):
                 return overview(tables)
         texts = {path: _without_secrets(path, document(folder, path)) for path in paths}
@@ -113,9 +114,14 @@ def setting_call(folder: Folder, request: str, earlier: Sequence[Call]) -> Call 
         return None
     # "And the server?" after `database.port` asks for its port.
     for call in (each for each in earlier if "keys" in each.arguments and pattern("going_on").search(fold(request))):
-        path, leaf = call.arguments["paths"][0], call.arguments["keys"][0].rpartition(".")[2]
-        if keys := _keys(folder, path, f"{question} {leaf}", whole=False):
-            return Call("read_file", {"paths": [path], "keys": keys})
+        leaf = call.arguments["keys"][0].rpartition(".")[2]
+        if found := _call(folder, call.arguments["paths"], f"{question} {leaf}", whole=False):
+            return found
+        # "And in prod?" asks another file for the same key.
+        with suppress(ToolError):
+            key = " ".join(call.arguments["keys"][0].split("."))
+            if found := _call(folder, named_files(folder, request, ()), f"{question} {key}", whole=False):
+                return found
     every = (*folder.files(), *ignored_files(folder))
     others = sorted(filter(is_config, every), key=lambda path: path.count("/"))[:MAX_CONFIGS]
     # "A licence file" is no key.
@@ -126,10 +132,15 @@ def setting_call(folder: Folder, request: str, earlier: Sequence[Call]) -> Call 
         meant = list(unsure.choices) if unsure.about else []
     named = any(looks_like_path(each.text) for each in mentions(folder, request))
     for paths in (meant, [] if named or pattern("going_on").search(fold(request)) else others):
-        found = {path: keys for path in paths if (keys := _keys(folder, path, question, whole=paths is meant))}
-        if 0 < len(found) <= MAX_CHOICES:
-            return Call("read_file", {"paths": list(found), "keys": list(dict.fromkeys(chain(*found.values())))})
+        if found := _call(folder, paths, question, whole=paths is meant):
+            return found
     return None
+
+
+def _call(folder: Folder, paths: Sequence[str], question: str, *, whole: bool) -> Call | None:
+    found = {path: keys for path in paths if (keys := _keys(folder, path, question, whole=whole))}
+    arguments = {"paths": list(found), "keys": list(dict.fromkeys(chain(*found.values())))}
+    return Call("read_file", arguments) if 0 < len(found) <= MAX_CHOICES else None
 
 
 def _keys(folder: Folder, path: str, question: str, *, whole: bool) -> list[str]:

@@ -52,13 +52,15 @@ class _Search:
 
 def search_calls(folder: Folder, request: str, earlier: Sequence[Call]) -> list[Call]:
     """They lack `text` where only the model can tell it."""
-    request = without_preamble(request)
+    whole, request = request, without_preamble(request)
     search = _Search(request, fold(request))
     before = next((call.arguments for call in earlier if call.name == "search_files" and "text" in call.arguments), {})
     _read_places(folder, search)
     _read_options(search)
     if not search.texts:
         _read_text(search)
+        if pattern("pronoun").search(fold(request)) and not any(map(CODE_LIKE.search, search.texts)):
+            search.texts = [_pointed_at(whole.removesuffix(request), earlier, search.texts)]
     left = [request[slice(*each.span())] for each in search.left()]
     restricting = [word for word in search.rest.split() if word in words("restricting")]
     if restricting or (left and search.options.get("show") == "count"):
@@ -72,6 +74,18 @@ def search_calls(folder: Folder, request: str, earlier: Sequence[Call]) -> list[
     texts = [{"text": _MARKED.sub("", text)} for text in search.texts] or [{}]
     places = [{"path": path} for path in search.paths] or [{}]
     return [Call("search_files", text | place | search.options) for text in texts for place in places]
+
+
+def _pointed_at(preamble: str, earlier: Sequence[Call], unexplained: Sequence[str]) -> str:
+    """The one name that the preamble, or else the turn before, was about."""
+    names = {name for call in earlier for name in call.arguments.get("outline") or () if CODE_LIKE.search(name)}
+    names |= {call.arguments["text"] for call in earlier if call.name == "search_files" and "text" in call.arguments}
+    names = {each for each in _TOKEN.findall(preamble) if CODE_LIKE.search(each)} or names
+    if unexplained:
+        raise Unsure(say("read_search_unsure", words=" ".join(unexplained)))
+    if len(names) != 1:
+        raise Unsure(say("read_search_what"))
+    return str(names.pop())
 
 
 def _is_idle(word: str) -> bool:

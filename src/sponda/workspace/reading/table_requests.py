@@ -37,14 +37,28 @@ def about_a_table(folder: Folder, request: str) -> bool:
             return True
     files = table_files(folder)
     called = described(files, request, ())
-    _, best = likeliest(folder, called[0] if called else files, without_files(request, [called[1]] if called else []))
+    question = without_files(request, [called[1]] if called else [])
+    if called and telling(question) and not telling(question, "ranges"):
+        return True
+    _, best = likeliest(folder, called[0] if called else files, question)
     return _is_plainly_about(request, replace(best, names=best.names + bool(called)))
+
+
+def may_be_about_a_table(folder: Folder, request: str, *, by_a_word: bool) -> bool:
+    """Whether a table here might hold the figure: there is one, and the request names nothing that none knows."""
+    paths, best = likeliest(folder, table_files(folder), request)
+    proper = " ".join(word for word in request.split()[1:] if word.istitle())
+    if not paths or (proper and fit(folder, paths[0], proper).strange):
+        return False
+    return not by_a_word or (best.score > 0 and best.strange < 2)
 
 
 def _is_plainly_about(request: str, own: Fit) -> bool:
     """One name or one value alone may be general: "what is a bolt?"."""
     picks = own.values or (own.called and re.search(r"\d", request))
-    signs = (own.names, picks, wants_a_figure(request), own.values and pattern("own_matter").search(fold(request)))
+    the_balance = pattern("the_value").search(fold(request)) and words("balances") & {*telling(request)}
+    figure = wants_a_figure(request) or the_balance
+    signs = (own.names, picks, figure, own.values and pattern("own_matter").search(fold(request)))
     return not own.strange and (sum(map(bool, signs)) > 1 or own.names > 2) and bool(own.names or signs[-1])
 
 
@@ -147,7 +161,7 @@ def _target(folder: Folder, tool: str, request: str, earlier: Sequence[Call], la
 def _wants_an_overview(paths: list[str], question: str) -> bool:
     said = telling(pattern("column_names").sub("", fold(question)), "overview")
     diagnosis = form_of(paths[0]) in ("log", "") and not words("diagnosis").isdisjoint(telling(question))
-    diagnosis = diagnosis and not periods_in(question)
+    diagnosis = diagnosis and not (periods_in(question) or pattern("singling_out").search(fold(question)))
     faults = (found := pattern("commonest_faults").search(fold(question))) and not telling(question[: found.start()])
     return not said or (diagnosis and not wants_a_figure(question)) or (form_of(paths[0]) == "log" and bool(faults))
 

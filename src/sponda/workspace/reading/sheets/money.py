@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from sponda import Unsure
@@ -11,7 +12,9 @@ from sponda.results.two_ways import numbers_in
 from sponda.tools.sheets import Sheet
 from sponda.workspace.messages import say
 from sponda.workspace.reading.vocabulary import pattern, table, words
-from sponda.workspace.reading.wording import is_a_fragment
+from sponda.workspace.reading.wording import is_a_fragment, telling
+
+_COMPARED = 50  # rows
 
 
 def for_questions(sheet: Sheet, questions: Sequence[str]) -> Sheet:
@@ -31,6 +34,25 @@ def for_questions(sheet: Sheet, questions: Sequence[str]) -> Sheet:
     if prices and counts and not (amounts or has_takings) and any(map(pattern("takings").search, said)):
         return _multiplied(sheet, counts, prices)
     return sheet
+
+
+def as_meant(sheet: Sheet, question: str) -> str:
+    """In a statement, "the balance" is the last one: neither all of them nor their sum."""
+    said = set(telling(question, "of_a_balance"))
+    if len(said) == 1 and (balances := _named(sheet, words("balances"))) and _runs(sheet, balances[0]):
+        return str(table("last_balance").get(said.pop(), question))
+    return question
+
+
+def _runs(sheet: Sheet, balance: str) -> bool:
+    """Whether most steps from one row's balance to the next are a sum in either row."""
+    columns = {name: _read(cells[:_COMPARED]) for name, cells in sheet.columns.items()}
+    steps = [(at, pair) for at, pair in enumerate(pairwise(columns.pop(balance))) if all(map(_is_number, pair))]
+    explained = sum(
+        round(abs(one - other), 2) in (abs(x) for cells in columns.values() for x in cells[at : at + 2] if _is_number(x))
+        for at, (one, other) in steps
+    )
+    return 2 * explained > len(steps)
 
 
 def _named(sheet: Sheet, names: frozenset[str]) -> list[str]:
