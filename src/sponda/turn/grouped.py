@@ -21,7 +21,7 @@ from sponda.turn.setup import Setup
 from sponda.turn.stance import Stance, as_ordered, stance_of
 from sponda.turn.state import Memory, Turn
 from sponda.turn.tongue import language_in
-from sponda.turn.wanting import as_an_order, computing, spared, steps_of, wanted, writes
+from sponda.turn.wanting import allowed_in, as_an_order, computing, spared, steps_of, wanted, writes
 from sponda.understand.follow_up import Earlier
 from sponda.understand.intent_training import CHAT, PROCEED
 from sponda.understand.intents import Intent
@@ -148,7 +148,7 @@ async def _start(turn: Turn, intent: Intent, stance: Stance, wishes: Wishes, *, 
     plainly = changes and bool(named and stance.said("order")) and stance.names_a_change and not stance.is_mixed
     asks = kind in ("question", "past") or (kind == "maybe" and bool(named) and not stance.names_a_change)
     reading = None
-    if not plainly and (not intent.opens or (barred and asks) or (intent.doubtful and not changes)):
+    if not plainly and (not intent.opens or (barred and asks) or (intent.doubtful and (asks or not changes))):
         reading = await asyncio.to_thread(_reading, turn, stance)
     if reading and changes and kind == "order" and stance.names_a_change and not (intent.opens or stance.is_mixed):
         # Shown the file, the model would report the change as made.
@@ -174,7 +174,7 @@ def _reading(turn: Turn, stance: Stance) -> Order | None:
     text = turn.said
     if stance.kind in ("other", "report") or (stance.kind in ("how", "maybe") and stance.names_a_change):
         return None
-    found = turn.setup.toolkit.routing.reading(stance.allowed if stance.forbidden else text)
+    found = turn.setup.toolkit.routing.reading(allowed_in(turn.setup, text, stance) if stance.forbidden else text)
     return Order(found[1], tuple(found[0]), turn.earlier.order.calls) if found else None
 
 

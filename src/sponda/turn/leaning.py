@@ -106,6 +106,8 @@ def _asks_on(turn: Turn, intent: Intent, stance: Stance) -> bool:
         return False
     if intent.opens and (intent.group == toolkit.group_of(before.tools[0]) or intent.confidence >= _SURE):
         return False
+    if not intent.opens and stance.points and stance.kind == "question" and not _is_idle(turn):
+        return True
     kind = best(kinds_in(turn.setup, text))
     return kind not in (*GENERAL, *_TALK) or (kind not in _TALK and refers_back(text, turn.memory, lang))
 
@@ -129,12 +131,14 @@ def asks_of_the_failure(turn: Turn, intent: Intent, stance: Stance) -> bool:
     if (before.planned and not turn.memory.thread.failed) or toolkit.routing.names(text):
         return False
     bare = all(word.text in word_class("function") for word in split(text))
-    if asks_why(text, turn.voice.lang) and len(text.split()) <= _SHORT_WORDS:
+    if (asks_why(text, turn.voice.lang) or _says(text, "causes")) and len(text.split()) <= _SHORT_WORDS:
         return True
-    points = _says(text, "pointers") and (stance.kind in ("question", "past", "maybe") or not intent.opens)
+    # Italian leaves the pronoun out: "cosa contiene?"
+    unsaid = len(text.split()) < _SHORT_WORDS and text.endswith("?")
+    points = (unsaid or _says(text, "pointers")) and (stance.kind in ("question", "past", "maybe") or not intent.opens)
     if not intent.opens:
         return points and not _is_idle(turn)
-    rereads = intent.group == toolkit.group_of(before.tools[0]) and (bare or stance.points)
+    rereads = intent.group == toolkit.group_of(before.tools[0]) and (bare or unsaid or stance.points)
     return points and rereads and not before.planned
 
 

@@ -40,16 +40,21 @@ def wanted(setup: Setup, text: str, stance: Stance, before: Order, forced: str |
         whole = router.read(rest)
         if whole.opens and not writes(setup, whole.tools):
             # "The tmp files, except this one" needs its exception, where a prohibition would only mislead.
-            rest = text if stance.said("exclusion") else rest
-            if names(rest) or _SYMBOL.search(rest):
-                return whole, rest
-            return whole, " ".join([rest, *(names(text) or _SYMBOL.findall(text) * stance.points)])
+            return whole, text if stance.said("exclusion") else allowed_in(setup, text, stance)
     if stance.is_mixed and stance.kind == "order" and whole.opens and writes(setup, whole.tools):
         ordered = router.read(stance.said("order", "plain", "wish"))
         # "It crashes, why? Fix it": the order alone may say too little, but it must not want something else.
         if ordered.opens or stance.said("prohibition") or not stance.said("order"):
             return ordered, text
     return claimed(setup, text, stance, whole), text
+
+
+def allowed_in(setup: Setup, text: str, stance: Stance) -> str:
+    """The message less what it forbids, but with the file or the symbol that only the prohibition names."""
+    rest, names = stance.allowed, setup.toolkit.routing.names
+    if not rest or names(rest) or _SYMBOL.search(rest):
+        return rest
+    return " ".join([rest, *(names(text) or _SYMBOL.findall(text) * stance.points)])
 
 
 def claimed(setup: Setup, text: str, stance: Stance, intent: Intent) -> Intent:

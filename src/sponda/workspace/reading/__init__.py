@@ -16,7 +16,7 @@ from sponda.workspace.reading.search_requests import CODE_LIKE, search_calls
 from sponda.workspace.reading.sheets import form_of
 from sponda.workspace.reading.table_requests import about_a_table, may_be_about_a_table, table_call
 from sponda.workspace.reading.vocabulary import pattern, words
-from sponda.workspace.reading.wording import telling
+from sponda.workspace.reading.wording import telling, wants_a_figure
 from sponda.workspace.selecting.asking import calls_for
 from sponda.workspace.selecting.request import Request
 from sponda.workspace.selecting.table import Table
@@ -42,8 +42,7 @@ def _fill(folder: Folder, tool: str, own: Filler, request: str, earlier: Sequenc
     setting = read.setting_call(folder, request, earlier) if asks_a_value or after_a_key else None
     if setting and (after_a_key or not about_a_table(folder, request)) and not locates(request):
         return [setting]
-    is_code = locates(request) and CODE_LIKE.search(request) and not any(map(form_of, request.strip("?.").split()))
-    if not is_code and (call := table_call(folder, tool, request, earlier)):
+    if not _is_of_code(request) and (call := table_call(folder, tool, request, earlier)):
         return [call]
     counts_lines = pattern("counting").search(folded) and pattern("matching").search(folded)
     if tool != "search_files" and ((counts_lines and tool not in _TOOLS[:2]) or locates(request)):
@@ -69,6 +68,14 @@ def _fill(folder: Folder, tool: str, own: Filler, request: str, earlier: Sequenc
 def locates(request: str) -> bool:
     """Whether it asks where a name is in the code, which no one file can tell."""
     return bool(pattern("locating").search(fold(request)))
+
+
+def _is_of_code(request: str) -> bool:
+    """ "What uses MAX_MINUTES?" wants no maximum of a table's minutes."""
+    asks = (locates(request) and CODE_LIKE.search(request)) or re.search(r"[A-Z]_[A-Z]", request)
+    return bool(asks) and not (
+        wants_a_figure(re.sub(r"\w*_\w*", "", request)) or any(map(form_of, request.strip("?.").split()))
+    )
 
 
 def takes_stock(request: str) -> bool:

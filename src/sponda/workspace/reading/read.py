@@ -27,7 +27,7 @@ from sponda.workspace.reading.settings import is_config, keys_named, settings_in
 from sponda.workspace.reading.sheets import form_of, sheets_in
 from sponda.workspace.reading.sheets.money import as_meant, for_questions
 from sponda.workspace.reading.vocabulary import pattern, words
-from sponda.workspace.reading.wording import telling, without_files, without_preamble
+from sponda.workspace.reading.wording import telling, wants_a_figure, without_files, without_preamble
 
 BUDGET = 800
 MAX_CONFIGS = 30  # that are looked into for a key
@@ -50,7 +50,11 @@ def add(kit: Toolkit, folder: Folder) -> None:
         if tables and all(tables.values()):
             if questions:
                 sheets = tuple(for_questions(each, questions) for each in _together(tables))
-                return Sheets(say("read_in", path=", ".join(paths)), sheets, tuple(as_meant(sheets[0], each) for each in questions))
+                return Sheets(
+                    say("read_in", path=", ".join(paths)),
+                    sheets,
+                    tuple(as_meant(sheets[0], each) for each in questions),
+                )
             if all(has_levels(each[0]) or not each[0].log for each in tables.values()):
                 return overview(tables)
         texts = {path: _without_secrets(path, document(folder, path)) for path in paths}
@@ -70,7 +74,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
 
     @kit.filler(read_file)
     def fill(request: str, earlier: Sequence[Call]) -> list[Call]:
-        if place := only_folder(folder, request):
+        if not wants_a_figure(request) and (place := only_folder(folder, request)):
             return [Call("list_files", {"path": place})]
         if call := setting_call(folder, request, earlier):
             return [call]
@@ -110,18 +114,17 @@ def _question(folder: Folder, request: str) -> str:
 def setting_call(folder: Folder, request: str, earlier: Sequence[Call]) -> Call | None:
     """The call for the keys that explain every word, in the file that is meant or else in any config file."""
     question = _question(folder, request)
+    named = any(looks_like_path(each.text) for each in mentions(folder, request))
+    for call in (each for each in earlier if "keys" in each.arguments and pattern("going_on").search(fold(request))):
+        key = call.arguments["keys"][0].split(".")
+        # "And the server?" after `database.port` asks for its port, and "and in prod?" for that of another file.
+        if not named and (found := _call(folder, call.arguments["paths"], f"{question} {key[-1]}", whole=False)):
+            return found
+        with suppress(ToolError):
+            if found := _call(folder, named_files(folder, request, ()), " ".join([question, *key]), whole=False):
+                return found
     if not telling(question, "overview"):
         return None
-    # "And the server?" after `database.port` asks for its port.
-    for call in (each for each in earlier if "keys" in each.arguments and pattern("going_on").search(fold(request))):
-        leaf = call.arguments["keys"][0].rpartition(".")[2]
-        if found := _call(folder, call.arguments["paths"], f"{question} {leaf}", whole=False):
-            return found
-        # "And in prod?" asks another file for the same key.
-        with suppress(ToolError):
-            key = " ".join(call.arguments["keys"][0].split("."))
-            if found := _call(folder, named_files(folder, request, ()), f"{question} {key}", whole=False):
-                return found
     every = (*folder.files(), *ignored_files(folder))
     others = sorted(filter(is_config, every), key=lambda path: path.count("/"))[:MAX_CONFIGS]
     # "A licence file" is no key.
@@ -130,7 +133,6 @@ def setting_call(folder: Folder, request: str, earlier: Sequence[Call]) -> Call 
         meant = named_files(folder, request, earlier)
     except Unsure as unsure:
         meant = list(unsure.choices) if unsure.about else []
-    named = any(looks_like_path(each.text) for each in mentions(folder, request))
     for paths in (meant, [] if named or pattern("going_on").search(fold(request)) else others):
         if found := _call(folder, paths, question, whole=paths is meant):
             return found

@@ -59,7 +59,8 @@ def search_calls(folder: Folder, request: str, earlier: Sequence[Call]) -> list[
     _read_options(search)
     if not search.texts:
         _read_text(search)
-        if pattern("pronoun").search(fold(request)) and not any(map(CODE_LIKE.search, search.texts)):
+        # Words left over may hold what the pronoun stands for, which is then the model's to pick.
+        if pattern("pronoun").search(fold(request)) and not (search.left() or any(map(CODE_LIKE.search, search.texts))):
             search.texts = [_pointed_at(whole.removesuffix(request), earlier, search.texts)]
     left = [request[slice(*each.span())] for each in search.left()]
     restricting = [word for word in search.rest.split() if word in words("restricting")]
@@ -182,6 +183,8 @@ def _read_text(search: _Search) -> None:
         runs = list(_runs(search, left))
         alike = len(runs) == 1 and len(left) <= MAX_WORDS and (not marked or left[0].start() > 0)
         alike &= len(left) == 1 or not ("role" in search.options or "," in search.rest)
+        # "Where is calc_fare tested" seeks no such phrase.
+        alike &= len(left) == 1 or not any("_" in each[0] for each in marked)
         spans = runs if alike or _are_listed(search, runs) else list(_runs(search, marked))
         spans = spans if _are_listed(search, spans) or len(spans) == 1 else []
     search.texts = [request[slice(*span)] for span in spans]

@@ -49,7 +49,8 @@ def _runs(sheet: Sheet, balance: str) -> bool:
     columns = {name: _read(cells[:_COMPARED]) for name, cells in sheet.columns.items()}
     steps = [(at, pair) for at, pair in enumerate(pairwise(columns.pop(balance))) if all(map(_is_number, pair))]
     explained = sum(
-        round(abs(one - other), 2) in (abs(x) for cells in columns.values() for x in cells[at : at + 2] if _is_number(x))
+        round(abs(one - other), 2)
+        in (abs(x) for cells in columns.values() for x in cells[at : at + 2] if _is_number(x))
         for at, (one, other) in steps
     )
     return 2 * explained > len(steps)
