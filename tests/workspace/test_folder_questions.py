@@ -39,6 +39,7 @@ def talk(tmp_path):
         (["what does calc_fare do?", "who uses it?"], "api.py:1"),
         (["who calls calc_fare apart from the tests?"], "api.py:1"),
         (["what uses MAX_MINUTES?"], "fares.py:1"),
+        (["don't refactor calc_fare, only tell me what calls it"], "api.py:1"),
         (["what's the current balance?"], "balance 650;"),
         (["total balance in bank.csv"], "balance 650;"),
         (["total fare by station"], "Duomo · total fare 9"),
