@@ -81,3 +81,18 @@ def test_a_question_with_a_denial_forbids_nothing(agent):
 def test_the_slowest_has_the_longest_duration(agent, listings, records):
     kit = listings(job=records("name duration_ms", ("Alder", 12), ("Birch", 340), ("Cedar", 75)))
     assert "340" in agent(kit).ask("What is the slowest duration_ms of the jobs?").text
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["How many visits in May?"],
+        ["How many visits in May have there been?"],
+        ["How many visits in June?", "what about May?"],
+        ["May I have the number of visits in May?"],
+    ],
+)
+def test_a_month_that_is_also_a_small_word_selects_its_rows(agent, listings, records, turns):
+    days = ("2024-05-02", "2024-05-20", "2024-06-01", "2024-07-09", "2024-07-10")
+    chat = agent(listings(visit=records("id date", *enumerate(days)))).conversation()
+    assert [chat.ask(each).text for each in turns][-1].endswith(": 2 visits.")

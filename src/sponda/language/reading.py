@@ -211,10 +211,13 @@ def _fillers_last(tokens: Sequence[Token], spans: Sequence[Span]) -> list[Span]:
         or (span.kind == "col" and span.cost <= 0.35 and len(tokens[at].text) > 3)
     }
     stored = {span.start for span in spans if span.kind == "value" and span.cost <= 0.3}
-    kept = []
+    periods, kept = [span for span in spans if span.kind == "period"], []
     for span in spans:
         inside = set(range(span.start, span.end))
         if inside & quoted and span.kind not in ("value", "literal", "number", "period"):
+            continue
+        # "In May have" holds no "may have".
+        if span.kind == "filler" and any(each.start < span.start < each.end < span.end for each in periods):
             continue
         opens = span.start == 0 or tokens[span.start - 1].is_mark
         if span.kind == "filler" and not opens and _is_said_of_rows(tokens, span, spans):

@@ -152,12 +152,7 @@ def _is_kind(name: str) -> bool:
 
 
 def _undropped(reading: Reading, table: Table) -> Iterator[Span]:
-    """ "What about May?" is not "what about?", nor are "info lines" the details of all lines."""
-    idle = {at for each in reading.likeliest if each.kind == "filler" for at in range(each.start, each.end)}
-    for start, _ in _phrases(reading, "telling", over=("filler",)):
-        if start in idle:
-            periods = [each for each in reading.spans if each.kind == "period" and each.start <= start < each.end]
-            yield from periods or (each for each in reading.starting[start] if each.kind == "unknown")
+    """ "Info lines" are not the details of all lines."""
     for span in (each for each in reading.likeliest if each.kind == "details"):
         values = [each for each in reading.starting[span.start] if each.kind == "value" and each.end == span.end]
         yield from (replace(each, cost=0) for each in values if _is_a_level(table, each.column))

@@ -63,7 +63,8 @@ def _choices(turn: Turn) -> tuple[str, ...]:
     if readings := offered(turn.ending or ""):
         return tuple(readings)
     if earlier.order.question:
-        return earlier.order.question.choices
+        # A lone choice is what "yes" picks, and no reply of its own.
+        return choices if (choices := earlier.order.question.choices)[1:] else ()
     entities = [turn.catalogues[entry.catalogue].title(entry) for entry in earlier.choices]
     topics = [voice.pick(turn.setup.toolkit.tools[name].topic) for name in earlier.tools]
     periods = [each for each in voice.messages["example_periods"] if each in (turn.ending or "").rpartition("?")[2]]

@@ -16,6 +16,7 @@ _CAPITAL_CODE = re.compile(r"[A-Z]{2,}-\d|[A-GI-PRSU-VX-Z]\d\d?$")  # not H24, Q
 _MARKS = {",": "COMMA", "-": "DASH", "–": "DASH", "—": "DASH", "/": "SLASH", ".": "DOT", "&": "AND"}
 _OPAQUE = "\0"
 _NUMERIC = {"NUMBER", "YEAR", "DOUBTFUL_YEAR", "DIGITS", "BARE_DIGITS", "BARE_TIME", "COMPACT_TIME", "MONTH_AND_YEAR"}
+_FRAGMENT = 2  # words before the last
 _MONTHS = {"MONTH", "DOUBTFUL_MONTH"}
 _SHARED_WITH_OTHER_LANGUAGES = {"DOUBTFUL_MONTH", "DOUBTFUL_WEEKDAY", "DOUBTFUL_YEAR", "NOW"}
 
@@ -67,6 +68,10 @@ def mark(tokens: list[Token], language: Lexicon, *, foreign: bool = False) -> li
     _drop_compared_ranges(edges)
     if not foreign:
         _settle_months(edges)
+        # A modal verb does not end a question that has no subject for it: "and May?".
+        last = max((at for at, word in enumerate(words) if word[0].isalnum()), default=0)
+        if 0 < last <= _FRAGMENT and words[-1] == "?":
+            edges[last] += [edge._replace(symbol="MONTH") for edge in edges[last] if edge.symbol == "VERB_LIKE_MONTH"]
     for position, found in enumerate(edges):
         if foreign:
             found[:] = [edge for edge in found if edge.symbol not in _SHARED_WITH_OTHER_LANGUAGES]

@@ -9,13 +9,13 @@ from sponda import Call, ToolError, Toolkit, Unsure
 from sponda.lang import fold
 from sponda.lang.lexicon import words_of
 from sponda.tools.toolkit import Filler
+from sponda.workspace.file_words import pattern, words
 from sponda.workspace.folder import Folder
 from sponda.workspace.messages import say
 from sponda.workspace.reading import facts, finding, listing, read, searching, showing
 from sponda.workspace.reading.search_requests import CODE_LIKE, search_calls
 from sponda.workspace.reading.sheets import form_of
 from sponda.workspace.reading.table_requests import about_a_table, may_be_about_a_table, table_call
-from sponda.workspace.reading.vocabulary import pattern, words
 from sponda.workspace.reading.wording import telling, wants_a_figure
 from sponda.workspace.selecting.asking import calls_for
 from sponda.workspace.selecting.request import Request

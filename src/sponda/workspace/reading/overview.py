@@ -8,8 +8,8 @@ from typing import Any
 
 from sponda import Passage
 from sponda.tools.sheets import Sheet
+from sponda.workspace.file_words import table
 from sponda.workspace.messages import joined, say
-from sponda.workspace.reading.vocabulary import table
 
 _ROWS, _FAULTS, _FEW, _WIDTH, _SHEETS, _COLUMNS = 5, 5, 6, 200, 30, 60
 

@@ -12,6 +12,7 @@ from sponda.lang import fold
 from sponda.lang.lexicon import words_of
 from sponda.results.trim import CHARACTERS_A_TOKEN
 from sponda.tools.sheets import Sheet, Sheets
+from sponda.workspace.file_words import pattern, words
 from sponda.workspace.folder import Folder
 from sponda.workspace.ignored import ignored_files
 from sponda.workspace.mentions import looks_like_path
@@ -26,7 +27,6 @@ from sponda.workspace.reading.secrets import holds_secrets, is_secret, masked
 from sponda.workspace.reading.settings import is_config, keys_named, settings_in
 from sponda.workspace.reading.sheets import form_of, sheets_in
 from sponda.workspace.reading.sheets.money import as_meant, for_questions
-from sponda.workspace.reading.vocabulary import pattern, words
 from sponda.workspace.reading.wording import telling, wants_a_figure, without_files, without_preamble
 
 BUDGET = 800

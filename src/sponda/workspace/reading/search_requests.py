@@ -9,13 +9,12 @@ from typing import Any
 from sponda import Call, Unsure
 from sponda.lang import fold
 from sponda.lang.words import stems, word_class
-from sponda.workspace.file_words import types
+from sponda.workspace.file_words import pattern, table, types, words
 from sponda.workspace.folder import Folder
 from sponda.workspace.ignored import ignored_files
 from sponda.workspace.mentions import QUOTED, looks_like_path
 from sponda.workspace.messages import say
 from sponda.workspace.paths import MAX_CHOICES, mentions, resolved
-from sponda.workspace.reading.vocabulary import pattern, table, words
 from sponda.workspace.reading.wording import STRUCK, Span, struck, without_preamble
 
 MAX_WORDS = 5  # in a text with no quotes
@@ -90,7 +89,7 @@ def _pointed_at(preamble: str, earlier: Sequence[Call], unexplained: Sequence[st
 
 
 def _is_idle(word: str) -> bool:
-    return word in word_class("function") or word in words("frame") or word in words("searching") or word == "-"
+    return word in word_class("function") or word in words("content_frame") or word in words("searching") or word == "-"
 
 
 def _read_places(folder: Folder, search: _Search) -> None:
@@ -126,7 +125,7 @@ def _read_places(folder: Folder, search: _Search) -> None:
         span = match.span(match.lastindex or 0)
         word = search.rest[slice(*span)]
         suffixes = [word] if word.startswith(".") else list(types().get(word, ()))
-        if not search.paths and word not in words("frame") and (found := _folders(folder, word)):
+        if not search.paths and word not in words("content_frame") and (found := _folders(folder, word)):
             search.paths = found[:MAX_CHOICES] if not suffixes or not _elsewhere(folder, suffixes, found) else []
         if suffixes and not search.paths and (word.startswith(".") or _elsewhere(folder, suffixes, [])):
             search.options["suffixes"] = suffixes

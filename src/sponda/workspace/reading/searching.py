@@ -10,6 +10,7 @@ from typing import Literal
 from sponda import Call, Passage, ToolError, Toolkit
 from sponda.lang import LANGUAGES, fold
 from sponda.lang.lexicon import is_plural, singular_word
+from sponda.workspace.file_words import table
 from sponda.workspace.folder import Folder
 from sponda.workspace.ignored import Ignored, ignored
 from sponda.workspace.messages import joined, say
@@ -18,7 +19,6 @@ from sponda.workspace.reading.documents import PROSE, glanced_at
 from sponda.workspace.reading.search_requests import search_calls
 from sponda.workspace.reading.secrets import HIDDEN, masked
 from sponda.workspace.reading.sheets import MAX_MEGABYTES
-from sponda.workspace.reading.vocabulary import table
 from sponda.workspace.selecting.telling import printable
 
 MAX_HITS = 100

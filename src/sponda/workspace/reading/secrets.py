@@ -3,7 +3,7 @@
 import re
 
 from sponda.lang.lexicon import words_of
-from sponda.workspace.reading.vocabulary import words
+from sponda.workspace.file_words import words
 
 HIDDEN = "•••"
 

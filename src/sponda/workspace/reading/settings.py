@@ -10,9 +10,9 @@ from sponda.lang.likeness import TRANSLATED, distance
 from sponda.lang.words import word_class
 from sponda.workspace.editing.structure.formats import CONFIG, format_of
 from sponda.workspace.editing.structure.sheet import sheet_of
+from sponda.workspace.file_words import words
 from sponda.workspace.folder import Folder
 from sponda.workspace.reading.documents import glanced_at
-from sponda.workspace.reading.vocabulary import words
 
 MAX_MEGABYTES = 1
 MAX_KEYS = 5000
@@ -49,7 +49,7 @@ def settings_in(folder: Folder, path: str) -> dict[Path, str]:
 def keys_named(question: str, settings: dict[Path, str], sections: bool) -> list[Path]:
     """The keys that explain every content word, with the fewest words of their own left unsaid."""
     every = [word for word in words_of(question) if word not in word_class("function")]
-    needed = {word for word in every if word not in words("frame") and word not in words("setting")}
+    needed = {word for word in every if word not in words("content_frame") and word not in words("setting")}
     own = {word for path in settings for key in path for word in words_of(key)}
     meant = {word: {word} if word in own else _alike(word, own) for word in every}
     said = set[str]().union(*meant.values())

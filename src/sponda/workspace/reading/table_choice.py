@@ -16,12 +16,12 @@ from sponda.lang.lexicon import entries, listed, singular_word, words_of
 from sponda.lang.words import split, stems
 from sponda.tools.sheets import Sheet
 from sponda.understand.periods import read_time
+from sponda.workspace.file_words import table, words
 from sponda.workspace.folder import Folder
 from sponda.workspace.ignored import ignored_files
 from sponda.workspace.messages import say
 from sponda.workspace.paths import MAX_CHOICES
 from sponda.workspace.reading.sheets import form_of, is_small, sheets_in
-from sponda.workspace.reading.vocabulary import table, words
 from sponda.workspace.reading.wording import Span, struck, telling
 
 MAX_TABLES = 40  # that are looked into

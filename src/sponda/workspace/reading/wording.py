@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from sponda.lang import LANGUAGES, fold
 from sponda.lang.words import split, word_class
 from sponda.language.cues import asks_for_a_figure
+from sponda.workspace.file_words import pattern, table, words
 from sponda.workspace.mentions import QUOTED
-from sponda.workspace.reading.vocabulary import pattern, table, words
 
 STRUCK = "·"
 _FRAGMENT = 4  # words
@@ -46,7 +46,7 @@ def _lead(before: str) -> int:
 
 def telling(text: str, *idle: str) -> list[str]:
     """The content words, but for those in the lists named `idle`."""
-    plain = (word_class("function"), *map(words, ("frame", *idle)))
+    plain = (word_class("function"), *map(words, ("content_frame", *idle)))
     return [word.text for word in split(text) if not any(word.text in each for each in plain)]
 
 

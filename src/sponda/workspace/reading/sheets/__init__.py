@@ -13,12 +13,12 @@ from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import plural_of, singular_of, words_of
 from sponda.lang.words import spaced
 from sponda.tools.sheets import Sheet
+from sponda.workspace.file_words import table, words
 from sponda.workspace.folder import Folder, unreadable
 from sponda.workspace.messages import say
 from sponda.workspace.reading.documents import text_of
 from sponda.workspace.reading.sheets import logs, records, workbooks
 from sponda.workspace.reading.sheets.grids import Grid, delimited
-from sponda.workspace.reading.vocabulary import table, words
 
 MAX_MEGABYTES = 150
 

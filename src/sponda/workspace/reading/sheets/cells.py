@@ -8,7 +8,7 @@ from typing import Any
 
 from sponda.lang import fold
 from sponda.lang.lexicon import listed, words_of
-from sponda.workspace.reading.vocabulary import table, words
+from sponda.workspace.file_words import table, words
 
 _MOSTLY = 0.7  # of a column's different cells
 _SAMPLE = 200

@@ -8,9 +8,9 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
+from sponda.workspace.file_words import table
 from sponda.workspace.reading.documents import each_line
 from sponda.workspace.reading.sheets.cells import month_number, plain
-from sponda.workspace.reading.vocabulary import table
 
 MESSAGE, LEVEL = "message", "level"
 

@@ -10,8 +10,8 @@ from sponda.lang import fold
 from sponda.lang.lexicon import listed, words_of
 from sponda.results.two_ways import numbers_in
 from sponda.tools.sheets import Sheet
+from sponda.workspace.file_words import pattern, table, words
 from sponda.workspace.messages import say
-from sponda.workspace.reading.vocabulary import pattern, table, words
 from sponda.workspace.reading.wording import is_a_fragment, telling
 
 _COMPARED = 50  # rows
