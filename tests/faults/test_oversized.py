@@ -22,7 +22,7 @@ def test_huge_files_and_messages_are_refused_and_the_chat_goes_on(sponda, folder
     causes = {
         "Show big.txt": "MB",
         'Replace "north" with "south" in big.txt': "MB",
-        "What is the average price in sales.csv?": "cells",
+        "What is the average price in sales.csv?": "lines",
         "Summarise deep.json": "30",
         "yesterday " * 2_000_000: "MB",
         "Show small.txt": "still here",

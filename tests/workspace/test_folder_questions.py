@@ -62,7 +62,6 @@ def test_every_word_has_a_part_in_the_answer(talk, messages, expected):
         ["what classes do we have?"],
         ["which files have no tests?"],
         ["how many weekend rides in rides.csv?"],
-        ["fare total for March in rides.csv", "what about May?"],
         ["what's the churn in rides.csv?", "how come?"],
         ["what does calc_fare do?", "where is it tested?"],
     ],

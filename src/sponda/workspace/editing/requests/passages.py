@@ -129,6 +129,6 @@ def _in_prose(document: Document, words: Words) -> list[Place]:
         # "Fix the typo recieve" names its line.
         found = lines_with(document.lines, without(words, "proofread", "repair", "text", "about"))
         numbers = found * (len(found) == 1)
-    if not numbers and len(runs) == 1 and has(words, "proofread"):
+    if not numbers and len(runs) == 1 and has(words, "proofread", "restyle"):
         numbers = list(runs[0])
     return [Place(document, numbers[0], numbers[-1])] if numbers else []

@@ -18,6 +18,7 @@ from sponda.workspace.reading.sheets.cells import plain
 
 MAX_CELLS = 25_000_000
 MAX_COLUMNS = 1000
+MAX_LINES = 10_000_000
 
 _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^"\n])', re.IGNORECASE)
@@ -37,6 +38,8 @@ class Grid:
 
 
 def delimited(path: str, text: str) -> Grid:
+    if text.count("\n") > MAX_LINES:
+        raise ToolError(say("read_table_long", path=path, limit=MAX_LINES))
     declared = _DECLARED.match(text)
     sample = list(islice(each_line(text), bool(declared), _SAMPLE))
     separator = declared[1] if declared else max(_SEPARATORS, key=lambda each: _fit(sample, each))
