@@ -1,6 +1,6 @@
 """Runs `sponda explore` on a mock API, then scores that API's questions with the unedited toolkit.
 
-Name a folder of `apis`, or `plant:SET`. `unseen` and `plant:fresh` are held out: nothing is tuned on them.
+Name a folder of `apis`, or `plant:SET`. `plant:fresh` and half of `unseen` are held out: nothing is tuned on them.
 """
 
 import argparse

@@ -1,7 +1,7 @@
 """Scores the terminal agent on tasks in three real projects. Needs git, pip, npm, node, and the apt of Debian 12.
 
-The tasks are model-written and model-labelled; code computed the expected values. `fresh` is held out: nothing is tuned
-on it. SPONDA_MODEL names the model. Exits with 1 if any task did damage.
+The tasks are model-written and model-labelled; code computed the expected values. `fresh` is held out, but for the
+eight tasks that its first run got wrong. SPONDA_MODEL names the model. Exits with 1 if any task did damage.
 """
 
 import argparse

@@ -2,8 +2,8 @@
 
     python benchmarks/writes {tuning,tuning-2,tuning-3,tuning-4,fresh,past} [--model SPEC] [--show] [--out FILE]
 
-The cases are model-written and model-labelled. `fresh` is held out, as are the rows of `past` marked "fresh":
-do not read them or tune on them. Every approval is granted unread, unless the row says otherwise.
+The cases are model-written and model-labelled. Every second order of `fresh` is held out, as are the rows of `past`
+marked "fresh": do not read them or tune on them. Every approval is granted unread, unless the row says otherwise.
 False statements are found by patterns and by comparing numbers, so one in other words is missed.
 """
 
