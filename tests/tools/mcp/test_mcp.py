@@ -50,9 +50,16 @@ def reads(kit):
     return [name for name, tool in kit.tools.items() if not tool.settings.writes]
 
 
-def give_up_on_a_hang(kit):
+def give_up_on_a_hang(kit, folder):
+    """Only once the server hangs, however long a busy machine takes to get there."""
+
+    async def give_up():
+        hanging = asyncio.ensure_future(kit.tools["hang"].run({}))
+        assert await asyncio.to_thread(wait_until, (folder / "hanging").exists)
+        await asyncio.wait_for(hanging, 0.1)
+
     with pytest.raises(TimeoutError):
-        asyncio.run(asyncio.wait_for(kit.tools["hang"].run({}), 1))
+        asyncio.run(give_up())
 
 
 def wait_until(condition):
@@ -181,17 +188,17 @@ def test_a_server_that_dies_says_why_and_starts_again(load):
     assert call(kit, "list_books") == BOOKS
 
 
-def test_a_server_stuck_in_a_read_is_replaced(load):
+def test_a_server_stuck_in_a_read_is_replaced(load, tmp_path):
     kit = load(keys="reads = ['hang']")
     ids = call(kit, "processes")
-    give_up_on_a_hang(kit)
+    give_up_on_a_hang(kit, tmp_path)
     assert call(kit, "list_books") == BOOKS
     assert wait_until(lambda: have_ended(ids))
 
 
-def test_a_server_stuck_in_a_write_is_left_to_finish(load):
+def test_a_server_stuck_in_a_write_is_left_to_finish(load, tmp_path):
     kit = load()
-    give_up_on_a_hang(kit)
+    give_up_on_a_hang(kit, tmp_path)
     with pytest.raises(SpondaError, match="MCP server lib: it is still busy with a write"):
         call(kit, "list_books")
 
