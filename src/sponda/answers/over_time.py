@@ -12,7 +12,6 @@ from sponda.query.run import Result, run
 from sponda.query.table import Column, Table
 from sponda.results.artifact import Artifact, Digest, Planned
 from sponda.results.course import Course
-from sponda.results.rows import number_fields
 from sponda.tools.tool import Call
 
 _GRAINS = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(weeks=1)}
@@ -27,7 +26,7 @@ def _measures(own: Course, planned: Planned) -> Iterator[tuple[Measure, Field, C
         if field.table not in courses and field.table in own.digest.toolkit.tools:
             courses[field.table] = _linked(own.digest, planned.schema.tables[field.table])
         course = courses.get(field.table)
-        if course and course.when and field.column in number_fields(course.digest.artifact.rows):
+        if course and course.when and field.column in course.numbers:
             yield measure, field, course
 
 

@@ -44,6 +44,10 @@ class Course:
         return time_field(self.digest.artifact.rows) or ""
 
     @cached_property
+    def numbers(self) -> list[str]:
+        return number_fields(self.digest.artifact.rows)
+
+    @cached_property
     def _period(self) -> Period | None:
         """What the call, the question and its query all cover."""
         digest, question = self.digest, self.digest.question
@@ -83,7 +87,7 @@ class Course:
         if not self.when or (self.digest.artifact.shape == "records" and not self._says(word_class("readings"))):
             return []
         names = text_fields(rows) if self.digest.artifact.shape == "records" else []
-        names += filter(is_identifier, number_fields(rows))
+        names += filter(is_identifier, self.numbers)
         keys = [name for name in names if 1 < len(set(known(rows, name))) < len(rows)]
         if not keys:
             return [self.line] if all(self.line.gaps) else []

@@ -60,7 +60,8 @@ def allowed_in(setup: Setup, text: str, stance: Stance) -> str:
 def claimed(setup: Setup, text: str, stance: Stance, intent: Intent) -> Intent:
     """The user's own things outvote the classifier, where they explain the whole of a message that stands alone."""
     whole = len(stance.clauses) == 1 or (stance.kind == "order" and not (stance.is_mixed or stance.forbidden))
-    if intent.follows or not whole or stance.kind not in ("order", *["question"] * intent.opens):
+    wants = stance.kind == "order" or (stance.kind == "question" and intent.opens)
+    if intent.follows or not (whole and wants):
         return intent
     if not (tool := setup.toolkit.routing.claims(text, intent.ranking, stance.kind == "order")):
         return intent

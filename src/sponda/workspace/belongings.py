@@ -33,7 +33,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
         return [path for each in general for path in each.matches]
 
     def reading(text: str) -> tuple[Sequence[str], str] | None:
-        if pattern(r"\b{in_general}\b").search(fold(text)):
+        if _is_general(text):
             return None
         if named := names(text):
             return _READERS.get(mask(PurePosixPath(named[0]).name), ("read_file",)), text
@@ -48,25 +48,31 @@ def add(kit: Toolkit, folder: Folder) -> None:
 
     def claims(text: str, ranking: Sequence[str], orders: bool) -> str:
         """The classifier cannot know that "replicas" is a key here, or "supplier" a column."""
-        if ranking[0] not in (*_OUTWARD, *_UNSURE) or pattern(r"\b{in_general}\b").search(fold(text)):
+        if ranking[0] not in (*_OUTWARD, *_UNSURE) or _is_general(text):
             return ""
         if orders and ("replace_text" in ranking[:_RIVALS] or _SYMBOL.search(text)):
             with suppress(ToolError):
                 last = kit.fillers["replace_text"](text, ())[-1].arguments
                 if "changes" in last or ("text" in last and ranking[0] == "replace_text"):
                     return "replace_text"
-        asks = "replace_text" in ranking[: 2 if ranking[0] == "read_file" else 1] or (
-            ranking[0] in _OUTWARD and not orders
+        may_ask = (
+            ranking[0] in ("replace_text", "search_web")
+            or tuple(ranking[:2]) == ("read_file", "replace_text")
+            or (ranking[0] in _OUTWARD and not orders)
         )
-        return "read_file" if (asks or ranking[0] == "search_web") and about_a_table(folder, text) else ""
+        return "read_file" if may_ask and about_a_table(folder, text) else ""
 
     def computes(text: str, tool: str, sure: bool) -> str:
-        if tool not in ("", "search_web") or pattern(r"\b{in_general}\b").search(fold(text)):
+        if tool not in ("", "search_web") or _is_general(text):
             return ""
         return "read_file" if may_be_about_a_table(folder, text, by_a_word=sure) else ""
 
     kit.routing.names, kit.routing.reading, kit.routing.claims = names, reading, claims
     kit.routing.computes = computes
+
+
+def _is_general(text: str) -> bool:
+    return bool(pattern(r"\b{in_general}\b").search(fold(text)))
 
 
 def _symbols(text: str) -> list[str]:

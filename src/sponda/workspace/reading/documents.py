@@ -55,11 +55,6 @@ def each_line(text: str) -> Iterator[str]:
     return (match[0] for match in _LINE.finditer(text))
 
 
-def lines_of(text: str) -> list[str]:
-    """Numbered as an editor does: `splitlines` would also break at a form feed."""
-    return [line.removesuffix("\n") for line in each_line(text)]
-
-
 def refuse_swollen(path: str, file: Path) -> None:
     """A small archive may unpack to more than memory holds."""
     try:

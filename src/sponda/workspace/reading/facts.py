@@ -5,13 +5,13 @@ from contextlib import suppress
 from datetime import datetime
 
 from sponda import Call, Passage, ToolError, Toolkit
-from sponda.lang import LANGUAGES
-from sponda.lang.voice import Voice
+from sponda.workspace.editing.document import lines_of
 from sponda.workspace.folder import Folder, unreadable
 from sponda.workspace.messages import joined, say, say_around
 from sponda.workspace.paths import named_files
-from sponda.workspace.reading.documents import document, lines_of
+from sponda.workspace.reading.documents import document
 from sponda.workspace.reading.places import only_folder
+from sponda.workspace.selecting.telling import exact_size
 
 
 def add(kit: Toolkit, folder: Folder) -> None:
@@ -25,7 +25,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
             raise unreadable(path, error) from None
         if not folder.inside(path).is_file():
             folder.file(path)  # It says what else this is.
-        size = {lang: _size(status.st_size, Voice(lang)) for lang in LANGUAGES}
+        size = exact_size(status.st_size)
         changed = f"{datetime.fromtimestamp(status.st_mtime):%F %R}"
         parts = [say_around("read_facts", "size", size, path=path, changed=changed)]
         with suppress(ToolError):  # What is not text still has a size and a date.
@@ -42,10 +42,3 @@ def add(kit: Toolkit, folder: Folder) -> None:
         if only_folder(folder, request):
             return list(kit.fillers["find_files"](request, earlier))
         return [Call("file_facts", {"path": path}) for path in named_files(folder, request, earlier)]
-
-
-def _size(size: int, voice: Voice) -> str:
-    for unit, scale in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3)):
-        if size >= scale:
-            return f"{voice.number(size / scale)} {unit} ({size} B)"
-    return f"{size} B"

@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from sponda import Call, Passage, ToolError, Toolkit
 from sponda.lang import fold
+from sponda.workspace.editing.document import lines_of
 from sponda.workspace.folder import Folder
 from sponda.workspace.messages import joined, say, say_around
 from sponda.workspace.paths import is_slip
-from sponda.workspace.reading.documents import glanced_at, lines_of
+from sponda.workspace.reading.documents import glanced_at
 from sponda.workspace.selecting.asking import calls_for
 from sponda.workspace.selecting.request import Request
 from sponda.workspace.selecting.selection import Figure, Found, Kind, Order, Selection, select

@@ -12,6 +12,7 @@ from sponda.lang import fold
 from sponda.lang.lexicon import words_of
 from sponda.results.trim import CHARACTERS_A_TOKEN
 from sponda.tools.sheets import Sheet, Sheets
+from sponda.workspace.editing.document import lines_of
 from sponda.workspace.file_words import pattern, words
 from sponda.workspace.folder import Folder
 from sponda.workspace.ignored import ignored_files
@@ -19,7 +20,7 @@ from sponda.workspace.mentions import looks_like_path
 from sponda.workspace.messages import joined, say
 from sponda.workspace.paths import MAX_CHOICES, mentions, named_files
 from sponda.workspace.reading import definitions
-from sponda.workspace.reading.documents import PROSE, document, lines_of
+from sponda.workspace.reading.documents import PROSE, document
 from sponda.workspace.reading.holding import holding
 from sponda.workspace.reading.overview import has_levels, overview
 from sponda.workspace.reading.places import only_folder

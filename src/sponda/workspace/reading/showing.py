@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from sponda import Call, Passage, ToolError, Toolkit
 from sponda.lang import fold
 from sponda.lang.words import numbered
+from sponda.workspace.editing.document import lines_of
 from sponda.workspace.file_words import pattern
 from sponda.workspace.folder import Folder
 from sponda.workspace.messages import say
 from sponda.workspace.paths import mentions, named_files
-from sponda.workspace.reading.documents import document, lines_of
+from sponda.workspace.reading.documents import document
 from sponda.workspace.reading.places import blanked, only_folder
 
 MAX_LINES = 400

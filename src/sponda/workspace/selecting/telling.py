@@ -35,7 +35,7 @@ def told(table: Table, chosen: Selection, found: Found) -> Passage:
     rows, heading, notes = found.rows, headed(chosen, found), list(caveats(table, chosen, found))
     if chosen.figure == "size":
         total = sum(row.size for row in rows if not row.is_folder or chosen.takes == "folders")
-        size = {lang: _size(total, lang) + f" ({total} B)" * (total >= 1000) for lang in LANGUAGES}
+        size = exact_size(total)
         return listed(joined([heading, say_around(f"{_key(found)}_size", "size", size)], " "), [], *notes)
     if chosen.figure == "count":
         return listed(heading, [], *notes)
@@ -116,6 +116,11 @@ def _limit(size: int | None, step: int) -> str:
         return ""
     strict = size % 1000 != 0 and (size - step) % 100 == 0
     return f"{'><'[step < 0]} {_size(size - step)}" if strict else f"{'≥≤'[step < 0]} {size} B"
+
+
+def exact_size(size: int) -> dict[str, str]:
+    """In every language, with the bytes where it is rounded."""
+    return {lang: _size(size, lang) + f" ({size} B)" * (size >= 1000) for lang in LANGUAGES}
 
 
 def _size(size: int, lang: str = LANGUAGES[0]) -> str:
