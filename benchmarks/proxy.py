@@ -16,7 +16,7 @@ import httpx
 
 from sponda.models import OnText, Reply, Request
 from sponda.server.app import create_app
-from sponda.server.running import listen, server_for, url_of
+from sponda.server.listening import listen, server_for, url_of
 
 ASPECTS = ("status", "price", "owner", "history", "location", "weight", "rating", "warranty", "notes", "photos")
 THINGS = ("order", "invoice", "parcel", "ticket", "vehicle", "booking", "contract", "printer", "course", "recipe")

@@ -16,10 +16,10 @@ from sponda.models.encoder import shared_encoder
 from sponda.tools.listed import listed_tools
 from sponda.understand.classifier import Sample
 from sponda.understand.kinds import kinds_classifier
-from sponda.understand.message import read_message
 from sponda.understand.names import Names
 from sponda.understand.relevance import Relevance
 from sponda.understand.router import vocabulary
+from sponda.understand.utterance import read_message
 
 PENALTY, FOLDS = 0.3, 5
 

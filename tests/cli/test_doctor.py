@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from sponda.cli import doctor, doctor_machine
+from sponda.cli import doctor
 from sponda.models import Capabilities, Reply, ScriptedModel, hub, pull
 from sponda.models.encoder import Encoder
 from sponda.understand.gate import Gate, Verdict
@@ -53,7 +53,7 @@ def test_a_real_model_is_reached_and_measured(examine):
 
 def test_with_an_empty_cache_nothing_is_downloaded_and_the_fix_is_given(examine, tmp_path, monkeypatch):
     monkeypatch.setenv("SPONDA_CACHE", str(tmp_path / "empty"))
-    monkeypatch.setattr(doctor_machine, "shared_encoder", Encoder)
+    monkeypatch.setattr(doctor.machine, "shared_encoder", Encoder)
     monkeypatch.setattr(hub, "_reporting", lambda name: pytest.fail(f"the hub was asked for {name}"))
     ok, found = examine("--model", SMALL, "--online")
     assert not ok
@@ -106,13 +106,13 @@ def test_a_broken_config_file_is_named_and_no_model_is_tried(examine, config):
 
 def test_a_missing_extra_is_a_note_with_its_command(monkeypatch):
     monkeypatch.setattr(metadata, "requires", lambda _: ["numpy>=2", "not-installed>=1; extra == 'media'"])
-    *_, extra = doctor_machine.installed()
+    *_, extra = doctor.machine.installed()
     assert (extra.status, extra.detail, extra.fix) == ("note", "lacks not-installed", "pip install 'sponda[media]'")
 
 
 def test_a_full_disk_or_a_file_in_the_cache_s_way_is_a_problem(tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
     monkeypatch.setenv("SPONDA_CACHE", str(tmp_path / "file" / "cache"))
-    assert [each.status for each in doctor_machine.storage()] == ["ok", "problem"]
+    assert [each.status for each in doctor.machine.storage()] == ["ok", "problem"]
     (tmp_path / "file").touch()
-    assert [each.status for each in doctor_machine.storage()] == ["problem"]
+    assert [each.status for each in doctor.machine.storage()] == ["problem"]

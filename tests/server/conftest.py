@@ -12,7 +12,7 @@ import pytest
 
 from sponda.models import Reply, ScriptedModel
 from sponda.server.app import create_app
-from sponda.server.running import listen, server_for, url_of
+from sponda.server.listening import listen, server_for, url_of
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import pytest
 from sponda import SpondaError, Toolkit, demo
 from sponda.blocking import wait_for
 from sponda.models import Message, ScriptedModel
-from sponda.server.approval import LIFE_SECONDS, Approvals
 from sponda.server.assistant import Assistant
-from sponda.server.assistant_history import MOST_EXCHANGES
+from sponda.server.assistant.approval import LIFE_SECONDS, Approvals
+from sponda.server.assistant.history import MOST_EXCHANGES
 from sponda.server.protocol import ApiError, ChatRequest
 
 BOOK = "Book Blue Transit into the garage tomorrow"

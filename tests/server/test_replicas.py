@@ -9,8 +9,8 @@ from plant import mock_api
 from serving_load import routine_cases, run, scripts
 from serving_running import NGINX, conversation, nginx, replica
 
-from sponda.server.approval import Approvals
 from sponda.server.assistant import Assistant
+from sponda.server.assistant.approval import Approvals
 
 pytestmark = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
 

@@ -15,7 +15,7 @@ from sponda.cli.problems import report
 from sponda.errors import SpondaError
 from sponda.explore.caller import Caller
 from sponda.explore.overview import overview
-from sponda.explore.run import Exploration, Outcome
+from sponda.explore.run import Exploration, Explored
 from sponda.tools.file.loading import load_file
 
 _MOST_LINES = 12
@@ -47,7 +47,7 @@ def _overview(out: Path, caller: Caller, now: datetime | None) -> list[str]:
         return [f"No question was tried: {error}"]
 
 
-def _report(outcome: Outcome) -> Iterator[str]:
+def _report(outcome: Explored) -> Iterator[str]:
     survey, findings = outcome.survey, outcome.findings
     seen, writes = sum(bool(each.rows) for each in survey.reads), len(survey.probes) - len(survey.reads)
     yield f"Sampled {seen} of {len(survey.reads)} reading operations in {survey.caller.requests} requests."

@@ -60,7 +60,7 @@ def serve(flags: ServeFlags) -> None:
     from sponda.models.embedded import EmbeddedModel
     from sponda.server.access import Access, host_name
     from sponda.server.app import create_app
-    from sponda.server.running import listen, read_key, run
+    from sponda.server.listening import listen, read_key, run
 
     key, config = read_key(flags.host), load_config().under(flags)
     names = (host_name(each.rpartition("//")[2]) for each in (flags.host, *(flags.allow_host or ())))
@@ -98,8 +98,8 @@ def _assistant(flags: ServeFlags, config: "Config") -> "Callable[[Model], Descri
         return None
 
     from sponda.cli.setup import build_toolkit, open_model, write_log_path
-    from sponda.server.approval import Approvals
     from sponda.server.assistant import Assistant
+    from sponda.server.assistant.approval import Approvals
 
     toolkit = build_toolkit(flags, config)
     approvals = Approvals((flags.approvals or _own_approvals(flags)) if flags.writes else None)

@@ -34,7 +34,7 @@ _LARGE = 40  # reading operations
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Explored:
     """`problem` says why the file that was written does not load, as when an edit names a tool that is gone."""
 
     survey: Survey
@@ -53,7 +53,7 @@ class Exploration:
     now: datetime = field(default_factory=datetime.now)
     notify: Callable[[str], None] = print
 
-    def run(self) -> Outcome:
+    def run(self) -> Explored:
         if self.out.suffix != ".toml" or not self.out.parent.is_dir():
             raise SpondaError(f"{self.out}: --out must be a .toml file in a folder that exists.")
         text = read_text(self.out) if self.out.exists() else ""
@@ -146,7 +146,7 @@ class Exploration:
 
     def _write(
         self, survey: Survey, text: str, declaration: list[Finding], found: list[Finding], earlier: Record | None
-    ) -> Outcome:
+    ) -> Explored:
         record = Record(operations={name: list(each.tool.properties) for name, each in survey.probes.items()})
         before = dict(earlier.settings) if earlier and text else {}
         unseen = {("tools", each.name, "returns") for each in survey.reads if not each.rows}
@@ -165,8 +165,8 @@ class Exploration:
         try:
             load_file(self.out, notify=lambda _: None)
         except SpondaError as error:
-            return Outcome(survey, found, changes, str(error))
-        return Outcome(survey, found, changes)
+            return Explored(survey, found, changes, str(error))
+        return Explored(survey, found, changes)
 
 
 def _beyond(found: list[Finding], before: dict[tuple[str, ...], Any]) -> list[Finding]:

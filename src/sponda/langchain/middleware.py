@@ -19,7 +19,7 @@ from sponda.blocking import wait_for
 from sponda.errors import SpondaError, ToolError
 from sponda.guards import GUARDS, Guard
 from sponda.lang.approval import say_of_each
-from sponda.langchain import approval, handled, running
+from sponda.langchain import approval, calling, handled
 from sponda.langchain.chat import ChatSponda
 from sponda.langchain.messages import call_of, from_langchain
 from sponda.langchain.replying import Replying, about, structured
@@ -30,7 +30,7 @@ from sponda.period import Now, clock
 from sponda.relay import Relay, Terms
 from sponda.relay.transcript import Transcript
 from sponda.results import STEPS, Step
-from sponda.tools.running import in_daemon_thread
+from sponda.tools.threads import in_daemon_thread
 from sponda.tools.toolkit import Toolkit
 from sponda.turn.budget import BUDGET, Budget, Meter
 from sponda.turn.write_log import Unlogged, WriteLog
@@ -108,7 +108,7 @@ class SpondaMiddleware(AgentMiddleware[Any, Any, Any]):
     async def aafter_model(self, state: Any, runtime: Any) -> dict[str, Any] | None:
         return await asyncio.to_thread(self.after_model, state, runtime)
 
-    async def awrap_tool_call(self, request: ToolCallRequest, handler: running.Handler) -> Any:
+    async def awrap_tool_call(self, request: ToolCallRequest, handler: calling.Handler) -> Any:
         wanted, call = request.tool_call, call_of(request.tool_call)
         *earlier, caller = _up_to(request.state["messages"], wanted["id"])
         known = {each.name: each for each in (*request.runtime.tools, *filter(None, [request.tool]))}
@@ -123,7 +123,7 @@ class SpondaMiddleware(AgentMiddleware[Any, Any, Any]):
                 await self._write_log.refused([call])
                 raise ToolError(refusal)
             async with meter.running(tool), self._write_log.sending(call) if tool.settings.writes else nullcontext():
-                outcome, response = await running.run(tool, request, handler, self._clock())
+                outcome, response = await calling.run(tool, request, handler, self._clock())
             if not isinstance(response, ToolMessage):
                 return response
             attached = response.artifact

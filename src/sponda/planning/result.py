@@ -33,13 +33,13 @@ _SURE_OF_A_COUNT = 0.6
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Replanned:
     reading: Reading
     plans: list[Plan]
     before: Query | None = None
 
 
-def plan_result(digest: Digest, schema: Schema, instead: Reading | None = None) -> Outcome:
+def plan_result(digest: Digest, schema: Schema, instead: Reading | None = None) -> Replanned:
     """The questions that led up to this one are planned again first, on the same rows."""
     before, known = None, True
     for question in digest.question.earlier:
@@ -48,7 +48,7 @@ def plan_result(digest: Digest, schema: Schema, instead: Reading | None = None) 
     return replace(_plan(digest, schema, before, known, instead), before=before)
 
 
-def _plan(digest: Digest, schema: Schema, before: Query | None, known: bool, instead: Reading | None) -> Outcome:
+def _plan(digest: Digest, schema: Schema, before: Query | None, known: bool, instead: Reading | None) -> Replanned:
     table = schema.tables[digest.tool.name]
     if enriched := enrichments_named(digest):
         reading = instead or reading_for(digest, schema, (word for hit in enriched for word in hit.words))
@@ -58,7 +58,7 @@ def _plan(digest: Digest, schema: Schema, before: Query | None, known: bool, ins
             if _has_structure(reading, table) or reading.unknown
             else [Plan(Query(table.name), reading.likeliest)]
         )
-        return Outcome(
+        return Replanned(
             reading,
             [
                 replace(each, query=replace(each.query, show=show))
@@ -70,7 +70,7 @@ def _plan(digest: Digest, schema: Schema, before: Query | None, known: bool, ins
         return _series(digest, schema, before, instead)
     reading = instead or reading_for(digest, schema)
     found = plans(reading, before if known else UNKNOWN, table.name)
-    return Outcome(reading, [replace(each, query=_with_kind(each, digest)) for each in found])
+    return Replanned(reading, [replace(each, query=_with_kind(each, digest)) for each in found])
 
 
 def _with_kind(plan: Plan, digest: Digest) -> Query:
@@ -89,7 +89,7 @@ def _with_kind(plan: Plan, digest: Digest) -> Query:
     return query
 
 
-def _series(digest: Digest, schema: Schema, before: Query | None, instead: Reading | None) -> Outcome:
+def _series(digest: Digest, schema: Schema, before: Query | None, instead: Reading | None) -> Replanned:
     question, table = digest.question, schema.tables[digest.tool.name]
     switched = not table.rows or any(fact.name == "starts" for fact in digest.artifact.facts)
     names = [name for name in (ON_OFF if switched else ()) if name in fact_names()]
@@ -97,11 +97,11 @@ def _series(digest: Digest, schema: Schema, before: Query | None, instead: Readi
         digest, schema, (word for name in names for hit in facts_named(question.words, [name]) for word in hit.words)
     )
     if reading.unknown:
-        return Outcome(reading, [])
+        return Replanned(reading, [])
     if _has_structure(reading, table) or (before and (before.where or before.groups)):
-        return Outcome(reading, [] if digest.artifact.shape == "on_off" else plans(reading, before, table.name))
+        return Replanned(reading, [] if digest.artifact.shape == "on_off" else plans(reading, before, table.name))
     show = Series(digest, table, reading).measures() if table.rows else []
-    return Outcome(reading, [] if show is None else [Plan(Query(table.name, tuple(show)), reading.likeliest)])
+    return Replanned(reading, [] if show is None else [Plan(Query(table.name, tuple(show)), reading.likeliest)])
 
 
 def _has_structure(reading: Reading, table: Table) -> bool:

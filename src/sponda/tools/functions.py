@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field, ValidationError, create_model
 from sponda.errors import SpondaError
 from sponda.schema import Json, inline
 from sponda.tools.enums import with_enum_values
-from sponda.tools.running import run_call
+from sponda.tools.threads import run_call
 
 
 @dataclasses.dataclass(frozen=True)

@@ -14,8 +14,8 @@ from sponda.planning.orders.words import Words
 from sponda.tools.tool import Tool
 from sponda.turn.records import Records, Selection
 from sponda.turn.state import Order, Turn
+from sponda.understand.demand import Demand
 from sponda.understand.mentions import Match
-from sponda.understand.request import Request
 
 _IDLE, _LACKING, _RIVAL = 0.6, 0.1, 0.05  # a tool that is given nothing to change, or less than it needs
 
@@ -26,7 +26,7 @@ class Choice:
 
     cost: float
     words: Words
-    request: Request
+    request: Demand
     named: Named | None
     period: Period | None
     selection: Selection | None = None
@@ -119,7 +119,7 @@ class Chooser:
                     cost, words, request, outright(words), period, complete=not (idle or lacking or words.wanted)
                 )
 
-    def _request(self, tool: Tool) -> Request:
+    def _request(self, tool: Tool) -> Demand:
         turn = self.turn
         earlier = replace(turn.memory.earlier, requests=(), choices=(), tools=())
         read = turn.setup.interpreter().interpret(self.order.text, turn.now, earlier, [tool.name])

@@ -9,7 +9,7 @@ from functools import partial
 from sponda.errors import BadDraft, ToolError
 from sponda.lang.words import split, word_class
 from sponda.models.protocol import Message, Request
-from sponda.tools.running import in_daemon_thread
+from sponda.tools.threads import in_daemon_thread
 from sponda.tools.tool import Call, Tool
 from sponda.turn.budget import Overrun
 from sponda.turn.calls import content_of

@@ -14,8 +14,8 @@ from sponda.language.mood import has, unquoted
 from sponda.language.spans import Token
 from sponda.planning.orders.effects import Effect, alike
 
-Outcome = Literal["read", "done", "refused", "failed", "unknown", "forgotten"]
-_TEMPLATES: dict[Outcome, str] = {"done": "done", "refused": "blocked", "unknown": "write_failed", "failed": "failed"}
+Fate = Literal["read", "done", "refused", "failed", "unknown", "forgotten"]
+_TEMPLATES: dict[Fate, str] = {"done": "done", "refused": "blocked", "unknown": "write_failed", "failed": "failed"}
 _CALL = re.compile(r'[\w.-]+\((?:"(?:[^"\\]|\\.)*"|[^"()])*\)')
 _MOST_LISTED, _SHORT = 30, 8
 
@@ -27,7 +27,7 @@ class Entry:
     A write's `said` is its own report, where it gave one.
     """
 
-    outcome: Outcome
+    outcome: Fate
     what: str
     turn: int
     said: str = ""

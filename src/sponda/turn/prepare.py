@@ -30,10 +30,10 @@ from sponda.turn.setup import Setup
 from sponda.turn.state import Memory, Turn
 from sponda.turn.thread import Thread, choice_in
 from sponda.understand.binding import Binder, Draft, Unclear
+from sponda.understand.demand import Demand
 from sponda.understand.follow_up import Earlier
 from sponda.understand.interpreter import Interpretation
 from sponda.understand.mentions import Match
-from sponda.understand.request import Request
 from sponda.understand.router import Route, best, ranked
 
 MOST_CHARACTERS = 4000
@@ -201,14 +201,14 @@ def _is_for_the_tables(turn: Turn, read: Interpretation, shelf: Shelf) -> bool:
     return turn.tabular is not None
 
 
-def _is_a_stab(request: Request, shelf: Shelf, text: str, lang: str) -> bool:
+def _is_a_stab(request: Demand, shelf: Shelf, text: str, lang: str) -> bool:
     """Whether nothing but a likeness speaks for the routed tool: no example, no word of its name, no argument."""
     tool = request.tool
     spoken = shelf.named(text, lang, [tool.name]) or request.mentions or request.filters or tool.period
     return not (spoken or tool.settings.examples or shelf.holding(tool))
 
 
-def _needs_its_call(request: Request, toolkit: Toolkit, shelf: Shelf) -> bool:
+def _needs_its_call(request: Demand, toolkit: Toolkit, shelf: Shelf) -> bool:
     """Whether it names a period that the tool takes, or a thing that only a catalogue knows."""
     sources = (toolkit.catalogues[each.catalogue][0] for each in request.mentions if each.match >= Match.PART)
     unlisted = any(not isinstance(source, str) or source not in shelf.listings for source in sources)
@@ -281,7 +281,7 @@ def _route(setup: Setup, read: Interpretation) -> Route:
     return Route(names[0] if names else "chat", read.confidence, names, tuple(ranking))
 
 
-def _complete(turn: Turn, requests: Sequence[Request], draft: Draft) -> bool:
+def _complete(turn: Turn, requests: Sequence[Demand], draft: Draft) -> bool:
     """Whether the draft needs nothing from the model: no parameter is open that the message could be filling."""
     toolkit = turn.setup.toolkit
     request = next(each for each in requests if each.tool.name == draft.call.name)
@@ -294,7 +294,7 @@ def _complete(turn: Turn, requests: Sequence[Request], draft: Draft) -> bool:
     return not free or all(word in word_class("function") or (is_common(word) and not word.isdigit()) for word in left)
 
 
-def _note_understanding(turn: Turn, request: Request) -> None:
+def _note_understanding(turn: Turn, request: Demand) -> None:
     for mention in request.mentions:
         turn.note(
             "entity",

@@ -15,7 +15,7 @@ from sponda.lang.approval import say_of_each
 from sponda.models.protocol import Model, OnText
 from sponda.results.rows import merged
 from sponda.tools.passage import Passage
-from sponda.tools.running import in_daemon_thread
+from sponda.tools.threads import in_daemon_thread
 from sponda.tools.tool import Call
 from sponda.turn.budget import Overrun
 from sponda.turn.calls import Checked, digest_result, stored_result

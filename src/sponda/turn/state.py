@@ -17,12 +17,12 @@ from sponda.tools.catalogue import Catalogues
 from sponda.tools.sheets import Sheets
 from sponda.tools.tool import Call
 from sponda.turn.budget import Meter, Overrun
-from sponda.turn.ledger import Entry, Outcome, next_turn
+from sponda.turn.ledger import Entry, Fate, next_turn
 from sponda.turn.setup import Setup
 from sponda.turn.thread import Asked, Thread
 from sponda.understand.binding import Draft
 from sponda.understand.follow_up import Earlier
-from sponda.understand.mentions import Mention
+from sponda.understand.mentions import Naming
 from sponda.understand.router import Route
 
 OnProgress = Callable[[str], None]
@@ -51,7 +51,7 @@ class Order:
     text: str
     mood: Mood
     replies: Mapping[str, str] = field(default_factory=dict)
-    picked: tuple[Mention, ...] = ()
+    picked: tuple[Naming, ...] = ()
     planned: bool = False  # code has had its try
     lang: str = ""  # of its text, where a reply may be in another
 
@@ -216,7 +216,7 @@ class Turn:
         tools = [self.setup.toolkit.tools[name].settings for name in route.tools[:1]]
         return route.confidence >= _SURE_ROUTE and any(each.examples and not each.writes for each in tools)
 
-    def enter(self, outcome: Outcome, what: object, said: str = "") -> None:
+    def enter(self, outcome: Fate, what: object, said: str = "") -> None:
         self.entries.append(Entry(outcome, str(what), next_turn(self.memory.ledger), said))
 
     def decline(self, reason: str) -> None:

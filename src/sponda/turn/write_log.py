@@ -23,7 +23,7 @@ from sponda.tools.tool import Call
 
 VERSION = 1
 MOST_CHARACTERS = 500  # of one value
-Outcome = Literal["sent", "done", "failed", "unknown", "refused"]
+Stage = Literal["sent", "done", "failed", "unknown", "refused"]
 
 _MASK = "***"
 _SECRET_NAME = re.compile(
@@ -53,7 +53,7 @@ class WriteLog:
         """Logs `sent` before its body runs, or raises `Unlogged`. Then logs how the body ended."""
         entry = _entry(call)
         await self._add([entry], "sent")
-        outcome: Outcome = "unknown"
+        outcome: Stage = "unknown"
         try:
             yield
             outcome = "done"
@@ -69,7 +69,7 @@ class WriteLog:
         with suppress(Unlogged):
             await self._add(map(_entry, calls), "refused")
 
-    async def _add(self, entries: Iterable[dict[str, Any]], outcome: Outcome) -> None:
+    async def _add(self, entries: Iterable[dict[str, Any]], outcome: Stage) -> None:
         if not self._path:
             return
         head = {"version": VERSION, "time": datetime.now(UTC).isoformat(timespec="milliseconds"), "outcome": outcome}

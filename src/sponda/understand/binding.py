@@ -15,8 +15,8 @@ from sponda.results.artifact import Question
 from sponda.tools.catalogue import Catalogue, Catalogues, Entry
 from sponda.tools.tool import Call, Tool
 from sponda.tools.toolkit import Toolkit
-from sponda.understand.mentions import SUGGESTED, Match, Mention
-from sponda.understand.request import Request
+from sponda.understand.demand import Demand
+from sponda.understand.mentions import SUGGESTED, Match, Naming
 
 _MOST_CHOICES = 10
 _MOST_DAYS = 366
@@ -45,7 +45,7 @@ class Unclear(Exception):
         self.choices, self.not_found = tuple(choices), not_found
 
 
-def _with_all_rows(request: Request) -> Request:
+def _with_all_rows(request: Demand) -> Demand:
     """A share needs the other rows too, so a value that they could be told by is left to the query."""
     tool = request.tool
     left = [each for each in request.filters if each.field in tool.settings.returns and each.field not in tool.required]
@@ -63,7 +63,7 @@ class Binder:
     voice: Voice
     now: datetime
 
-    def drafts(self, request: Request, text: str) -> Iterator[Draft]:
+    def drafts(self, request: Demand, text: str) -> Iterator[Draft]:
         """A draft for each combination of the entities, values and periods that the request names."""
         tool, spared = request.tool, [each for each in request.mentions if each.spared]
         request = replace(request, mentions=tuple(each for each in request.mentions if not each.spared))
@@ -102,7 +102,7 @@ class Binder:
             rows_period = period if period and self._selects_rows(tool, period) else None
             yield Draft(call, replace(question, period=rows_period), period if tool.period else None, request.unread)
 
-    def _all_but(self, spared: Sequence[Mention], request: Request, name: str) -> list[str]:
+    def _all_but(self, spared: Sequence[Naming], request: Demand, name: str) -> list[str]:
         """Those that the request names in the plural, or else the whole catalogue, without those it rules out."""
         catalogue = self.catalogues[spared[0].catalogue]
         for mention in spared:
@@ -133,7 +133,7 @@ class Binder:
             raise self._missing(request, catalogue)
         return codes
 
-    def _lone_id(self, request: Request, name: str) -> list[str]:
+    def _lone_id(self, request: Demand, name: str) -> list[str]:
         """With no pattern to go by: the message's one token with digits, for the tool's one open identifier."""
         tool, tokens = request.tool, request.message.identifiers
         wanted = [each for each in tool.required if each not in tool.period and not self.toolkit.catalogue_of(each)]
@@ -141,7 +141,7 @@ class Binder:
             return []
         return tokens if len(tokens) == 1 and len(tokens[0]) > 2 else []
 
-    def _codes(self, request: Request, catalogue: Catalogue, name: str) -> list[str]:
+    def _codes(self, request: Demand, catalogue: Catalogue, name: str) -> list[str]:
         required = name in request.tool.required
         own = [each for each in request.mentions if each.catalogue == catalogue.name]
         below = [each for each in request.mentions if each not in own and each.entries[0].within(catalogue.name)]
@@ -165,7 +165,7 @@ class Binder:
             raise self._missing(request, catalogue)
         return list(dict.fromkeys(entry.code for entry in chosen))
 
-    def _means_each(self, mention: Mention, request: Request, entries: Sequence[Entry]) -> bool:
+    def _means_each(self, mention: Naming, request: Demand, entries: Sequence[Entry]) -> bool:
         """A plural stands for all its entries after "all", or where they share a parent."""
         every = any(word.text in word_class("every") for word in request.message.words)
         together = entries[0].parent is not None and len({entry.parent for entry in entries}) == 1
@@ -175,7 +175,7 @@ class Binder:
         titles = [self.catalogues[entry.catalogue].title(entry) for entry in dict.fromkeys(entries)]
         return self.voice.either(titles) if len(titles) <= _MOST_CHOICES else f"{', '.join(titles[:_MOST_CHOICES])}…"
 
-    def _insist_on_known(self, mention: Mention) -> None:
+    def _insist_on_known(self, mention: Naming) -> None:
         if mention.match is Match.UNKNOWN or mention.outside:
             key, parent = ("ask_elsewhere", mention.outside.name) if mention.outside else ("ask_unknown", "")
             question = self.voice.say(key, text=mention.text, parent=parent, choices=self._titles(mention.entries))
@@ -188,7 +188,7 @@ class Binder:
             not_found=len(entries) > 3,
         )
 
-    def _missing(self, request: Request, catalogue: Catalogue) -> Unclear:
+    def _missing(self, request: Demand, catalogue: Catalogue) -> Unclear:
         parents = {entry for each in request.mentions if each.match >= Match.HEAD for entry in each.entries}
         entries = list(catalogue.entries.values())
         shown = [entry for entry in entries if entry.parent in parents] or entries
@@ -198,7 +198,7 @@ class Binder:
             return Unclear(self.voice.say("ask_value", label=label), not_found=True)
         return Unclear(self.voice.say("ask_entity", label=label, choices=self._titles(shown)), shown, not_found=True)
 
-    def _row_filters(self, request: Request) -> Iterator[tuple[Entry, ...]]:
+    def _row_filters(self, request: Demand) -> Iterator[tuple[Entry, ...]]:
         """The entities that the tool has no parameter for, so that its rows must be searched for them."""
         taken = {self.toolkit.catalogue_of(name) for name in request.tool.properties}
         above = {
@@ -216,7 +216,7 @@ class Binder:
                 self._insist_on_known(mention)
                 yield mention.entries
 
-    def _periods(self, request: Request) -> Sequence[Period | None]:
+    def _periods(self, request: Demand) -> Sequence[Period | None]:
         if len(request.tool.period) != 1:
             return request.periods or [None]
         # A tool that takes one day is called for each day. If it needs a day and none is named, that is today.
@@ -243,7 +243,7 @@ class Binder:
         return not (period.start.date() == self.now.date() and period.end >= self.now >= period.start)
 
 
-def _any_whole(mentions: Sequence[Mention]) -> bool:
+def _any_whole(mentions: Sequence[Naming]) -> bool:
     return any(each.match is Match.WHOLE for each in mentions)
 
 

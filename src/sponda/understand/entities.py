@@ -5,29 +5,29 @@ from dataclasses import replace
 
 from sponda.lang.words import Word, is_conjunction, word_class
 from sponda.tools.catalogue import Catalogues, Entry
-from sponda.understand.mentions import Match, Mention, nearest
+from sponda.understand.mentions import Match, Naming, nearest
 
 
-def without_echoes(mentions: Sequence[Mention], words: Sequence[Word], text: str) -> list[Mention]:
+def without_echoes(mentions: Sequence[Naming], words: Sequence[Word], text: str) -> list[Naming]:
     """Drop a vague mention that only goes with a clearer one: "station" in "the Mill station"."""
 
-    def listed_apart(one: Mention, other: Mention) -> bool:
+    def listed_apart(one: Naming, other: Naming) -> bool:
         start, end = sorted((one.words[0].start, other.words[0].start))
         return "," in text[start:end] or any(start < word.start < end and is_conjunction(word, text) for word in words)
 
-    def beside(one: Mention, other: Mention) -> bool:
+    def beside(one: Naming, other: Naming) -> bool:
         first, second = sorted((one, other), key=lambda each: each.words[0].start)
         between = (word for word in words if first.words[-1].start < word.start < second.words[0].start)
         return all(word.text in word_class("function") for word in between)
 
-    def echoes(one: Mention, other: Mention) -> bool:
+    def echoes(one: Naming, other: Naming) -> bool:
         weaker = one.catalogue == other.catalogue and one.match < min(other.match, Match.WHOLE)
         if one.match is Match.PART:
             return weaker and (bool(set(one.entries) & set(other.entries)) or not listed_apart(one, other))
         akin = beside(one, other) or bool(set(one.entries) & set(other.entries))
         return weaker and (one.match is not Match.HEAD or (akin and not listed_apart(one, other)))
 
-    def completed(one: Mention) -> Mention:
+    def completed(one: Naming) -> Naming:
         """ "The pressure" with "the filters", however far apart."""
         vague = (
             (Match.STRAY,) if one.match is Match.HEAD else (Match.STRAY, Match.PART) if one.match is Match.WHOLE else ()
@@ -43,18 +43,18 @@ def without_echoes(mentions: Sequence[Mention], words: Sequence[Word], text: str
     return [completed(one) for one in mentions if not any(echoes(one, other) for other in mentions)]
 
 
-def _under(mention: Mention, parent: Mention) -> tuple[Entry, ...]:
+def _under(mention: Naming, parent: Naming) -> tuple[Entry, ...]:
     parents = set(parent.entries)
     return tuple(entry for entry in mention.entries if entry.within(parent.catalogue) in parents)
 
 
-def is_above(parent: Mention, child: Mention) -> bool:
+def is_above(parent: Naming, child: Naming) -> bool:
     return parent.catalogue != child.catalogue and child.entries[0].within(parent.catalogue) is not None
 
 
-def narrowed(mentions: Sequence[Mention], catalogues: Catalogues) -> list[Mention]:
+def narrowed(mentions: Sequence[Naming], catalogues: Catalogues) -> list[Naming]:
     """Each mention within the parents that were named. With several parents it stands for an entry in each."""
-    result: list[Mention] = []
+    result: list[Naming] = []
     for mention in mentions:
         parents = [
             each for each in mentions if is_above(each, mention) and each.match not in (Match.PLURAL, Match.UNKNOWN)
@@ -68,7 +68,7 @@ def narrowed(mentions: Sequence[Mention], catalogues: Catalogues) -> list[Mentio
     return [each for each in result if not (each.outside and each.match is Match.PART and each.catalogue in found)]
 
 
-def _within(mention: Mention, parents: Sequence[Mention], catalogues: Catalogues) -> Iterator[Mention]:
+def _within(mention: Naming, parents: Sequence[Naming], catalogues: Catalogues) -> Iterator[Naming]:
     if inside := [entries for parent in parents if (entries := _under(mention, parent))]:
         yield from (replace(mention, entries=entries) for entries in inside)
     elif all(parent.match <= Match.HEAD for parent in parents):
@@ -79,7 +79,7 @@ def _within(mention: Mention, parents: Sequence[Mention], catalogues: Catalogues
         yield replace(mention, entries=choices, outside=parents[0].entries[0])
 
 
-def preferring(mention: Mention, earlier: Sequence[Entry]) -> Mention:
+def preferring(mention: Naming, earlier: Sequence[Entry]) -> Naming:
     """Of several entries, the one spoken of before, or those that share a parent with one."""
     for depth in (1, None):
         places = {above for entry in earlier for above in list(entry.lineage())[:depth]}

@@ -9,8 +9,8 @@ from sponda.terms import is_equivalent
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 from sponda.understand.kinds import ACTION
-from sponda.understand.mentions import Match, Mention
-from sponda.understand.message import Message
+from sponda.understand.mentions import Match, Naming
+from sponda.understand.utterance import Utterance
 
 _LACKS_ENTITY, _LACKS_PERIOD, _LACKS_IDENTIFIER = 0.25, 0.6, 0.3
 _SPARE_ENTITY, _VAGUE_ENTITY, _UNFINDABLE_ENTITY = 0.2, 0.7, 0.05
@@ -39,7 +39,7 @@ class Fit:
     """
 
     toolkit: Toolkit
-    message: Message
+    message: Utterance
     kinds: Mapping[str, float]
     untaught: float
     supplied: Collection[str] = ()
@@ -51,7 +51,7 @@ class Fit:
         return float(mood * parameters ** (1 + self.untaught) * self._shape(tool) ** self.untaught)
 
     @cached_property
-    def _subject(self) -> Mention | None:
+    def _subject(self) -> Naming | None:
         return self.message.subject
 
     @cached_property
@@ -112,7 +112,7 @@ class Fit:
         return sum(share * max(table.get(shape, 1) for shape in shapes) for share, table in suits)
 
 
-def _spare(subject: Mention, tool: Tool) -> float:
+def _spare(subject: Naming, tool: Tool) -> float:
     """For an entity that the tool has no parameter for. Only records can be searched for it."""
     if not tool.settings.shapes:
         return _SPARE_ENTITY

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from sponda.lang.words import Word, numbered, split, word_class
 from sponda.period import Period
 from sponda.tools.catalogue import Catalogues, Entry
+from sponda.understand.demand import Demand
 from sponda.understand.entities import is_above, narrowed, preferring
-from sponda.understand.mentions import Match, Mention, nearest, number_of, numbered_entries
-from sponda.understand.message import Message
+from sponda.understand.mentions import Match, Naming, nearest, number_of, numbered_entries
 from sponda.understand.orders import Order
-from sponda.understand.request import Request
+from sponda.understand.utterance import Utterance
 
 _SHORT = 3  # the most words, function words aside, in a message that is only a reference
 
@@ -20,7 +20,7 @@ class Earlier:
     """The last requests, and what the user was then asked for: one of `choices` or of `tools`, or a value."""
 
     lang: str = ""
-    requests: tuple[Request, ...] = ()
+    requests: tuple[Demand, ...] = ()
     asked: bool = False
     choices: tuple[Entry, ...] = ()
     tools: tuple[str, ...] = ()
@@ -32,19 +32,19 @@ class Earlier:
         return next((each.periods[-1] for each in reversed(self.requests) if each.periods), None)
 
     @property
-    def mentions(self) -> list[Mention]:
+    def mentions(self) -> list[Naming]:
         return [mention for each in self.requests for mention in each.mentions if mention.match >= Match.HEAD]
 
-    def preferred(self, mentions: Sequence[Mention]) -> tuple[Mention, ...]:
+    def preferred(self, mentions: Sequence[Naming]) -> tuple[Naming, ...]:
         return _preferred(mentions, self.mentions)
 
 
-def _preferred(mentions: Sequence[Mention], before: Sequence[Mention]) -> tuple[Mention, ...]:
+def _preferred(mentions: Sequence[Naming], before: Sequence[Naming]) -> tuple[Naming, ...]:
     settled = [each.entries[0] for each in before if len(each.entries) == 1 and each.match is not Match.UNKNOWN]
     return tuple(preferring(each, settled) if each.match >= Match.HEAD else each for each in mentions)
 
 
-def with_references(message: Message, earlier: Earlier, catalogues: Catalogues) -> Message:
+def with_references(message: Utterance, earlier: Earlier, catalogues: Catalogues) -> Utterance:
     """The message, where "the second", "yes" or a bare "5" counts as a mention."""
     telling = [word for word in message.words if word.text not in word_class("function")]
     if message.named or len(telling) > _SHORT:
@@ -54,12 +54,12 @@ def with_references(message: Message, earlier: Earlier, catalogues: Catalogues) 
         place = 1 if word.text in word_class("assents") and len(earlier.choices) == 1 else None
         place = numbered("ordinals").get(word.text, place)
         if place and place <= len(earlier.choices):
-            found.append(Mention(word.text, (word,), (earlier.choices[place - 1],), Match.WHOLE))
+            found.append(Naming(word.text, (word,), (earlier.choices[place - 1],), Match.WHOLE))
         elif _stands_out(word, telling) and (number := number_of(word)) and (family := _family(earlier, catalogues)):
             entries = numbered_entries(family, number)
             text = f"{family[0].name.split()[0]} {number}"
             found.append(
-                Mention(text, (word,), entries or nearest(text, family), Match.WHOLE if entries else Match.UNKNOWN)
+                Naming(text, (word,), entries or nearest(text, family), Match.WHOLE if entries else Match.UNKNOWN)
             )
     return replace(message, mentions=tuple(found)) if found else message
 
@@ -78,7 +78,7 @@ def _family(earlier: Earlier, catalogues: Catalogues) -> list[Entry]:
     return []
 
 
-def carried_mentions(message: Message, before: Sequence[Mention], catalogues: Catalogues) -> tuple[Mention, ...]:
+def carried_mentions(message: Utterance, before: Sequence[Naming], catalogues: Catalogues) -> tuple[Naming, ...]:
     """The message's own mentions, and those from before that it does not replace."""
     own = [_among_choices(each, before) for each in message.mentions]
     if not own:
@@ -100,7 +100,7 @@ def carried_mentions(message: Message, before: Sequence[Mention], catalogues: Ca
     return _preferred(narrowed(list(dict.fromkeys([*kept, *own])), catalogues), before)
 
 
-def _among_choices(mention: Mention, before: Sequence[Mention]) -> Mention:
+def _among_choices(mention: Naming, before: Sequence[Naming]) -> Naming:
     """A loose word is a sure mention where it picks from the names, or the family, just spoken of."""
     heads = {tuple(entry.name.split()[:1]) for old in before if old.match >= Match.HEAD for entry in old.entries}
     alike = tuple(entry for entry in mention.entries if tuple(entry.name.split()[:1]) in heads)

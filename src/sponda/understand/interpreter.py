@@ -22,17 +22,17 @@ from sponda.tools.catalogue import Catalogues
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 from sponda.understand.classifier import Sample
+from sponda.understand.demand import Demand
 from sponda.understand.entities import narrowed
 from sponda.understand.follow_up import Earlier, carried_mentions, with_references
 from sponda.understand.kinds import ACTION, NAME, NO_TOOL, TIME
 from sponda.understand.mentions import Match, place_of
-from sponda.understand.message import Message, read_message
 from sponda.understand.names import Names
 from sponda.understand.periods import read_time
 from sponda.understand.relevance import Relevance
-from sponda.understand.request import Request
 from sponda.understand.router import Odds, Router, answer_kinds, best, no_tool_odds, normalised, ranked, vocabulary
 from sponda.understand.selection import selections
+from sponda.understand.utterance import Utterance, read_message
 
 _STAYS = 6.0  # how much likelier the last tool is, for each sign that a message follows on
 _NEW_KIND = 0.6  # how sure a follow-up's own kind must be to replace the one before
@@ -52,7 +52,7 @@ class Interpretation:
     lang: str
     odds: Mapping[str, float]
     confidence: float
-    requests: tuple[Request, ...] = ()
+    requests: tuple[Demand, ...] = ()
     kind: str = ""
     continues: bool = False  # only fills in the request before
     related: tuple[str, ...] = ()  # every tool that could serve a part of the message
@@ -119,7 +119,7 @@ class Interpreter:
         )
 
     def _of_any_subject(
-        self, lang: str, message: Message, odds: Odds, now: datetime, earlier: Earlier, *, insists: bool
+        self, lang: str, message: Utterance, odds: Odds, now: datetime, earlier: Earlier, *, insists: bool
     ) -> Interpretation:
         """For a general assistant, where the kind of a question does not say whether it wants a tool."""
         assert self._relevance
@@ -139,7 +139,7 @@ class Interpreter:
         doubtful = not (related or follows or insists)
         return Interpretation(lang, request.odds, confidence, (request,), "", continues, related, doubtful)
 
-    def _chosen_tool(self, message: Message, odds: Odds, earlier: Earlier) -> Tool | None:
+    def _chosen_tool(self, message: Utterance, odds: Odds, earlier: Earlier) -> Tool | None:
         """The tool that a short reply picks, by its place or in its own words, from those that were offered."""
         if not earlier.tools or message.named or len(message.words) > _REPLY_WORDS:
             return None
@@ -153,7 +153,7 @@ class Interpreter:
             return self._toolkit.tools[hits[0].key]
         return self._toolkit.tools[best(odds.tools)] if best(odds.tools) in earlier.tools else None
 
-    def _unmasked_too(self, odds: Odds, message: Message) -> Odds:
+    def _unmasked_too(self, odds: Odds, message: Utterance) -> Odds:
         """A lone word of a name may be meant as the plain noun, as in "what is an aquifer?"."""
         if not message.named or any(each.match is Match.WHOLE for each in message.named):
             return odds
@@ -163,11 +163,11 @@ class Interpreter:
             kinds=normalised({**odds.kinds, "explanation": max(odds.kinds["explanation"], plain / (1.01 - plain) / 2)}),
         )
 
-    def _is_telling(self, message: Message) -> bool:
+    def _is_telling(self, message: Utterance) -> bool:
         named = {word for mention in message.named for word in mention.words}
         return any(word.text in self._known for word in message.rest if word not in named)
 
-    def _only_fills_in(self, message: Message, earlier: Earlier) -> bool:
+    def _only_fills_in(self, message: Utterance, earlier: Earlier) -> bool:
         """Whether the message gives a name, a period or a value, and says nothing new of what is wanted."""
         hits = [hit for _, hit in selections(earlier.requests[-1].tool, message.rest, self._encoder)]
         used = set[Word]().union(*(each.words for each in message.mentions), *(hit.words for hit in hits))
@@ -183,7 +183,7 @@ class Interpreter:
         # A word or two that neither the toolkit nor requests in general use, such as "oops", change nothing.
         return len(left) <= 2 and not any(word in self._known or is_common(word) for word in left)
 
-    def _repeated(self, before: Request, message: Message, now: datetime, earlier: Earlier) -> Request:
+    def _repeated(self, before: Demand, message: Utterance, now: datetime, earlier: Earlier) -> Demand:
         """The request before, with what `message` fills in. A new period or name may call for another tool."""
         mentions = carried_mentions(message, before.mentions, self.catalogues)
         dated = bool(message.times) or (bool(before.periods) and not message.present)
@@ -199,16 +199,16 @@ class Interpreter:
             request = replace(request, periods=(), unread="")
         return self._completed(request, message, now, earlier)
 
-    def _related(self, before: Request, other: str) -> bool:
+    def _related(self, before: Demand, other: str) -> bool:
         """Whether another tool is a fair second reading of the request before."""
         return before.odds.get(other, 0) > 1e-4 and bool(self._toolkit.tools[other].required)
 
-    def _request(self, message: Message, odds: Odds, now: datetime, earlier: Earlier, follows: bool) -> Request:
+    def _request(self, message: Utterance, odds: Odds, now: datetime, earlier: Earlier, follows: bool) -> Demand:
         kinds = answer_kinds(odds.kinds)
         if not follows:
             fitted = self._router.fitted(odds, message)
             mentions = earlier.preferred(narrowed(message.mentions, self.catalogues))
-            request = Request(message, self._toolkit.tools[best(fitted)], fitted, kinds, mentions)
+            request = Demand(message, self._toolkit.tools[best(fitted)], fitted, kinds, mentions)
             return self._completed(request, message, now, earlier)
 
         before = earlier.requests[-1]
@@ -225,7 +225,7 @@ class Interpreter:
         changes = message.has("corrections") and not (message.named or message.times)
         fitted[before.tool.name] *= _STAYS ** (1 - changes + leans + 2 * selects + 2 * _compares(message))
         tool = self._toolkit.tools[best(fitted)]
-        request = Request(message, tool, normalised(fitted), kinds, mentions)
+        request = Demand(message, tool, normalised(fitted), kinds, mentions)
         if changes and tool is not before.tool and len(message.rest) < _REPLY_WORDS:
             request = replace(request, kinds=before.kinds)
         if tool is before.tool:
@@ -238,7 +238,7 @@ class Interpreter:
             request = replace(request, periods=before.periods)
         return self._completed(request, message, now, earlier)
 
-    def _completed(self, request: Request, message: Message, now: datetime, earlier: Earlier) -> Request:
+    def _completed(self, request: Demand, message: Utterance, now: datetime, earlier: Earlier) -> Demand:
         """The request with the periods and values that `message` gives, in place of any it inherited."""
         # A tool that takes whole days has no other use for "in the morning" than to select its rows.
         words = split(message.text) if len(request.tool.period) == 1 else message.rest
@@ -266,7 +266,7 @@ class Interpreter:
         periods = tuple(dict.fromkeys((*beside, *(each.period for each in time.mentions))))
         return replace(request, periods=periods, unread=unread)
 
-    def _clauses(self, whole: Request, now: datetime, earlier: Earlier) -> Sequence[Request]:
+    def _clauses(self, whole: Demand, now: datetime, earlier: Earlier) -> Sequence[Demand]:
         """Two requests joined by a conjunction, if each half surely wants another tool or another figure."""
         message = whole.message
         joints = [word for word in message.rest[1:-1] if is_conjunction(word, message.text)]
@@ -283,7 +283,7 @@ class Interpreter:
                 return first, second
         return ()
 
-    def _half(self, half: Message, whole: Request, now: datetime, earlier: Earlier) -> Request:
+    def _half(self, half: Utterance, whole: Demand, now: datetime, earlier: Earlier) -> Demand:
         odds = self._router.odds(half.sample)
         named = any(each.match is Match.WHOLE and len(each.entries) == 1 for each in half.named)
         # Two requests in one sentence read as one that nothing can compute, which neither half is.
@@ -293,7 +293,7 @@ class Interpreter:
         return replace(self._request(half, odds, now, shared, follows=True), refines=False, earlier=())
 
 
-def _compares(message: Message) -> bool:
+def _compares(message: Utterance) -> bool:
     """Whether it names one side of a comparison, so that the other is what was asked before."""
     return message.has("comparisons") and len(message.times) + len(message.named) == 1
 
@@ -302,11 +302,11 @@ def _negations_before(first: Word, words: Sequence[Word]) -> list[Word]:
     return [word for word in words if word.start < first.start and word.text in word_class("negations")][-1:]
 
 
-def _sure_kind(request: Request) -> str | None:
+def _sure_kind(request: Demand) -> str | None:
     return next((kind for kind, share in request.kinds.items() if share >= _CLAUSE), None)
 
 
-def _joins_a_list(halves: tuple[Message, Message]) -> bool:
+def _joins_a_list(halves: tuple[Utterance, Utterance]) -> bool:
     """Whether two names, or two figures such as "min" and "max", stand on the two sides of the conjunction."""
     before, after = ([word for word in half.words if word.text not in word_class("function")] for half in halves)
     pair = {*before[-1:], *after[:1]}

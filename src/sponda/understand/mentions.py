@@ -30,7 +30,7 @@ class Match(IntEnum):
 
 
 @dataclass(frozen=True)
-class Mention:
+class Naming:
     """`entries` are those it may name, all of one catalogue; for an unknown name, the nearest."""
 
     text: str
@@ -89,14 +89,14 @@ class Scan:
         self._text, self._words, self._names, self._known = text, words, names, known
         self._taken: set[int] = set()
 
-    def mentions(self) -> list[Mention]:
+    def mentions(self) -> list[Naming]:
         found = [*self._codes(), *self._labelled_numbers()]
         for group in self._groups():
             found += self._numbered(group) or [self._named(group)]
         found += self._bare_numbers()
         return sorted(found, key=lambda mention: mention.words[0].start)
 
-    def _mention(self, places: Iterable[int], entries: Iterable[Entry], match: Match) -> Mention:
+    def _mention(self, places: Iterable[int], entries: Iterable[Entry], match: Match) -> Naming:
         order = list(self._names.catalogues)
         pool = sorted(set(entries), key=lambda entry: (order.index(entry.catalogue), entry.code))
         words = tuple(self._words[place] for place in sorted(places))
@@ -104,9 +104,9 @@ class Scan:
         text = self._text[words[0].start : words[-1].end]
         # Words that fit a parent and a child alike name the parent, which is declared first.
         alike = tuple(entry for entry in pool if entry.catalogue == pool[0].catalogue)
-        return Mention(text, words, nearest(text, alike) if match is Match.UNKNOWN else alike, match)
+        return Naming(text, words, nearest(text, alike) if match is Match.UNKNOWN else alike, match)
 
-    def _codes(self) -> Iterator[Mention]:
+    def _codes(self) -> Iterator[Naming]:
         words, parts = self._words, [plain(word.text) for word in self._words]
         tokens = [match.span() for match in _JOINED.finditer(self._text)]
         starts, ends = dict(tokens), {end for _, end in tokens}
@@ -124,14 +124,14 @@ class Scan:
                 if stops and (catalogue := self._names.by_shape.get(shape(tuple(parts[at : stops[0]])))):
                     yield self._mention(range(at, stops[0]), catalogue.entries.values(), Match.UNKNOWN)
 
-    def _labelled_numbers(self) -> Iterator[Mention]:
+    def _labelled_numbers(self) -> Iterator[Naming]:
         """ "Device 4": the catalogue's own label, and a number."""
         for at, word in enumerate(self._words):
             catalogue = self._names.by_label.get(word.text)
             if catalogue and catalogue.entries and at not in self._taken and word.text not in self._names.with_word:
                 yield from self._numbers_after([at], list(catalogue.entries.values()))
 
-    def _bare_numbers(self) -> Iterator[Mention]:
+    def _bare_numbers(self) -> Iterator[Naming]:
         """ "In the 203": a number that some names hold, after an article or one of the toolkit's words."""
         for at, word in enumerate(self._words[1:], 1):
             names = self._names.with_word.get(plain(word.text), ()) if word.text.isdigit() else ()
@@ -174,7 +174,7 @@ class Scan:
             group.places.append(at)
             group.meanings.append(Meaning(frozenset([letter]), 1, False))
 
-    def _numbered(self, group: _Group) -> list[Mention]:
+    def _numbered(self, group: _Group) -> list[Naming]:
         entries = [entry for name in group.names for entry in name.entries]
         if len(set(entries)) == 1 and self._match(group) is Match.WHOLE:
             return []  # "Red Ducato 2" is not Red Ducato, though its code is V-2
@@ -186,9 +186,9 @@ class Scan:
                 return []
         return found
 
-    def _numbers_after(self, places: list[int], entries: Sequence[Entry]) -> list[Mention]:
+    def _numbers_after(self, places: list[int], entries: Sequence[Entry]) -> list[Naming]:
         """ "Pump 2", and each number that goes on from it: "pump 2, 4 and 6"."""
-        found: list[Mention] = []
+        found: list[Naming] = []
         last, linked = places[-1], True
         for at in range(last + 1, len(self._words)):
             word, gap = self._words[at], self._text[self._words[at - 1].end : self._words[at].start]
@@ -218,7 +218,7 @@ class Scan:
             return Match.STRAY
         return Match.PART
 
-    def _named(self, group: _Group) -> Mention:
+    def _named(self, group: _Group) -> Naming:
         match, said = self._match(group), group.said
         names = [name for name in group.names if match is not Match.WHOLE or said.issuperset(name.words)]
         if match in (Match.HEAD, Match.PLURAL):

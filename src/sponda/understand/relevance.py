@@ -12,7 +12,7 @@ from sponda.schema import Json
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 from sponda.understand.classifier import LONGEST
-from sponda.understand.message import Message
+from sponda.understand.utterance import Utterance
 
 # `python benchmarks/relevance.py` fits and prints these.
 WEIGHTS = {
@@ -86,12 +86,12 @@ class Relevance:
         heading = f"{name} {tool.description}"
         return tuple(map(_Bag.of, (own, tool.summary, heading, " ".join([heading, *_texts(tool.parameters)]))))
 
-    def shares(self, message: Message, names: Sequence[str], kinds: Mapping[str, float]) -> dict[str, float]:
+    def shares(self, message: Utterance, names: Sequence[str], kinds: Mapping[str, float]) -> dict[str, float]:
         found = {name: self.features(message, self._tools[name], kinds) for name in names}
         scores = {name: sum(WEIGHTS.get(key, 0) * value for key, value in each.items()) for name, each in found.items()}
         return {name: 1 / (1 + math.exp(-score)) for name, score in scores.items()}
 
-    def features(self, message: Message, tool: Tool, kinds: Mapping[str, float]) -> dict[str, float]:
+    def features(self, message: Utterance, tool: Tool, kinds: Mapping[str, float]) -> dict[str, float]:
         text = message.text[:LONGEST]
         asked, meant = self._encoder.encode([message.masked, f"{spaced(tool.name)}. {tool.summary}"])
         said, (name, summary, heading, whole) = _Bag.of(text), self._bags(tool.name)

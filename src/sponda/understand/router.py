@@ -15,10 +15,10 @@ from sponda.tools.toolkit import Toolkit
 from sponda.understand.classifier import Sample, softmax
 from sponda.understand.fit import Fit
 from sponda.understand.kinds import ACTION, NO_TOOL
-from sponda.understand.mentions import Match, Mention
-from sponda.understand.message import Message
+from sponda.understand.mentions import Match, Naming
 from sponda.understand.router_training import kinds_of, learned, with_kind
 from sponda.understand.tool_index import ToolIndex, details
+from sponda.understand.utterance import Utterance
 
 _IMPLIED = 0.6  # how sure a kind must be to count as if the message had named it
 _TAUGHT, _WORTH_TRAINING = 8, 0.25  # the examples that a tool needs, and the share of those that is worth training on
@@ -107,21 +107,21 @@ class Router:
         return Odds(dict(zip(names, softmax(scores).tolist(), strict=True)) if names else {}, kinds, likeness)
 
     def fitted(
-        self, odds: Odds, message: Message, supplied: Collection[str] = (), dated: bool = False
+        self, odds: Odds, message: Utterance, supplied: Collection[str] = (), dated: bool = False
     ) -> dict[str, float]:
         """The tools' odds, given their parameters. The conversation supplies some catalogues, and maybe a period."""
         fit = Fit(self._toolkit, message, odds.kinds, 1 - self._taught, supplied, dated)
         return normalised({name: odds.tools[name] * fit.of(tool) for name, tool in self._toolkit.tools.items()})
 
 
-def _evidence(mention: Mention) -> float:
+def _evidence(mention: Naming) -> float:
     rare = len(mention.entries) == 1 and not any(
         is_common(word.text) or equivalents(word.text) for word in mention.words
     )
     return _EVIDENCE.get(Match.WHOLE if rare and mention.match is Match.HEAD else mention.match, 0)
 
 
-def no_tool_odds(odds: Odds, message: Message, follows: bool) -> float:
+def no_tool_odds(odds: Odds, message: Utterance, follows: bool) -> float:
     """The odds that the message wants no tool. Naming an entity, or sounding like an example, speaks against."""
     evidence = 2.0 * follows + max(map(_evidence, message.mentions), default=0)
     # What is off topic for one toolkit is the very job of another, so there likeness counts for more.

@@ -10,7 +10,7 @@ from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import entries, is_verb_form
 from sponda.lang.words import Word, is_common, numbered, stems, units, word_class
 from sponda.terms import likeness
-from sponda.understand.mentions import Match, Mention, nearest
+from sponda.understand.mentions import Match, Naming, nearest
 from sponda.understand.names import Names, Parts, code_parts, plain
 
 _BEFORE, _AFTER = -1, 1
@@ -27,9 +27,9 @@ class Strangers:
     names: Names
     known: Collection[str]
 
-    def among(self, mentions: Sequence[Mention]) -> list[Mention]:
+    def among(self, mentions: Sequence[Naming]) -> list[Naming]:
         """The mentions, each unknown if it is of some other name, and `loose` if it may be."""
-        joined: list[Mention] = []
+        joined: list[Naming] = []
         for mention in mentions:
             if joined and self._are_halves(joined[-1], mention):
                 joined[-1] = self._unknown(
@@ -42,7 +42,7 @@ class Strangers:
         spent = {word for each in judged if each.match is Match.UNKNOWN for word in each.words}
         return [each for each in judged if each.match is Match.UNKNOWN or spent.isdisjoint(each.words)]
 
-    def _judged(self, mention: Mention, taken: set[Word]) -> Mention:
+    def _judged(self, mention: Naming, taken: set[Word]) -> Naming:
         if mention.match in (Match.UNKNOWN, Match.PLURAL) or not self._is_by_name(mention):
             return mention
         beside = [(word, side) for word, side in self._neighbours(mention) if word not in taken]
@@ -58,12 +58,12 @@ class Strangers:
         )
         return replace(mention, loose=bool(loose))
 
-    def _unknown(self, mention: Mention, more: Sequence[Word]) -> Mention:
+    def _unknown(self, mention: Naming, more: Sequence[Word]) -> Naming:
         words = tuple(sorted({*mention.words, *more}, key=lambda word: word.start))
         text = self.text[words[0].start : words[-1].end]
-        return Mention(text, words, nearest(text, dict.fromkeys(mention.entries)), Match.UNKNOWN)
+        return Naming(text, words, nearest(text, dict.fromkeys(mention.entries)), Match.UNKNOWN)
 
-    def _is_by_name(self, mention: Mention) -> bool:
+    def _is_by_name(self, mention: Naming) -> bool:
         """A code stands for its entry whatever is beside it, and an everyday word needs a capital to be a name."""
         first = mention.words[0]
         if mention.match is Match.STRAY:
@@ -72,7 +72,7 @@ class Strangers:
             self.names.by_label.keys() - self.names.with_word.keys()
         )
 
-    def _neighbours(self, mention: Mention) -> Iterator[tuple[Word, int]]:
+    def _neighbours(self, mention: Naming) -> Iterator[tuple[Word, int]]:
         for edge, side in ((mention.words[0], _BEFORE), (mention.words[-1], _AFTER)):
             at = self.words.index(edge) + side
             if not (0 <= at < len(self.words) and self._touch(edge, word := self.words[at])):
@@ -84,7 +84,7 @@ class Strangers:
             if held and 0 <= at + side < len(self.words) and self._touch(word, further := self.words[at + side]):
                 yield from [(further, side)] if self._lacks(mention, side) and self._is_capital(further) else []
 
-    def _is_stranger(self, word: Word, side: int, mention: Mention) -> bool:
+    def _is_stranger(self, word: Word, side: int, mention: Naming) -> bool:
         whole, lacks = mention.match is Match.WHOLE, self._lacks(mention, side)
         if word.text.isdigit():
             return whole and side == _AFTER and not mention.words[-1].text.isdigit() and not self._is_figure(word)
@@ -102,7 +102,7 @@ class Strangers:
         typed_alike = self._written(word).istitle() or mention.text.islower() or self.text.isupper()
         return lacks and typed_alike and self._is_rare(word) and not self._is_verb(word)
 
-    def _are_halves(self, one: Mention, other: Mention) -> bool:
+    def _are_halves(self, one: Naming, other: Naming) -> bool:
         """ "Red Transit", where there are a Red Ducato and a Blue Transit."""
         words = (*one.words, *other.words)
         return (
@@ -114,17 +114,17 @@ class Strangers:
             and (all(self._written(word).istitle() for word in words) or not any(map(self._is_familiar, words)))
         )
 
-    def _lacks(self, mention: Mention, side: int) -> bool:
+    def _lacks(self, mention: Naming, side: int) -> bool:
         """Whether each name that it may be goes on to that side, with a word that was not said."""
         said = {word.text for word in mention.words}
         ends = [name[0 if side == _BEFORE else -1] for name in self._spellings(mention) if said.intersection(name)]
         return bool(ends) and any(end not in said for end in ends) and not self._is_whole(mention)
 
-    def _is_whole(self, mention: Mention) -> bool:
+    def _is_whole(self, mention: Naming) -> bool:
         """A number picks an entry, as in "Transit 2", though it may leave words of its name unsaid."""
         return mention.match is Match.WHOLE and not mention.words[-1].text.isdigit()
 
-    def _spellings(self, mention: Mention) -> list[Parts]:
+    def _spellings(self, mention: Naming) -> list[Parts]:
         return [code_parts(name) for entry in mention.entries for name in (entry.name, *entry.aliases)]
 
     def _is_namesake(self, word: Word, said: set[str]) -> bool:

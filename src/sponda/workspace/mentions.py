@@ -21,7 +21,7 @@ _URL = re.compile(r"\b\w+://\S+")
 
 
 @dataclass(frozen=True)
-class Mention:
+class PathName:
     """`text` is `request[start:end]`, without quotes. `matches` are the files and folders that have this name."""
 
     text: str
@@ -35,14 +35,14 @@ class Mention:
         return self.matches[0] if len(self.matches) == 1 else None
 
 
-def mentions(folder: Folder, request: str) -> list[Mention]:
+def mentions(folder: Folder, request: str) -> list[PathName]:
     """In order, the spans that name something in the folder, or that look like a path."""
     index: dict[str, list[str]] = defaultdict(list)
     for name in folder.names():
         index[fold(name.rstrip("/").rpartition("/")[2])].append(name.rstrip("/"))
 
-    def mention(start: int, end: int) -> Mention:
-        return Mention(request[start:end], start, end, _matches(folder, index, request[start:end]))
+    def mention(start: int, end: int) -> PathName:
+        return PathName(request[start:end], start, end, _matches(folder, index, request[start:end]))
 
     quoted = (mention(*match.span(match.lastindex or 0)) for match in QUOTED.finditer(request))
     found = [each for each in quoted if each.matches or (looks_like_path(each.text) and not _URL.search(each.text))]

@@ -11,10 +11,10 @@ from sponda.lang.words import spaced, split, stems, word_class
 from sponda.workspace.file_words import pattern, types, words
 from sponda.workspace.folder import Folder
 from sponda.workspace.ignored import ignored_files
-from sponda.workspace.mentions import Mention, looks_like_path, mentions
+from sponda.workspace.mentions import PathName, looks_like_path, mentions
 from sponda.workspace.messages import say
 
-__all__ = ["MAX_CHOICES", "Mention", "earlier_paths", "is_slip", "mentions", "named_files", "resolved"]
+__all__ = ["MAX_CHOICES", "PathName", "earlier_paths", "is_slip", "mentions", "named_files", "resolved"]
 
 MAX_CHOICES = 8
 _SHORTEST_MISTYPED = 5
@@ -41,7 +41,7 @@ def earlier_paths(earlier: Sequence[Call]) -> list[str]:
     return list(dict.fromkeys(path for paths in lists for path in paths if isinstance(path, str)))
 
 
-def resolved(folder: Folder, mention: Mention) -> str:
+def resolved(folder: Folder, mention: PathName) -> str:
     """The path that a name stands for, forgiving one slip of the finger."""
     if not mention.matches:
         folder.inside(mention.text)
@@ -60,12 +60,12 @@ def resolved(folder: Folder, mention: Mention) -> str:
     return matches[0]
 
 
-def _meant(names: list[Mention], request: str) -> list[Mention]:
+def _meant(names: list[PathName], request: str) -> list[PathName]:
     """Beside a real file, a word such as "Node.js" is a file only if it is listed with it or is of its type."""
     real = [each for each in names if each.matches]
     spelled = [each for each in real if looks_like_path(each.text)] or real
 
-    def goes_with(name: Mention, other: Mention) -> bool:
+    def goes_with(name: PathName, other: PathName) -> bool:
         between = request[min(name.end, other.end) : max(name.start, other.start)].strip(" \"'`")
         suffix = PurePosixPath(name.text).suffix
         return fold(between) in {"", *words("joiners")} or bool(suffix and other.text.endswith(suffix))
@@ -73,9 +73,9 @@ def _meant(names: list[Mention], request: str) -> list[Mention]:
     return [each for each in names if not real or each in spelled or any(goes_with(each, other) for other in spelled)]
 
 
-def _within(name: Mention, places: tuple[str, ...]) -> Mention:
+def _within(name: PathName, places: tuple[str, ...]) -> PathName:
     inside = tuple(path for path in name.matches if path.startswith(places))
-    return Mention(name.text, name.start, name.end, inside or name.matches)
+    return PathName(name.text, name.start, name.end, inside or name.matches)
 
 
 def _described(request: str, files: list[str], before: list[str], *, only: bool) -> list[str]:

@@ -16,7 +16,7 @@ from sponda.planning.orders.words import Words
 from sponda.query.query import Condition, Field, Not, Query, Test, field_of
 from sponda.query.table import Table
 from sponda.results.traits import own_words
-from sponda.understand.mentions import Match, Mention
+from sponda.understand.mentions import Match, Naming
 
 _CODE = re.compile(r"\w(?:[\w./-]*\w)?")
 _YEARS = range(1900, 2100)
@@ -29,12 +29,12 @@ class Named:
     """The identifiers and catalogue entries that an order names. With neither, it `points` back or names none."""
 
     codes: tuple[Any, ...] = ()
-    mentions: tuple[Mention, ...] = ()
+    mentions: tuple[Naming, ...] = ()
     points: bool = False
     unplaced: tuple[str, ...] = ()  # the words that were passed over, so that it can only be offered
 
 
-def named_in(words: Words, mentions: Sequence[Mention], *, lenient: bool = False) -> Named | None:
+def named_in(words: Words, mentions: Sequence[Naming], *, lenient: bool = False) -> Named | None:
     """None unless every word that is left is a name, or only says what kind of thing it is."""
     effect, free = words.effect, set(words.free())
     catalogues = set(map(effect.toolkit.catalogue_of, effect.tool.properties))
@@ -46,7 +46,7 @@ def named_in(words: Words, mentions: Sequence[Mention], *, lenient: bool = False
         free -= {at for at in free if words.listed(at, "limits", "mood")}
     elif any(each.spared for each in mentions):
         return None
-    used = list[Mention]()
+    used = list[Naming]()
     for mention in (
         each
         for each in mentions
@@ -120,7 +120,7 @@ def _taken(effect: Effect) -> str:
     return effect.tool.settings.takes[effect.targets[-1]].partition(".")[2]
 
 
-def named_before(words: Words, mentions: Sequence[Mention]) -> Named:
+def named_before(words: Words, mentions: Sequence[Naming]) -> Named:
     """ "Ticket 5 is fixed, close it": the one thing that the words before the order name."""
     before = replace(words, mood=Mood("other", words.mood.context), taken=set())
     starts = {each.start for each in before.tokens}

@@ -10,7 +10,7 @@ from sponda import ToolError, Unsure
 from sponda.workspace.messages import say
 from sponda.workspace.selecting.marking import neighbour
 from sponda.workspace.selecting.pieces import Piece, vocabulary
-from sponda.workspace.selecting.request import Request, roles
+from sponda.workspace.selecting.request import Clauses, roles
 from sponda.workspace.selecting.table import WORDS, Table
 
 _WORDS_IN_NAME = 4
@@ -30,7 +30,7 @@ class Goal:
     is_name: bool = False
 
 
-def goals(request: Request, found: list[Piece], verb: Piece) -> list[Goal]:
+def goals(request: Clauses, found: list[Piece], verb: Piece) -> list[Goal]:
     """A folder, a new name, or both."""
     if ups := [each for each in found if each.role == "up"]:
         return [Goal(ups, "..", is_folder=True)]
@@ -47,7 +47,7 @@ def goals(request: Request, found: list[Piece], verb: Piece) -> list[Goal]:
     return made
 
 
-def _weak(request: Request, found: list[Piece], verb: Piece) -> list[Goal]:
+def _weak(request: Clauses, found: list[Piece], verb: Piece) -> list[Goal]:
     """ "In" may say where the files are, or where they go."""
     made = [goal for at, each in enumerate(found) if each.role == "in" and (goal := goal_at(request, found, at))]
     if verb.role in ("rename", "extension"):
@@ -62,7 +62,7 @@ def _weak(request: Request, found: list[Piece], verb: Piece) -> list[Goal]:
     return made[-1:]
 
 
-def goal_at(request: Request, found: list[Piece], at: int) -> Goal | None:
+def goal_at(request: Clauses, found: list[Piece], at: int) -> Goal | None:
     """What follows the preposition at `at`."""
     start = at + 1
     while start + 1 < len(found) and found[start + 1].role not in _NO_NAME:

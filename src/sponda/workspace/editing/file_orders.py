@@ -17,7 +17,7 @@ from sponda.workspace.selecting.earlier import last_paths
 from sponda.workspace.selecting.marking import VERBS, neighbour
 from sponda.workspace.selecting.picking import picked
 from sponda.workspace.selecting.pieces import Piece, vocabulary
-from sponda.workspace.selecting.request import PICKING, Request, roles
+from sponda.workspace.selecting.request import PICKING, Clauses, roles
 from sponda.workspace.selecting.table import WORDS, Table
 
 _TOOLS = dict.fromkeys(VERBS, "move_file") | {
@@ -27,7 +27,7 @@ _TOOLS = dict.fromkeys(VERBS, "move_file") | {
 
 
 def fill(folder: Folder, text: str, earlier: Sequence[Call]) -> list[Call]:
-    request = Request.read(Table(folder), text)
+    request = Clauses.read(Table(folder), text)
     verbs = [each for each in request.main if each.role in VERBS]
     if not verbs:
         return _without_verb(request, earlier)
@@ -58,7 +58,7 @@ def fill(folder: Folder, text: str, earlier: Sequence[Call]) -> list[Call]:
 def is_about_a_folder(folder: Folder, text: str) -> bool:
     """Whether a request is surely an order for the files of a type in a folder, whatever the router took it for."""
     try:
-        found = (request := Request.read(Table(folder), text)).main
+        found = (request := Clauses.read(Table(folder), text)).main
         places = [each for at, each in enumerate(found) if is_place(found, at)]
         verbs = [each for each in found if each.role in VERBS]
         if not (verbs and places and roles(found) & {"type", "glob"}) or is_about_text(request, found, verbs[0], ()):
@@ -82,7 +82,7 @@ def _pairs(found: list[Piece]) -> list[list[Piece]]:
     return parts
 
 
-def _to_delete(request: Request, found: list[Piece], verb: Piece, earlier: Sequence[Call]) -> list[str]:
+def _to_delete(request: Clauses, found: list[Piece], verb: Piece, earlier: Sequence[Call]) -> list[str]:
     folders = [each for each in found if each.role in ("name", "type") and request.table.folders(each.text)]
     if verb.role == "clear" and folders and not roles(found) & {"in", "from"} and not roles(found) & {"file"}:
         at = found.index(folders[0])
@@ -106,7 +106,7 @@ def _pointing(found: list[Piece], verb: Piece) -> list[Piece]:
 
 
 def _transfers(
-    request: Request, found: list[Piece], made: list[Goal], verb: Piece, earlier: Sequence[Call]
+    request: Clauses, found: list[Piece], made: list[Goal], verb: Piece, earlier: Sequence[Call]
 ) -> list[Call]:
     table, tool = request.table, _TOOLS[verb.role]
     names = [each for at, each in enumerate(found) if each.role == "name" and not is_place(found, at)]
@@ -132,7 +132,7 @@ def _is_at(path: str, place: str) -> bool:
     return f"{path}/".startswith(place) or (place == "./" and "/" not in path)
 
 
-def _without_verb(request: Request, earlier: Sequence[Call]) -> list[Call]:
+def _without_verb(request: Clauses, earlier: Sequence[Call]) -> list[Call]:
     """A question about files, or a follow-up that names other files or another destination."""
     found, held = request.main, roles(request.main)
     if held & {"look", "where", "count", "size"}:
@@ -156,7 +156,7 @@ def _without_verb(request: Request, earlier: Sequence[Call]) -> list[Call]:
     return _transfers(request, [*rest, replace(verb, role="same")], made, verb, earlier)
 
 
-def _corrected(request: Request, last: Call, verb: Piece) -> list[Call]:
+def _corrected(request: Clauses, last: Call, verb: Piece) -> list[Call]:
     """ "No, I meant b.txt": what was moved goes on to the right place. Anything else is first to be undone."""
     table = request.table
     said = [each for each in request.main if each.role not in ("plain", "aside", "pause", "meant", "called")]

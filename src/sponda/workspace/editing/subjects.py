@@ -10,13 +10,13 @@ from sponda.workspace.selecting.criteria import is_place
 from sponda.workspace.selecting.earlier import last_paths
 from sponda.workspace.selecting.marking import neighbour
 from sponda.workspace.selecting.pieces import Piece
-from sponda.workspace.selecting.request import PICKING, Request, roles
+from sponda.workspace.selecting.request import PICKING, Clauses, roles
 
 _TEXT_TOOLS = ("replace_text", "append_text", "rewrite_file")
 _SUBJECTS = {*PICKING, "pointer", "everything", "word"}
 
 
-def is_about_text(request: Request, found: list[Piece], verb: Piece, earlier: Sequence[Call]) -> bool:
+def is_about_text(request: Clauses, found: list[Piece], verb: Piece, earlier: Sequence[Call]) -> bool:
     """Whether something inside a file is to go or to change, so that the file itself must stay."""
     table, held = request.table, roles(found)
     if "inside" in held:
@@ -43,7 +43,7 @@ def is_about_text(request: Request, found: list[Piece], verb: Piece, earlier: Se
     return verb.role == "rename" and ((is_symbol and not is_file) or any("whole" in p.parts for p in found))
 
 
-def undivided(request: Request, found: list[Piece], verb: Piece) -> list[Piece]:
+def undivided(request: Clauses, found: list[Piece], verb: Piece) -> list[Piece]:
     """An order is about one lot of files. In "a.txt is new, delete b.txt" the other is only talked about."""
     said = [each for at, each in enumerate(found) if each.role in PICKING and not is_place(found, at)]
     before, after = ([each for each in said if (each.start > verb.start) == side] for side in (False, True))
@@ -61,7 +61,7 @@ def undivided(request: Request, found: list[Piece], verb: Piece) -> list[Piece]:
     return [replace(p, role="plain") if before and p.role == "pointer" and p.start > verb.start else p for p in found]
 
 
-def as_source(request: Request, found: list[Piece]) -> list[Piece]:
+def as_source(request: Clauses, found: list[Piece]) -> list[Piece]:
     """In "rename the file from a.txt" and "copy the contents of a.txt", the file is what is meant."""
     for at, piece in enumerate(found):
         if piece.role in ("from", "of") and names_a_file(request, neighbour(found, at, 1, "file")):
@@ -71,7 +71,7 @@ def as_source(request: Request, found: list[Piece]) -> list[Piece]:
     return found
 
 
-def names_a_file(request: Request, piece: Piece) -> bool:
+def names_a_file(request: Clauses, piece: Piece) -> bool:
     table = request.table
     return piece.role == "stem" or (
         piece.role == "name" and bool(table.called(piece.text)) and not table.folders(piece.text)

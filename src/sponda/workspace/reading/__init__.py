@@ -18,7 +18,7 @@ from sponda.workspace.reading.sheets import form_of
 from sponda.workspace.reading.table_requests import about_a_table, may_be_about_a_table, table_call
 from sponda.workspace.reading.wording import telling, wants_a_figure
 from sponda.workspace.selecting.asking import calls_for
-from sponda.workspace.selecting.request import Request
+from sponda.workspace.selecting.request import Clauses
 from sponda.workspace.selecting.table import Table
 
 __all__ = ["about_a_setting", "about_a_table", "add", "locates", "may_be_about_a_table", "takes_stock"]
@@ -94,7 +94,7 @@ def _refuse_a_narrowing(request: str, *, listing: bool) -> None:
 def _about_files(folder: Folder, request: str, earlier: Sequence[Call]) -> list[Call]:
     """ "What did I change today?" names no file to read, since it asks which."""
     with suppress(ToolError):
-        calls = calls_for(Request.read(Table(folder), request), earlier, "find_files")
+        calls = calls_for(Clauses.read(Table(folder), request), earlier, "find_files")
         return [each for each in calls if each.name == "find_files"]
     return []
 

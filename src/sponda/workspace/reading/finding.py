@@ -13,7 +13,7 @@ from sponda.workspace.messages import joined, say, say_around
 from sponda.workspace.paths import is_slip
 from sponda.workspace.reading.documents import glanced_at
 from sponda.workspace.selecting.asking import calls_for
-from sponda.workspace.selecting.request import Request
+from sponda.workspace.selecting.request import Clauses
 from sponda.workspace.selecting.selection import Figure, Found, Kind, Order, Selection, select
 from sponda.workspace.selecting.table import Table
 from sponda.workspace.selecting.telling import caveats, headed, listed, read_back, told
@@ -67,7 +67,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
 
 def filler(kit: Toolkit, folder: Folder, tool: str) -> Callable[[str, Sequence[Call]], list[Call]]:
     def fill(request: str, earlier: Sequence[Call]) -> list[Call]:
-        return calls_for(Request.read(Table(folder), request), earlier, tool, kit.fillers["search_files"])
+        return calls_for(Clauses.read(Table(folder), request), earlier, tool, kit.fillers["search_files"])
 
     return fill
 

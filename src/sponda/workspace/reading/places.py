@@ -7,7 +7,7 @@ from sponda.lang import fold
 from sponda.lang.words import word_class
 from sponda.workspace.file_words import words
 from sponda.workspace.folder import Folder
-from sponda.workspace.paths import Mention, mentions
+from sponda.workspace.paths import PathName, mentions
 
 WORD = re.compile(r"\w+(?:[-.]\w+)*")
 
@@ -24,7 +24,7 @@ def is_frame(word: str) -> bool:
     return word in word_class("function") or any(word in words(name) for name in ("frame", "asking", "file", "folder"))
 
 
-def folders_of(folder: Folder, mention: Mention) -> list[str]:
+def folders_of(folder: Folder, mention: PathName) -> list[str]:
     return [path for path in mention.matches if (folder.root / path).is_dir()]
 
 

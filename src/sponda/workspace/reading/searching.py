@@ -26,8 +26,6 @@ MAX_NAMES = 100_000
 MAX_SECONDS = 15
 _WIDTH, _NAMED, _COUNTED = 200, 30, 5
 
-Message = dict[str, str]
-
 
 @dataclass(frozen=True, slots=True)
 class _Hit:
@@ -42,7 +40,7 @@ class _Found:
     hits: dict[str, list[_Hit]] = field(default_factory=dict)
     unread: int = 0
     complete: bool = True
-    notes: list[Message] = field(default_factory=list)
+    notes: list[dict[str, str]] = field(default_factory=list)
 
     @property
     def lines(self) -> int:

@@ -11,7 +11,7 @@ from sponda.lang.lexicon import words_of
 from sponda.lang.words import numbered
 from sponda.workspace.file_words import pattern, words
 from sponda.workspace.folder import Folder
-from sponda.workspace.mentions import QUOTED, Mention, looks_like_path
+from sponda.workspace.mentions import QUOTED, PathName, looks_like_path
 from sponda.workspace.paths import earlier_paths, mentions, resolved
 from sponda.workspace.reading.sheets import form_of, is_small, sheets_in
 from sponda.workspace.reading.table_choice import Fit, described, fit, likeliest, only, periods_in, table_files
@@ -105,7 +105,7 @@ def _named(folder: Folder, request: str) -> _Target | None:
     return _Target(paths, without_files(request, [(each.start, each.end) for each in tables]), named=True)
 
 
-def _is_no_file(name: Mention, request: str) -> bool:
+def _is_no_file(name: PathName, request: str) -> bool:
     """ ".log" and "*.csv" are types, and "console.log" is a text unless something is sought in it."""
     before = fold(request[: name.start]).rstrip(" \"'`") + " "
     placed = pattern("before_place").search(before + "x", endpos=len(before))

@@ -10,7 +10,7 @@ from sponda.workspace.selecting.earlier import last_paths, last_place, last_sele
 from sponda.workspace.selecting.marking import neighbour
 from sponda.workspace.selecting.naming import sought_names
 from sponda.workspace.selecting.pieces import Piece, not_understood, vocabulary
-from sponda.workspace.selecting.request import PICKING, Request, roles
+from sponda.workspace.selecting.request import PICKING, Clauses, roles
 from sponda.workspace.selecting.selection import Selection, select
 from sponda.workspace.selecting.sparing import spared
 from sponda.workspace.selecting.table import WORDS, Table
@@ -20,7 +20,7 @@ DEFAULT_TOP = 10
 Search = Callable[[str, Sequence[Call]], Sequence[Call]]
 
 
-def calls_for(request: Request, earlier: Sequence[Call], tool: str, search: Search | None = None) -> list[Call]:
+def calls_for(request: Clauses, earlier: Sequence[Call], tool: str, search: Search | None = None) -> list[Call]:
     """`tool` is the router's choice, which decides only what the words leave open."""
     table, main = request.table, [replace(p, role="plain") if _is_idle(request, p) else p for p in request.main]
     held = roles(main)
@@ -47,7 +47,7 @@ def calls_for(request: Request, earlier: Sequence[Call], tool: str, search: Sear
     return calls
 
 
-def _is_idle(request: Request, piece: Piece) -> bool:
+def _is_idle(request: Clauses, piece: Piece) -> bool:
     """To ask "if there are any" holds nothing back, and "old" adds nothing to a name."""
     after = neighbour(request.main, request.main.index(piece), 1)
     return (piece.role == "hedge" and after.role in ("look", "there", "where")) or (
@@ -78,7 +78,7 @@ def _files_as_places(table: Table, found: list[Piece]) -> list[str]:
     )
 
 
-def _calls(request: Request, one: Criteria, earlier: Sequence[Call], tool: str) -> list[Call]:
+def _calls(request: Clauses, one: Criteria, earlier: Sequence[Call], tool: str) -> list[Call]:
     table, fields = request.table, dict(one.fields)
     names = sought_names(request, one, tool)
     if names and "name" in fields:
@@ -118,7 +118,7 @@ def _is_plural(one: Criteria) -> bool:
     return says_are or (wide and not is_one) or any(key.startswith(("many", "ones")) for p in nouns for key in p.parts)
 
 
-def _base(request: Request, one: Criteria, earlier: Sequence[Call], named: bool) -> Selection | None:
+def _base(request: Clauses, one: Criteria, earlier: Sequence[Call], named: bool) -> Selection | None:
     """The selection that a follow-up changes."""
     first = next((each for each in one.pieces if each.role not in ("plain", "aside", "pause") or each.parts), None)
     points = any(each.role == "pointer" for each in one.pieces) and not named
@@ -155,7 +155,7 @@ def _is_whole(one: Criteria) -> bool:
     return any("whole" in each.parts for each in one.pieces)
 
 
-def _call(request: Request, one: Criteria, chosen: Selection, tool: str) -> Call:
+def _call(request: Clauses, one: Criteria, chosen: Selection, tool: str) -> Call:
     table = request.table
     if chosen.kind == "folders" and one.has("folder") and not (one.has_many("folder") or chosen.name or chosen.order):
         chosen = replace(chosen, kind=None)

@@ -13,7 +13,7 @@ from sponda.workspace.messages import say
 from sponda.workspace.paths import MAX_CHOICES
 from sponda.workspace.selecting.marking import neighbour, suffixes_of
 from sponda.workspace.selecting.pieces import Piece, number, vocabulary
-from sponda.workspace.selecting.request import PICKING, Request, roles
+from sponda.workspace.selecting.request import PICKING, Clauses, roles
 from sponda.workspace.selecting.table import WORDS
 
 ORDERS = ("largest", "smallest", "newest", "oldest")
@@ -67,7 +67,7 @@ class Criteria:
         self.fields |= fields
 
 
-def described(request: Request, found: Sequence[Piece], there: str = "") -> list[Criteria]:
+def described(request: Clauses, found: Sequence[Piece], there: str = "") -> list[Criteria]:
     """One for each of the things that "and" joins. They share a place, and a limit that is said after the last."""
     each = [_criteria(request, part, there) for part in _conjuncts(request, list(found))]
     shared = next((one.places for one in each if one.places), [])
@@ -81,7 +81,7 @@ def described(request: Request, found: Sequence[Piece], there: str = "") -> list
     return each
 
 
-def _conjuncts(request: Request, found: list[Piece]) -> Iterator[list[Piece]]:
+def _conjuncts(request: Clauses, found: list[Piece]) -> Iterator[list[Piece]]:
     start = 0
     for at, piece in enumerate(found):
         if piece.role not in ("and", "pause"):
@@ -114,7 +114,7 @@ def is_place(found: list[Piece], at: int) -> bool:
     return before.role in ("in", "from", "of")
 
 
-def _criteria(request: Request, found: list[Piece], there: str) -> Criteria:
+def _criteria(request: Clauses, found: list[Piece], there: str) -> Criteria:
     made = Criteria(found)
     kinds = set()
     for at, piece in enumerate(found):
@@ -173,7 +173,7 @@ def _has_name(found: list[Piece]) -> bool:
     return any(each.role in ("name", "stem", "word") and not is_place(found, at) for at, each in enumerate(found))
 
 
-def _place(request: Request, piece: Piece) -> str:
+def _place(request: Clauses, piece: Piece) -> str:
     table, text = request.table, piece.parts.get("value", piece.text)
     paths = table.folders(text) or table.called(text)
     if len(paths) > 1:

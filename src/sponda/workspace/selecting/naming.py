@@ -3,14 +3,14 @@
 from sponda.workspace.selecting.criteria import Criteria
 from sponda.workspace.selecting.marking import neighbour
 from sponda.workspace.selecting.pieces import Piece, not_understood, vocabulary
-from sponda.workspace.selecting.request import Request, roles
+from sponda.workspace.selecting.request import Clauses, roles
 from sponda.workspace.selecting.selection import Selection, select
 from sponda.workspace.selecting.table import WORDS
 
 _WORDS_IN_NAME = 3
 
 
-def sought_names(request: Request, one: Criteria, tool: str) -> list[str]:
+def sought_names(request: Clauses, one: Criteria, tool: str) -> list[str]:
     """What is sought by name. A folder that is only named is the place to look in."""
     table, names, words = request.table, [], []
     seeks = (one.has("where", "called") or (one.has("all") and one.fields.get("kind") == "folders")) and not one.has(
@@ -38,7 +38,7 @@ def sought_names(request: Request, one: Criteria, tool: str) -> list[str]:
     return [*names, *[said] * bool(said)]
 
 
-def _may_be_name(request: Request, one: Criteria, words: list[Piece]) -> bool:
+def _may_be_name(request: Clauses, one: Criteria, words: list[Piece]) -> bool:
     """Unknown words are a name if a file has them, or if nothing but a name is sought: "where is my passport scan"."""
     if len(words) > _WORDS_IN_NAME or all(each.role in ("opinion", "number") for each in words):
         return False

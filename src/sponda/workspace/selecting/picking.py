@@ -18,14 +18,14 @@ from sponda.workspace.selecting.criteria import LIMITS, ORDERS, Criteria, descri
 from sponda.workspace.selecting.earlier import last_paths, last_place, last_selection
 from sponda.workspace.selecting.marking import neighbour
 from sponda.workspace.selecting.pieces import Piece, not_understood, number
-from sponda.workspace.selecting.request import PICKING, Request, roles
+from sponda.workspace.selecting.request import PICKING, Clauses, roles
 from sponda.workspace.selecting.selection import Selection, select
 from sponda.workspace.selecting.sparing import called, refuse_unread, spared
 from sponda.workspace.selecting.table import MAX_WALKED, Table
 from sponda.workspace.selecting.telling import caveats, read_back
 
 
-def picked(request: Request, found: Sequence[Piece], earlier: Sequence[Call]) -> list[str]:
+def picked(request: Clauses, found: Sequence[Piece], earlier: Sequence[Call]) -> list[str]:
     table = request.table
     each = described(request, found, last_place(table, earlier))
     groups = [_picked(request, one, earlier, len(each) == 1) for one in each]
@@ -50,7 +50,7 @@ def picked(request: Request, found: Sequence[Piece], earlier: Sequence[Call]) ->
     return paths
 
 
-def _picked(request: Request, one: Criteria, earlier: Sequence[Call], alone: bool) -> list[str]:
+def _picked(request: Clauses, one: Criteria, earlier: Sequence[Call], alone: bool) -> list[str]:
     table = request.table
     counts = [each for each in one.unread if each.role == "number"]
     if len(counts) == 1:  # "The three .tmp files" must be three.
@@ -224,7 +224,7 @@ def _refuse_if_also_a_folder(table: Table, one: Criteria, paths: list[str]) -> N
                 raise Unsure(say("edit_ask_which"), word, [f"{place}/", *(f"*{s}" for s in one.fields["suffixes"][:1])])
 
 
-def _refuse_if_also_a_name(request: Request, paths: list[str]) -> None:
+def _refuse_if_also_a_name(request: Clauses, paths: list[str]) -> None:
     """ "The 2024 reports" may be called so, whenever they last changed."""
     kinds = {(each.parent, each.suffix) for each in map(PurePosixPath, paths)}
     for when in (each for each in chain(request.main, *request.spared) if each.role == "period"):

@@ -31,7 +31,7 @@ _CAUTIONS = {"hedge", "except", "forbid", "before", "after"}
 
 
 @dataclass(frozen=True)
-class Request:
+class Clauses:
     """`spared` has a list for each exception. `remarks` ask for nothing, but a file that they name is not harmed."""
 
     table: Table
@@ -43,7 +43,7 @@ class Request:
     forbids: bool
 
     @classmethod
-    def read(cls, table: Table, text: str, now: datetime | None = None) -> "Request":
+    def read(cls, table: Table, text: str, now: datetime | None = None) -> "Clauses":
         now = now or datetime.now().replace(microsecond=0)
         found = marked(table, text, now)
         main: list[Piece] = []

@@ -5,12 +5,12 @@ from sponda.lang import fold
 from sponda.workspace.messages import say
 from sponda.workspace.selecting.criteria import LIMITS, Criteria, described
 from sponda.workspace.selecting.pieces import Piece, not_understood
-from sponda.workspace.selecting.request import Request
+from sponda.workspace.selecting.request import Clauses
 from sponda.workspace.selecting.selection import Selection, fits, select
 from sponda.workspace.selecting.table import Table
 
 
-def spared(request: Request, paths: list[str]) -> set[str]:
+def spared(request: Clauses, paths: list[str]) -> set[str]:
     """What the exceptions name, among `paths` and within them."""
     table, kept = request.table, set()
     inside = [row.path for path in paths if table.is_folder(path) for row in table.scan(path).rows]
@@ -43,7 +43,7 @@ def _all_within(paths: list[str], places: list[str]) -> bool:
     return all(path.startswith(tuple("" if each == "." else f"{each}/" for each in places)) for path in paths)
 
 
-def refuse_unread(request: Request, one: Criteria) -> None:
+def refuse_unread(request: Clauses, one: Criteria) -> None:
     beside_name = any(each.role != "glob" for each in one.names) and not one.has("all")
     if unread := [each for each in one.unread if not (each.role == "opinion" and beside_name)]:
         raise not_understood(request.text, unread)

@@ -17,10 +17,8 @@ from sponda.workspace.selecting.table import MAX_WALKED, Row, Table
 MAX_SHOWN = 200
 _MAX_NAMED = 5
 
-Message = dict[str, str]
 
-
-def listed(heading: Message, names: list[str], *notes: Message) -> Passage:
+def listed(heading: dict[str, str], names: list[str], *notes: dict[str, str]) -> Passage:
     if len(names) > MAX_SHOWN:
         notes = (say("read_first_only", shown=MAX_SHOWN, total=len(names)), *notes)
     return Passage(heading, "\n".join(map(printable, names[:MAX_SHOWN])), note=joined(notes, " ") if notes else "")
@@ -51,7 +49,7 @@ def told(table: Table, chosen: Selection, found: Found) -> Passage:
     return listed(heading, ["  ".join(each) for each in columns], *notes)
 
 
-def headed(chosen: Selection, found: Found) -> Message:
+def headed(chosen: Selection, found: Found) -> dict[str, str]:
     return say_around(_key(found), "what", read_back(chosen), count=len(found.rows))
 
 
@@ -59,7 +57,7 @@ def _key(found: Found) -> str:
     return "select_count" if found.scan.complete and not found.scan.closed else "select_at_least"
 
 
-def read_back(chosen: Selection) -> Message:
+def read_back(chosen: Selection) -> dict[str, str]:
     place = "select_among" if chosen.among else "select_directly_in" if chosen.shallow else "select_under"
     parts = [say_around(place, "kind", say(f"select_{chosen.takes}"), path=printable(f"{chosen.path}/"))]
     values = {
@@ -79,7 +77,7 @@ def read_back(chosen: Selection) -> Message:
     return joined([*parts, *(say(f"select_{key}", value=value) for key, value in values.items() if value)], ", ")
 
 
-def caveats(table: Table, chosen: Selection, found: Found) -> Iterator[Message]:
+def caveats(table: Table, chosen: Selection, found: Found) -> Iterator[dict[str, str]]:
     scan, rows = found.scan, found.rows
     if chosen.top and len(rows) > chosen.top:
         yield say("select_ties")

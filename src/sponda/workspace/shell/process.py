@@ -16,7 +16,7 @@ _GRACE_SECONDS = 1
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Exit:
     """`status` is None after a time-out, and minus the signal's number after a signal. `skipped` counts bytes."""
 
     status: int | None
@@ -43,13 +43,13 @@ class _Output(asyncio.SubprocessProtocol):
             await asyncio.wait_for(self.finished.wait(), seconds)
         return self.finished.is_set()
 
-    def outcome(self, status: int | None) -> Outcome:
+    def outcome(self, status: int | None) -> Exit:
         skipped = self.size - len(self.head) - len(self.tail)
         kept = self.head + ("\n[…]\n".encode() if skipped else b"") + self.tail
-        return Outcome(status, kept.decode(errors="replace").rstrip("\n"), skipped)
+        return Exit(status, kept.decode(errors="replace").rstrip("\n"), skipped)
 
 
-async def run(command: str, folder: Path, seconds: float) -> Outcome:
+async def run(command: str, folder: Path, seconds: float) -> Exit:
     # A session of its own keeps the command off the terminal, and marks its children.
     transport, output = await asyncio.get_running_loop().subprocess_shell(
         _Output,

@@ -12,7 +12,7 @@ from sponda.workspace.editing.requests.sources import copied, readings
 from sponda.workspace.editing.requests.words import Word, Words, has, is_value, lexicon, literal, read, trimmed, without
 from sponda.workspace.editing.structure.formats import format_of
 from sponda.workspace.folder import Folder
-from sponda.workspace.mentions import Mention
+from sponda.workspace.mentions import PathName
 from sponda.workspace.messages import say
 
 _FRAME = ("create", "file", "article", "blank", "called", "where", "small", "courtesy", "mark", "and", "folder")
@@ -51,7 +51,7 @@ def _names(folder: Folder, words: Words, found: Sequence[Span]) -> list[Span]:
     text = next((at for at, each in enumerate(words) if each.has("saying")), len(words))
     for at in (at + 1 for at, each in enumerate(words[:-1]) if each.has("called")):
         if not any(each[0] == at for each in spelled):
-            return [(at, at + 1, Mention(words[at].text, words[at].start, words[at].end))]
+            return [(at, at + 1, PathName(words[at].text, words[at].start, words[at].end))]
         text = max(text, at + 1)
     spelled = [each for each in spelled if each[0] < text] or spelled
     wanted = [each for each in spelled if not has(words[max(each[0] - 1, 0) : each[0]], "source", "content_of")]
@@ -59,7 +59,7 @@ def _names(folder: Folder, words: Words, found: Sequence[Span]) -> list[Span]:
     if not wanted:
         known = {name.lower().removesuffix(".md").lstrip("."): name for name in lexicon()["files"]["known"].split()}
         said = [at for at, each in enumerate(words[:text]) if each.plain in known and not words[at - 1].has("source")]
-        return [(at, at + 1, Mention(known[words[at].plain], 0, 0)) for at in said[:1]]
+        return [(at, at + 1, PathName(known[words[at].plain], 0, 0)) for at in said[:1]]
     names = wanted[:1]
     for each in wanted[1:]:
         if all(word.has(*_FRAME) for word in words[names[-1][1] : each[0]]):

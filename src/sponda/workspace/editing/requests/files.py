@@ -11,11 +11,11 @@ from sponda.workspace.editing.requests.linking import pieces
 from sponda.workspace.editing.requests.words import Word, Words, has, lexicon, literal, verb_of
 from sponda.workspace.editing.structure.formats import format_of
 from sponda.workspace.folder import Folder
-from sponda.workspace.mentions import Mention, looks_like_path, mentions
+from sponda.workspace.mentions import PathName, looks_like_path, mentions
 from sponda.workspace.messages import say
 from sponda.workspace.paths import MAX_CHOICES
 
-Span = tuple[int, int, Mention]
+Span = tuple[int, int, PathName]
 _NAME_WORDS = 3
 
 
@@ -28,7 +28,7 @@ def known_files(folder: Folder) -> list[str]:
     return list(dict.fromkeys([*folder.files(), *[".env"] * is_file(folder, ".env")]))
 
 
-def exact(folder: Folder, mention: Mention) -> str:
+def exact(folder: Folder, mention: PathName) -> str:
     if mention.path:
         return mention.path
     if mention.matches:
@@ -66,7 +66,7 @@ def located(folder: Folder, words: Words) -> list[Word]:
         led = first.has("place") and first.start < span[2].start
         return bool(span[2].matches), 2 - to_value if led else 2 * all(each.idle for each in words[: span[0]])
 
-    def is_text_file(mention: Mention) -> bool:
+    def is_text_file(mention: PathName) -> bool:
         if mention.matches:
             return any(is_file(folder, each) for each in mention.matches)
         return bool(format_of(mention.text) or re.search(r"\.(txt|md|rst|html|css)$", mention.text))
@@ -111,7 +111,7 @@ def loosely_located(folder: Folder, words: Words) -> list[Word]:
             if found := whole or fitting * has(words[first : start + length + 1], "file"):
                 nearest = [path for path in found if "/" not in path] or found
                 text = run[0].source[run[0].start : run[-1].end]
-                return _marked(words, [(start, start + length, exact(folder, Mention(text, 0, 0, tuple(nearest))))])
+                return _marked(words, [(start, start + length, exact(folder, PathName(text, 0, 0, tuple(nearest))))])
     return list(words)
 
 
@@ -147,5 +147,5 @@ def paths_in(words: Words) -> list[str]:
     return list(dict.fromkeys(each.text for each in words if each.has("where")))
 
 
-def looks_new(mention: Mention) -> bool:
+def looks_new(mention: PathName) -> bool:
     return looks_like_path(mention.text) and not mention.text.endswith("/")

@@ -5,8 +5,8 @@ from sponda.lang.words import split
 from sponda.tools.catalogue import Catalogue, Entry
 from sponda.tools.settings import CatalogueSettings
 from sponda.understand.mentions import Scan
-from sponda.understand.message import read_message
 from sponda.understand.names import Names
+from sponda.understand.utterance import read_message
 
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 

@@ -12,7 +12,7 @@ from sponda.terms import is_equivalent
 from sponda.understand.classifier import Sample
 from sponda.understand.entities import without_echoes
 from sponda.understand.kinds import NAME, TIME
-from sponda.understand.mentions import Match, Mention, Scan
+from sponda.understand.mentions import Match, Naming, Scan
 from sponda.understand.names import Names
 from sponda.understand.periods import read_time
 from sponda.understand.periods.reading import Span
@@ -20,12 +20,12 @@ from sponda.understand.strangers import Strangers
 
 
 @dataclass(frozen=True)
-class Message:
+class Utterance:
     """`words` leaves out those about time. `times` holds the place of each period and of each phrase not read."""
 
     text: str
     words: tuple[Word, ...]
-    mentions: tuple[Mention, ...]
+    mentions: tuple[Naming, ...]
     times: tuple[Span, ...]
     present: tuple[Span, ...]
     moves_on: bool = False
@@ -33,12 +33,12 @@ class Message:
     within_a_month: bool = False  # a period that starts after the first of its month
 
     @property
-    def named(self) -> tuple[Mention, ...]:
+    def named(self) -> tuple[Naming, ...]:
         """The mentions that surely are of an entity."""
         return tuple(mention for mention in self.mentions if mention.match >= Match.HEAD)
 
     @property
-    def subject(self) -> Mention | None:
+    def subject(self) -> Naming | None:
         """The mention that is deepest among the catalogues: its parents only say which one is meant."""
         return max(self.named, key=lambda each: len(list(each.entries[0].lineage())), default=None)
 
@@ -64,7 +64,7 @@ class Message:
     def has(self, kind: str) -> bool:
         return any(word.text in word_class(kind) for word in self.words)
 
-    def moving_on(self) -> "Message":
+    def moving_on(self) -> "Utterance":
         """The message, where a leading "now" only turns to the next thing."""
         leads = self.present and self.words and self.present[0][1] <= self.words[0].start
         if not (leads and self.words[0].text in word_class("next_steps")):
@@ -102,7 +102,7 @@ class Message:
         timely = () if self.named else (self.text[start:end] for start, end in self.times)
         return Sample(self.masked, (*marks, "period" if self.times else "no period"), (*plain, *timely))
 
-    def part(self, start: int, end: int) -> "Message":
+    def part(self, start: int, end: int) -> "Utterance":
         """The same message with all but one stretch blanked out."""
         return replace(
             self,
@@ -116,7 +116,7 @@ class Message:
 
 def read_message(
     text: str, names: Names, known: Collection[str], now: datetime, anchor: Period | None = None
-) -> Message:
+) -> Utterance:
     time = read_time(text, now=now, anchor=anchor)
     # Beside a period that was read, a lone word such as "nights" may be the name of a field.
     unread = [span for span in time.unread if not (time.mentions and _is_known(text[slice(*span)], known))]
@@ -128,14 +128,14 @@ def read_message(
     mentions, words = _with_exceptions(mentions, words, text)
     within_a_month = any(each.period.start.day > 1 for each in time.mentions)
     spans_days = any(each.period.end - each.period.start > 2 * DAY for each in time.mentions)
-    return Message(text, words, tuple(mentions), tuple(spans), time.present, False, spans_days, within_a_month)
+    return Utterance(text, words, tuple(mentions), tuple(spans), time.present, False, spans_days, within_a_month)
 
 
 def _with_exceptions(
-    mentions: Sequence[Mention], words: tuple[Word, ...], text: str
-) -> tuple[list[Mention], tuple[Word, ...]]:
+    mentions: Sequence[Naming], words: tuple[Word, ...], text: str
+) -> tuple[list[Naming], tuple[Word, ...]]:
     """A name after a negation is left out, and so is each that is listed with it. The negation is then spent."""
-    marked: list[Mention] = []
+    marked: list[Naming] = []
     for mention in mentions:
         start = marked[-1].words[-1].end if marked else 0
         between = [word for word in words if start <= word.start < mention.words[0].start]

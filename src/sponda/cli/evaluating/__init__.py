@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from sponda.cli.config import load_config
-from sponda.cli.evaluating_report import show_comparison, show_failure, show_summary
+from sponda.cli.evaluating.report import show_comparison, show_failure, show_summary
 from sponda.cli.groups import closed_at_start
 from sponda.cli.options import AgentFlags, TalkFlags
 from sponda.cli.problems import report
@@ -21,9 +21,9 @@ from sponda.cli.toolkits import BUILT_IN
 from sponda.errors import SpondaError
 from sponda.evaluate.case import CHAT, Case
 from sponda.evaluate.case_file import read_cases
+from sponda.evaluate.examiner import Examiner
 from sponda.evaluate.outcome import Outcome
 from sponda.evaluate.run_file import Run, RunWriter, is_run, read_run
-from sponda.evaluate.running import Examiner
 from sponda.evaluate.scores import Comparison, compare, summarise
 from sponda.tools.settings import no_such
 from sponda.tools.toolkit import Toolkit

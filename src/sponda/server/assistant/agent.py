@@ -10,9 +10,9 @@ from sponda.errors import SpondaError
 from sponda.lang.approval import say_of_each
 from sponda.models.protocol import OnText
 from sponda.results.artifact import Digest
-from sponda.server.approval import Approval, Proposal, fingerprint
-from sponda.server.approval_words import question
-from sponda.server.assistant_history import Exchange, recalled
+from sponda.server.assistant.approval import Approval, Proposal, fingerprint
+from sponda.server.assistant.approval_words import question
+from sponda.server.assistant.history import Exchange, recalled
 from sponda.tools.tool import Call
 from sponda.turn import Checked, Memory, Turn, finish, prepare
 from sponda.turn.speaker import ModelFailure

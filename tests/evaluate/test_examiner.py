@@ -4,7 +4,7 @@ import pytest
 
 from sponda import Toolkit
 from sponda.answers.answer import Answer, Section, Trace
-from sponda.evaluate.running import Examiner
+from sponda.evaluate.examiner import Examiner
 from sponda.evaluate.saving import case_of
 from sponda.evaluate.scores import summarise
 from sponda.evaluate.typed import to_case

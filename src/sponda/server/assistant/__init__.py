@@ -13,11 +13,11 @@ from sponda.lang.approval import say
 from sponda.lang.words import language_of, split
 from sponda.models.protocol import Model, OnText
 from sponda.schema import Json
-from sponda.server.approval import LIFE_SECONDS, Approvals, split_token
-from sponda.server.approval_words import verdict
-from sponda.server.assistant_agent import Served, ServedAgent, not_run
-from sponda.server.assistant_extra import extra_of
-from sponda.server.assistant_history import MOST_EXCHANGES, Exchange, exchanges
+from sponda.server.assistant.agent import Served, ServedAgent, not_run
+from sponda.server.assistant.approval import LIFE_SECONDS, Approvals, split_token
+from sponda.server.assistant.approval_words import verdict
+from sponda.server.assistant.extra import extra_of
+from sponda.server.assistant.history import MOST_EXCHANGES, Exchange, exchanges
 from sponda.server.protocol import ApiError, ChatRequest, Completion
 from sponda.tools.toolkit import Toolkit
 from sponda.turn.prepare import MOST_CHARACTERS

@@ -5,8 +5,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from sponda.models.protocol import Message
-from sponda.server.approval import split_token
-from sponda.server.approval_words import verdict
+from sponda.server.assistant.approval import split_token
+from sponda.server.assistant.approval_words import verdict
 from sponda.turn import Memory, Setup, recall
 from sponda.turn.ledger import written_in
 from sponda.turn.prepare import MOST_CHARACTERS

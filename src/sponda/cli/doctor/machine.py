@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator
 from importlib import import_module, metadata
 
-from sponda.cli.doctor_finding import Finding, problem
+from sponda.cli.doctor.finding import Finding, problem
 from sponda.errors import SpondaError
 from sponda.models import cache_dir
 from sponda.models.encoder import REPO, shared_encoder

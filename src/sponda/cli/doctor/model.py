@@ -4,7 +4,7 @@ import secrets
 import time
 from dataclasses import asdict
 
-from sponda.cli.doctor_finding import Finding
+from sponda.cli.doctor.finding import Finding
 from sponda.errors import SpondaError
 from sponda.models import Capabilities, Message, Model, Request
 from sponda.models.encoder import shared_encoder

@@ -6,10 +6,10 @@ from contextlib import nullcontext
 from dataclasses import asdict, replace
 from typing import Any
 
-from sponda.cli import doctor_machine as machine
-from sponda.cli import doctor_model as asking
 from sponda.cli.config import Config, config_path, load_config
-from sponda.cli.doctor_finding import Finding, problem
+from sponda.cli.doctor import machine
+from sponda.cli.doctor import model as asking
+from sponda.cli.doctor.finding import Finding, problem
 from sponda.cli.options import AgentFlags
 from sponda.cli.printable import one_line
 from sponda.cli.records import json_lines

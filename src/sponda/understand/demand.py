@@ -7,22 +7,22 @@ from sponda.lang.words import Word
 from sponda.period import Period
 from sponda.results.artifact import Filter
 from sponda.tools.tool import Tool
-from sponda.understand.mentions import Mention
-from sponda.understand.message import Message
+from sponda.understand.mentions import Naming
+from sponda.understand.utterance import Utterance
 
 
 @dataclass(frozen=True)
-class Request:
+class Demand:
     """`message` says what is wanted; the rest may come from earlier turns. `odds` are those of every tool."""
 
-    message: Message
+    message: Utterance
     tool: Tool
     odds: Mapping[str, float]
     kinds: Mapping[str, float]
-    mentions: tuple[Mention, ...] = ()
+    mentions: tuple[Naming, ...] = ()
     periods: tuple[Period, ...] = ()
     unread: str = ""
     filters: tuple[Filter, ...] = ()
     spent: frozenset[Word] = field(default_factory=frozenset)
-    earlier: tuple["Request", ...] = ()  # those to the same tool that this one follows on from
+    earlier: tuple["Demand", ...] = ()  # those to the same tool that this one follows on from
     refines: bool = False  # asks something else of the data that the turn before fetched

@@ -11,10 +11,10 @@ from sponda.results.analyse import quantities
 from sponda.results.artifact import Digest
 from sponda.results.kept import is_kept
 from sponda.schema import Json
-from sponda.server.approval import Proposal
-from sponda.server.approval_words import heading
-from sponda.server.assistant_agent import Served
-from sponda.server.assistant_table import source_of
+from sponda.server.assistant.agent import Served
+from sponda.server.assistant.approval import Proposal
+from sponda.server.assistant.approval_words import heading
+from sponda.server.assistant.table import source_of
 
 MOST_ROWS = 10_000
 _EXACT_IN_JAVASCRIPT = 2**53
