@@ -1,4 +1,4 @@
-"""Fuzzes the period reader. The command is in docs/limits.md."""
+"""Fuzzes the period reader. The command is in docs/architecture.md."""
 
 import sys
 from datetime import UTC, datetime, timedelta

@@ -1,4 +1,4 @@
-"""Fuzzes reply repair. The command is in docs/limits.md."""
+"""Fuzzes reply repair. The command is in docs/architecture.md."""
 
 import json
 import sys

@@ -76,7 +76,7 @@ def test_the_other_examples_have_a_test_of_their_own(name, test):
     assert f'"{name}"' in (ROOT / "tests" / test).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", ["README.md", "it.md"])
+@pytest.mark.parametrize("name", ["README.md", "start.md", "it.md"])
 def test_the_demo_gives_the_exchange_shown_without_a_model(name):
     now = datetime.fromisoformat(re.search(r"--now (\S+)", text(name))[1])
     chat = Agent(demo.toolkit(now=now), ScriptedModel([]), now=now).conversation()
@@ -88,7 +88,7 @@ def test_the_reference_of_commands_and_flags_is_current():
     assert GENERATED.search(text("cli.md"))[0] == reference(), "Run: python tests/test_docs.py"
 
 
-@pytest.mark.parametrize(("command", "name"), [("serve", "serving.md"), ("eval", "eval.md"), ("explore", "explore.md")])
+@pytest.mark.parametrize(("command", "name"), [("serve", "serving.md"), ("eval", "your-api.md"), ("explore", "your-api.md")])
 def test_a_command_with_a_page_has_its_own_flags_there(command, name):
     own = {each.opts[0] for each in options(CLI.commands[command])} - {
         each.opts[0] for each in CLI.commands["ask"].params
@@ -105,11 +105,11 @@ def test_the_commands_shown_exist_and_take_their_flags(name):
         assert {word for word in (first, *rest) if word.startswith("--")} <= known
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_links_lead_to_a_file_and_a_heading(name):
+@pytest.mark.parametrize("page", [*PAGES.values(), ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links_lead_to_a_file_and_a_heading(page):
     broken = []
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text(name)):
-        target = PAGES[name].parent / path if path else PAGES[name]
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
         if not target.exists() or (anchor and anchor not in anchors(target)):
             broken.append(f"{path}#{anchor}")
     assert broken == []
@@ -134,6 +134,13 @@ def test_ci_runs_the_test_command_of_the_readme_with_every_extra():
 def test_every_setting_is_documented():
     names = [name for each in (ToolSettings, FieldSettings, CatalogueSettings) for name in each.model_fields]
     assert [name for name in names if f"`{name}`" not in text("toolkits.md")] == []
+
+
+def test_every_public_name_is_documented():
+    pinned = (ROOT / "tests" / "public.txt").read_text(encoding="utf-8").partition("# commands")[0]
+    names = set(re.findall(r"^(?:async )?(?:\w+\.)?(\w+)", pinned, re.MULTILINE))
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", "".join(map(text, PAGES)), re.DOTALL))
+    assert names - set(re.findall(r"\w+", code)) == set()
 
 
 def test_every_environment_variable_is_documented():

@@ -69,7 +69,7 @@ def test_the_file_answers_as_the_demo_does(kits, now):
 
 
 def test_the_file_in_the_docs_loads(tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "toolkit-file.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "your-api.md").read_text(encoding="utf-8")
     example = re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1].replace("localhost:8044", "127.0.0.1:1")
     (tmp_path / "plant.toml").write_text(example, encoding="utf-8")
     (tmp_path / "plant.openapi.json").write_text(json.dumps(openapi()))

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from sponda.tools.openapi import OpenApiSource, Paging
 
-PAGE = (Path(__file__).parents[3] / "docs" / "openapi.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[3] / "docs" / "sources.md").read_text(encoding="utf-8")
 
 
 def test_every_setting_is_documented():
