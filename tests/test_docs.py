@@ -88,7 +88,9 @@ def test_the_reference_of_commands_and_flags_is_current():
     assert GENERATED.search(text("cli.md"))[0] == reference(), "Run: python tests/test_docs.py"
 
 
-@pytest.mark.parametrize(("command", "name"), [("serve", "serving.md"), ("eval", "your-api.md"), ("explore", "your-api.md")])
+@pytest.mark.parametrize(
+    ("command", "name"), [("serve", "serving.md"), ("eval", "your-api.md"), ("explore", "your-api.md")]
+)
 def test_a_command_with_a_page_has_its_own_flags_there(command, name):
     own = {each.opts[0] for each in options(CLI.commands[command])} - {
         each.opts[0] for each in CLI.commands["ask"].params

@@ -32,7 +32,9 @@ def test_the_benchmark_format_is_read_unchanged():
 
 
 def test_the_examples_in_the_docs_are_cases(read):
-    blocks = dict(re.findall(r"```(jsonl|csv)\n(.*?)```", (ROOT / "docs" / "your-api.md").read_text("utf-8"), re.DOTALL))
+    blocks = dict(
+        re.findall(r"```(jsonl|csv)\n(.*?)```", (ROOT / "docs" / "your-api.md").read_text("utf-8"), re.DOTALL)
+    )
     assert [read(text, f"cases.{kind}")[0].expect.numbers for kind, text in blocks.items()] == [(4,), (4,)]
 
 
