@@ -63,3 +63,14 @@ def test_jsonschema_is_not_imported_until_needed():
     subprocess.run(
         [sys.executable, "-c", "import sys, sponda.schema; assert 'jsonschema' not in sys.modules"], check=True
     )
+
+
+@pytest.mark.parametrize(
+    "beside", [{}, {"unevaluatedProperties": False}, {"$schema": "http://json-schema.org/draft-07/schema#"}]
+)
+def test_a_remote_reference_is_never_fetched(monkeypatch, beside):
+    asked = []
+    monkeypatch.setattr("urllib.request.urlopen", asked.append)
+    rule = {"$ref": "http://schemas.invalid/van.json", **beside}
+    assert problems({"a": {}}, {"properties": {"a": rule}}) == []
+    assert asked == []

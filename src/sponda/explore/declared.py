@@ -6,6 +6,7 @@ from typing import Any
 
 from sponda.lang.words import spaced
 from sponda.schema import Json
+from sponda.schema.references import look_up
 
 _TEXTS = ("x-enum-descriptions", "x-enumDescriptions", "x-enum-labels", "x-enum-titles")
 _NAMES = ("x-enum-varnames", "x-enumNames", "x-enum-names", "enumNames")
@@ -48,9 +49,7 @@ def _table(schema: Any, document: Json, depth: int) -> dict[str, str]:
         return {}
     if own := {str(code): text.strip(" .") for code, text in _pairs(schema) if text and isinstance(text, str)}:
         return own
-    target: Any = document if "$ref" in schema else None
-    for step in str(schema.get("$ref")).split("/")[1:]:
-        target = target.get(step) if isinstance(target, dict) else None
+    target = look_up(str(schema["$ref"]), document) if "$ref" in schema else None
     wrapped = (each for key in ("allOf", "anyOf") if isinstance(schema.get(key), list) for each in schema[key][:2])
     inner = (target, schema.get("schema"), schema.get("items"), *wrapped)
     return next(filter(None, (_table(each, document, depth - 1) for each in inner if each is not document)), {})

@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 from typing import Any
-from urllib.parse import unquote
 
 from sponda.schema.kinds import Json, required_names
+from sponda.schema.references import look_up
 
 MAX_NODES = 2000
 _REFERENCE_DEPTHS = (12, 6, 4, 3, 2, 1)
@@ -67,21 +67,11 @@ class _Expansion:
         return self.expand(value, trail) if isinstance(value, dict) else value
 
     def _follow(self, reference: str, trail: tuple[str, ...]) -> Json:
-        target = _look_up(reference, self.document)
+        if not isinstance(target := look_up(reference, self.document), dict):
+            target = {}
         if reference in trail or len(trail) >= self.depth:
             target = {key: target[key] for key in ("type", "format", "enum", "description") if key in target}
         return self.expand(target, (*trail, reference))
-
-
-def _look_up(reference: str, document: Json) -> Json:
-    anchor, *steps = unquote(reference).split("/")
-    found: Any = document if anchor == "#" else None
-    try:
-        for step in steps:
-            found = found[int(step) if isinstance(found, list) else step.replace("~1", "/").replace("~0", "~")]
-    except (LookupError, TypeError, ValueError):
-        return {}
-    return found if isinstance(found, dict) else {}
 
 
 def _merged(base: Json, over: Json) -> Json:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from sponda.schema.kinds import Json
@@ -109,23 +109,22 @@ def _shown(value: Any, limit: int | None = _MAX_SHOWN) -> str:
 def _validator() -> Any:
     # jsonschema is slow to import, and many commands validate nothing.
     from jsonschema import Draft202012Validator, validators
+    from referencing import Registry
 
     extend: Any = validators.extend
     checks = {keyword: _lenient(keyword, check) for keyword, check in Draft202012Validator.VALIDATORS.items()}
-    return extend(Draft202012Validator, checks)
+    # The default registry would download a remote reference.
+    return partial(extend(Draft202012Validator, checks), registry=Registry())
 
 
 def _lenient(keyword: str, check: Callable[..., Any]) -> Callable[..., list[Any]]:
     def checked(validator: Any, expected: Any, value: Any, schema: Json) -> list[Any]:
         if value is None and schema.get("nullable"):
             return []
-        # jsonschema would download a remote reference.
-        if keyword in ("$ref", "$dynamicRef") and not str(expected).startswith("#"):
-            return []
         try:
             return list(check(validator, expected, value, schema) or ())
         except Exception:
-            # A rule that cannot be applied (an unknown type, a foreign regex) is no fault of the value.
+            # A rule that cannot be applied (an unknown type, a foreign regex, a remote reference) is not the value's fault.
             return []
 
     return checked

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from typing import Any
-from urllib.parse import unquote
 
 from sponda.errors import SpondaError
 from sponda.schema import Json, inline
+from sponda.schema.references import look_up
 
 FILES = "x-sponda-files"  # where a loaded document keeps the files that it refers to
 REFUSED = "x-sponda-refused"  # beside a reference that was not followed: the reason
@@ -55,17 +55,10 @@ class References:
 
     def _target(self, node: Json) -> Any:
         reference = node["$ref"]
-        anchor, *steps = unquote(reference).split("/")
-        if not anchor.startswith("#"):
+        if not reference.startswith("#"):
             reason = node.get(REFUSED, "it is in another file.")
             raise SpondaError(f"the reference {reference} was not followed: {reason}")
-        found: Any = self.document if anchor == "#" else None
-        try:
-            for step in steps:
-                found = found[int(step) if isinstance(found, list) else step.replace("~1", "/").replace("~0", "~")]
-        except (LookupError, TypeError, ValueError):
-            found = None
-        if found is None:
+        if (found := look_up(reference, self.document)) is None:
             raise SpondaError(f"the reference {reference} leads nowhere. Define it, or correct its name.")
         return found
 
