@@ -1,8 +1,9 @@
 """A series as a few lines of Braille dots."""
 
 import math
+import re
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime, time
 from itertools import pairwise
 
@@ -11,8 +12,7 @@ Point = tuple[datetime, float]
 HEIGHT, MAX_WIDTH, MIN_WIDTH = 5, 72, 8
 # A step this many times the usual one holds a missing sample, and the line is not drawn across it.
 GAP = 1.5
-_BLANK = 0x2800
-_DOTS = ((0x40, 0x04, 0x02, 0x01), (0x80, 0x20, 0x10, 0x08))  # left and right column of a cell, bottom to top
+_BLANK = "\u2800"
 
 
 def plot(series: Sequence[Point], width: int, *, ascii_only: bool = False) -> list[str]:
@@ -22,38 +22,35 @@ def plot(series: Sequence[Point], width: int, *, ascii_only: bool = False) -> li
         return []
     low, high = min(value for _, value in points), max(value for _, value in points)
     height = 1 if low == high else 2 if {value for _, value in points} == {0, 1} else HEIGHT
-    labels = [_figure(low), *[""] * (height - 2), _figure(high)][:height]
+    labels = [_figure(high), *[""] * (height - 2), _figure(low)][:height]
     margin = max(map(len, labels))
     columns = min(width - margin - 2, MAX_WIDTH)
     if columns < MIN_WIDTH:
         return []
-    cells = [[0] * columns for _ in range(height)]
-    for x, y in _dots(points, low, high, 2 * columns - 1, 4 * height - 1):
-        cells[y // 4][x // 2] |= _DOTS[x % 2][y % 4]
     axis = "|" if ascii_only else "│"
     lines = [
-        f"{label:>{margin}} {axis}{''.join(_cell(dots, ascii_only) for dots in row)}".rstrip()
-        for label, row in zip(labels, cells, strict=True)
+        f"{label:>{margin}} {axis}{re.sub('[^ ]', '*', row) if ascii_only else row}".rstrip()
+        for label, row in zip(labels, _rows(points, low, high, columns, height), strict=True)
     ]
-    return [*reversed(lines), (" " * (margin + 2) + _time_axis(points, columns)).rstrip()]
+    return [*lines, (" " * (margin + 2) + _time_axis(points, columns)).rstrip()]
 
 
-def _dots(points: Sequence[Point], low: float, high: float, right: int, top: int) -> Iterator[tuple[int, int]]:
+def _rows(points: Sequence[Point], low: float, high: float, columns: int, height: int) -> list[str]:
+    # Not its `Figure`, whose axes and labels take about 25 columns, and which joins every point.
+    from plotille import Canvas
+
+    canvas = Canvas(columns, height)
     start, length = points[0][0], points[-1][0] - points[0][0]
-    usual = statistics.median_low(b[0] - a[0] for a, b in pairwise(points) if b[0] > a[0])
     placed = [
-        (moment, round((moment - start) / length * right), round((value - low) / ((high - low) or 1) * top))
+        ((moment - start) / length * canvas.xmax_inside, (value - low) / ((high - low) or 1) * canvas.ymax_inside)
         for moment, value in points
     ]
-    yield from ((x, y) for _, x, y in placed)
-    for (before, x0, y0), (after, x1, y1) in pairwise(placed):
-        if after - before <= GAP * usual:
-            steps = max(x1 - x0, abs(y1 - y0))
-            yield from ((x0 + round((x1 - x0) * n / steps), y0 + round((y1 - y0) * n / steps)) for n in range(steps))
-
-
-def _cell(dots: int, ascii_only: bool) -> str:
-    return " " if not dots else "*" if ascii_only else chr(_BLANK + dots)
+    steps = [after[0] - before[0] for before, after in pairwise(points)]
+    usual = statistics.median_low(filter(None, steps))
+    canvas.point(*placed[0])
+    for step, (before, after) in zip(steps, pairwise(placed), strict=True):
+        canvas.line(*(before if step <= GAP * usual else after), *after)
+    return canvas.plot("\n").replace(_BLANK, " ").split("\n")
 
 
 def _figure(value: float) -> str:
