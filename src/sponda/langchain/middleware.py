@@ -2,7 +2,6 @@
 
 import asyncio
 import threading
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import nullcontext
 from functools import partial
@@ -10,6 +9,7 @@ from itertools import takewhile
 from os import PathLike
 from typing import Any, NamedTuple
 
+from cachetools import LRUCache
 from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse, ToolCallRequest
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 from langchain_core.tools import BaseTool
@@ -73,7 +73,7 @@ class SpondaMiddleware(AgentMiddleware[Any, Any, Any]):
         )
         self._clock, self._budget, self._write_log = clock(now), budget, WriteLog(write_log)
         self._voter: Model = _NoVote()
-        self._indexed: OrderedDict[tuple[int, ...], _Indexed] = OrderedDict()
+        self._indexed: LRUCache[tuple[int, ...], _Indexed] = LRUCache(_KEPT_RELAYS)
         self._lock = threading.Lock()
 
     def wrap_model_call(
@@ -142,9 +142,6 @@ class SpondaMiddleware(AgentMiddleware[Any, Any, Any]):
             if key not in self._indexed:
                 toolkit = toolkit_for(self._toolkit, tools)
                 self._indexed[key] = _Indexed(self._relay(toolkit, self._voter), toolkit, tools)
-            self._indexed.move_to_end(key)
-            if len(self._indexed) > _KEPT_RELAYS:
-                self._indexed.popitem(last=False)
             return self._indexed[key]
 
 

@@ -3,12 +3,12 @@
 import json
 import shutil
 import threading
-from collections import OrderedDict
 from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from sponda.errors import SpondaError
@@ -45,7 +45,7 @@ class Encoder:
     def __init__(self, offline: bool = False) -> None:
         self._offline = offline
         self._lock, self._computing = threading.Lock(), threading.Lock()
-        self._recent: OrderedDict[str, Vectors] = OrderedDict()
+        self._recent: LRUCache[str, Vectors] = LRUCache(REMEMBERED_TEXTS)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """A row for each text, from its first 128 tokens."""
@@ -75,14 +75,10 @@ class Encoder:
                 vector = self._network.embed(text)
                 with self._lock:
                     self._recent[text] = vector
-                    if len(self._recent) > REMEMBERED_TEXTS:
-                        self._recent.popitem(last=False)
             return vector
 
     def _remembered(self, text: str) -> Vectors | None:
         with self._lock:
-            if text in self._recent:
-                self._recent.move_to_end(text)
             return self._recent.get(text)
 
     @cached_property

@@ -2,9 +2,10 @@
 
 import asyncio
 import json
-from collections import OrderedDict
 from hashlib import sha256
 from typing import Any
+
+from cachetools import LRUCache
 
 from sponda.errors import SpondaError
 from sponda.models.protocol import Model, OnText, capabilities_of
@@ -23,7 +24,7 @@ class Proxy:
 
     def __init__(self, model: Model, **settings: Any) -> None:
         self._model, self._settings = model, settings
-        self._relays: OrderedDict[bytes, asyncio.Future[Relay]] = OrderedDict()
+        self._relays: LRUCache[bytes, asyncio.Future[Relay]] = LRUCache(MOST_LISTS)
 
     async def reply(self, request: ChatRequest, on_text: OnText | None = None) -> Completion:
         if any(each.images for each in request.messages) and not (await capabilities_of(self._model)).vision:
@@ -36,9 +37,6 @@ class Proxy:
         key = sha256(json.dumps(tools).encode()).digest()
         if key not in self._relays:
             self._relays[key] = asyncio.ensure_future(asyncio.to_thread(self._build, tools))
-            if len(self._relays) > MOST_LISTS:
-                self._relays.popitem(last=False)
-        self._relays.move_to_end(key)
         try:
             # Shielded, so that a client that leaves does not fail the others that wait for the same list.
             return await asyncio.shield(self._relays[key])

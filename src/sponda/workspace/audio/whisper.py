@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
+from cachetools import LRUCache
+
 from sponda import SpondaError, ToolError
 from sponda.models import hub
 from sponda.models.cache import cache_path, write_once
@@ -13,6 +15,7 @@ from sponda.models.spec import HubSpec
 from sponda.workspace.messages import say
 
 SIZES = ("tiny", "base", "small", "medium")
+_KEPT_TRANSCRIPTS = 64
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Transcript:
 class Whisper:
     def __init__(self, size: str, *, offline: bool) -> None:
         self._size, self._offline = size, offline
-        self._heard: dict[tuple[Path, int, int], Transcript] = {}
+        self._heard: LRUCache[tuple[Path, int, int], Transcript] = LRUCache(_KEPT_TRANSCRIPTS)
 
     def hear(self, file: Path, name: str) -> Transcript:
         """What is said in `file`. It is kept while the file stays the same, for the next question about it."""
