@@ -181,3 +181,9 @@ def test_a_cell_is_read_as_it_was_written(cells):
     header = grid_of("t.csv", ["x,y"])
     line = header.line([header.cell(each, "") for each in cells]).rstrip("\n")
     assert list(map(shown, grid_of("t.csv", ["x,y", line]).rows[2])) == cells
+
+
+@pytest.mark.parametrize("above", [[], ["sep=;"]])
+def test_a_comma_in_a_header_does_not_part_the_cells_of_an_italian_table(above):
+    grid = grid_of("t.csv", [*above, "voce;peso, kg", "Sale;1,5"])
+    assert (grid.names, grid.body) == (["voce", "peso, kg"], {2 + len(above): ["Sale", "1,5"]})

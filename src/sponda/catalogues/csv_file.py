@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -12,15 +11,12 @@ from pathlib import Path
 
 from sponda.catalogues.totals import is_total
 from sponda.errors import SpondaError
+from sponda.tools.delimited import FIGURE, SAMPLE_LINES, SEPARATORS, declared, header_at, separator_of
 from sponda.tools.file.text import read_text
 
 MAX_MEGABYTES = 50
 MAX_HEADER_LINE = 50
 
-_SEPARATORS = ",;\t|"
-_DECLARED_SEPARATOR = re.compile(r'"?sep=([^"\r\n])', re.IGNORECASE)
-_SAMPLE_LINES = 500
-_FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+]?\d[\d.,]*")  # A year can name a column.
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")  # how a spreadsheet saves a long number
 _Rows = dict[int, dict[str, str]]  # by line
 
@@ -49,10 +45,8 @@ def read_csv(path: str | PathLike[str], columns: Sequence[str]) -> list[dict[str
 def read_table(path: str, text: str) -> list[dict[str, str]]:
     """The rows of `text` with every column. The header is the first line as wide as most; `path` is for messages."""
     lines = io.StringIO(text, newline=None).readlines()
-    declared = _DECLARED_SEPARATOR.match(text)
-    found = (_table_header(lines, each, bool(declared)) for each in (declared[1] if declared else _SEPARATORS))
-    _, header = max(found, key=lambda each: each[0])
-    if any(map(_FIGURE.fullmatch, header.names)):
+    header = _table_header(lines, separator_of(text), bool(declared(text)))
+    if any(map(FIGURE.fullmatch, header.names)):
         raise SpondaError(f"{path}: line {header.line} has figures, not column names. Put a header above the rows.")
     places: dict[str, int] = {}
     for place, name in enumerate(header.names):
@@ -61,23 +55,14 @@ def read_table(path: str, text: str) -> list[dict[str, str]]:
     return list(_rows(path, lines, header, places).values())
 
 
-def _table_header(lines: list[str], separator: str, declared: bool) -> tuple[tuple[bool, int, int], _Header]:
-    """The header by this separator, after a score for how well the rows fit it."""
-    reader = csv.reader(islice(lines, declared, _SAMPLE_LINES), delimiter=separator, skipinitialspace=True)
+def _table_header(lines: list[str], separator: str, skipped: int) -> _Header:
+    reader = csv.reader(islice(lines, skipped, SAMPLE_LINES), delimiter=separator, skipinitialspace=True)
     try:
-        sample = [(reader.line_num + declared, cells) for record in reader if any(cells := _cells(record))]
+        sample = [(reader.line_num + skipped, cells) for record in reader if any(cells := _cells(record))]
     except csv.Error:
         sample = []
-    if not sample:
-        return (False, 0, 0), _Header(declared, separator, [])
-    filled = Counter(sum(map(bool, cells)) for _, cells in sample)
-    usual = max(filled, key=lambda count: (filled[count], count))
-    # The column of an index may have no name.
-    line, names = next((n, cells) for n, cells in sample if sum(map(bool, cells)) + (not cells[0]) >= usual)
-    fitting = sum(len(cells) == len(names) for _, cells in sample)
-    while not names[-1]:
-        names.pop()
-    return (len(names) > 1, fitting, len(names)), _Header(line, separator, names)
+    line, names = sample[header_at([cells for _, cells in sample])] if sample else (skipped, [])
+    return _Header(line, separator, _unpadded(names))
 
 
 def _rows(path: str | PathLike[str], lines: list[str], header: _Header, places: dict[str, int]) -> _Rows:
@@ -127,12 +112,12 @@ def _refuse_unsound_codes(path: str | PathLike[str], rows: _Rows, column: str) -
 
 def _header(path: str | PathLike[str], lines: list[str], columns: Sequence[str]) -> _Header:
     wanted = {_folded(column) for column in columns}
-    declared = _DECLARED_SEPARATOR.match(lines[0]) if lines else None
+    stated = declared(lines[0]) if lines else ""
     candidates = [
         _Header(number, separator, _names(line, separator))
         for number, line in enumerate(lines[:MAX_HEADER_LINE], start=1)
-        for separator in (declared[1] if declared else _SEPARATORS)
-        if not (declared and number == 1)
+        for separator in stated or SEPARATORS
+        if not (stated and number == 1)
     ]
     best = max(candidates, key=lambda each: len(wanted.intersection(each.names)), default=None)
     if best is None or not any(each.names for each in candidates):
@@ -151,9 +136,13 @@ def _header(path: str | PathLike[str], lines: list[str], columns: Sequence[str])
 
 def _names(line: str, separator: str) -> list[str]:
     try:
-        names = [_folded(cell) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error:
         return []
+    return _unpadded([_folded(cell) for cell in cells])
+
+
+def _unpadded(names: list[str]) -> list[str]:
     while names and not names[-1]:
         names.pop()
     return names

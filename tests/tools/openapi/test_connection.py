@@ -129,6 +129,8 @@ def test_a_response_is_measured_after_it_is_unpacked(serve, caller, monkeypatch)
     ("method", "media_type", "content", "result"),
     [
         ("get", "text/csv", b'\xef\xbb\xbfa;b\r\n1;"x\ny"\r\n', [{"a": "1", "b": "x\ny"}]),
+        ("get", "text/csv", b'"kg, net";a\n1,5;x\n', [{"kg, net": "1,5", "a": "x"}]),
+        ("get", "text/csv", b"sep=|\na|b\n1|2\n", [{"a": "1", "b": "2"}]),
         ("get", "application/x-ndjson", b'{"a": 1}\n{"a": 2}\n', [{"a": 1}, {"a": 2}]),
         ("get", "text/plain", b"fine", "fine"),
         ("get", "application/json", b"", None),

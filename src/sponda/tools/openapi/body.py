@@ -3,11 +3,13 @@
 import csv
 import io
 import json
+from itertools import islice
 from typing import Any
 
 import httpx
 
 from sponda.errors import SpondaError
+from sponda.tools.delimited import declared, separator_of
 from sponda.tools.plain import Unreadable, plain
 
 # Within the limit on bytes, rows such as `{}` would still take gigabytes once parsed.
@@ -36,8 +38,8 @@ def _parsed(response: httpx.Response) -> Any:
         raise SpondaError(f"the response has over {MOST_ROWS:,} rows, objects and lists. Ask for less.")
     if kind.endswith(("/csv", "+csv")):
         text = response.text.removeprefix("\ufeff")
-        separator = max(",;\t", key=text.partition("\n")[0].count)
-        return plain(list(csv.DictReader(io.StringIO(text, newline=""), delimiter=separator)))
+        lines = islice(io.StringIO(text, newline=""), bool(declared(text)), None)
+        return plain(list(csv.DictReader(lines, delimiter=separator_of(text, titled=False))))
     if kind.endswith(("ndjson", "jsonl")):
         return plain([json.loads(line) for line in response.content.splitlines() if line.strip()])
     # Markup is a result where the document promises it. Elsewhere it is most often a proxy's login page.

@@ -13,6 +13,8 @@ from xml.parsers import expat
 
 import yaml
 
+from sponda.tools.delimited import declared, separator_of
+
 _SUFFIXES = {
     "json": "json jsonc webmanifest babelrc eslintrc prettierrc",
     "jsonl": "jsonl ndjson",
@@ -85,8 +87,7 @@ def _braces(text: str) -> None:
 
 
 def _table(text: str) -> None:
-    lines = text.split("\n")
-    rows = csv.reader(lines, delimiter=max(",;\t|", key=lines[0].count))
+    rows = csv.reader(text.split("\n")[bool(declared(text)) :], delimiter=separator_of(text, titled=False))
     if len({len(row) for row in rows if row}) > 1:
         raise ValueError("rows of unequal length")
 

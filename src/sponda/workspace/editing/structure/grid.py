@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sponda.tools.delimited import SAMPLE_LINES, declared, separator_of
 from sponda.workspace.editing.structure.formats import format_of
 
 _RULE = re.compile(r"\|(?: *:?-+:? *\|)+ *")
@@ -47,9 +48,10 @@ def shown(cell: str) -> str:
 def grid_of(name: str, lines: Sequence[str]) -> Grid | None:
     """None if there is no table or several, or a row's cells do not match the header's."""
     if format_of(name) == "table" and lines:
-        gap = max(",;\t|", key=lines[0].count)
-        cell = re.compile(rf'(?:^|(?<=[{gap}]))("(?:[^"]|"")*+"|[^{gap}]*)(?:[{gap}]|$)')
-        grid = Grid({at: cell.findall(line) for at, line in enumerate(lines, 1) if line.strip()}, gap)
+        gap, skipped = separator_of("\n".join(lines[:SAMPLE_LINES]), titled=False), bool(declared(lines[0]))
+        mark = re.escape(gap)
+        cell = re.compile(rf'(?:^|(?<={mark}))("(?:[^"]|"")*+"|[^{mark}]*)(?:{mark}|$)')
+        grid = Grid({at: cell.findall(line) for at, line in enumerate(lines, 1) if line.strip() and at > skipped}, gap)
     elif (
         not format_of(name)
         and len(rules := [at for at, x in enumerate(lines, 1) if at > 1 and _RULE.fullmatch(x)]) == 1

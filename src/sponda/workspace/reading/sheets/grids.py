@@ -3,7 +3,6 @@
 import csv
 import math
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -12,6 +11,7 @@ from typing import Any
 from sponda import ToolError
 from sponda.catalogues.totals import is_total
 from sponda.results.two_ways import number
+from sponda.tools.delimited import FIGURE, SAMPLE_LINES, Cells, declared, header_at, places, separator_of
 from sponda.workspace.messages import say
 from sponda.workspace.reading.documents import each_line
 from sponda.workspace.reading.sheets.cells import plain
@@ -20,13 +20,8 @@ MAX_CELLS = 25_000_000
 MAX_COLUMNS = 1000
 MAX_LINES = 10_000_000
 
-_SEPARATORS = ",;\t|"
-_DECLARED = re.compile(r'"?sep=([^"\n])', re.IGNORECASE)
-_SAMPLE, _CHUNK, _LAST = 200, 2000, 5  # rows
-_FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+]?\d[\d.,]*")  # A year can name a column.
+_CHUNK, _LAST = 2000, 5  # rows
 _UNIT = re.compile(r"\D{1,8}")
-
-Cells = Sequence[Any]
 
 
 @dataclass(frozen=True)
@@ -40,41 +35,35 @@ class Grid:
 def delimited(path: str, text: str) -> Grid:
     if text.count("\n") > MAX_LINES:
         raise ToolError(say("read_table_long", path=path, limit=MAX_LINES))
-    declared = _DECLARED.match(text)
-    sample = list(islice(each_line(text), bool(declared), _SAMPLE))
-    separator = declared[1] if declared else max(_SEPARATORS, key=lambda each: _fit(sample, each))
+    separator, skipped = separator_of(text), bool(declared(text))
+    quoting = csv.QUOTE_NONE if separator == "\t" and _has_bare_quotes(text) else csv.QUOTE_MINIMAL
+    lines = islice(each_line(text), skipped, None)
     # Without `strict`, an unclosed quote silently swallows the rest of the file.
-    lines = islice(each_line(text), bool(declared), None)
-    quoting = csv.QUOTE_MINIMAL if separator != "\t" or _fit(sample, separator)[0] else csv.QUOTE_NONE
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True, quoting=quoting)  # type: ignore[arg-type]
     try:
-        return grid(path, ((reader.line_num + bool(declared), row) for row in reader), point=separator == ",")
+        return grid(path, ((reader.line_num + skipped, row) for row in reader), point=separator == ",")
     except csv.Error:
-        raise ToolError(say("read_csv_invalid", path=path, line=reader.line_num + bool(declared))) from None
+        raise ToolError(say("read_csv_invalid", path=path, line=reader.line_num + skipped)) from None
 
 
-def _fit(lines: list[str], separator: str) -> tuple[bool, int, int]:
-    """How well a separator parts the lines: into several cells, as often as may be into equally many."""
-    widths = Counter[int]()
+def _has_bare_quotes(text: str) -> bool:
+    """Many programs that write tabs quote nothing, so a cell may start with a quotation."""
     try:
-        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
-            widths[len(row)] += any(row)
+        list(csv.reader(islice(each_line(text), SAMPLE_LINES), delimiter="\t", skipinitialspace=True, strict=True))
     except csv.Error as error:
-        if "end of data" not in str(error):
-            return False, 0, 0
-    width = max(widths, key=lambda each: (widths[each], each), default=0)
-    return width > 1, widths[width], width
+        return "end of data" not in str(error)
+    return False
 
 
 def grid(path: str, rows: Iterable[tuple[int, Cells]], *, point: bool = True, ragged: bool = False) -> Grid:
     """`rows` come with their numbers. Unless they are `ragged`, one of another width would shift its cells."""
     filled = ((line, row) for line, row in rows if _count(row))
-    if not (sample := list(islice(filled, _SAMPLE))):
+    if not (sample := list(islice(filled, SAMPLE_LINES))):
         return Grid({})
-    at = _header(sample)
+    at = header_at([row for _, row in sample])
     line, header = sample[at]
-    width = max(place + 1 for _, row in sample[at : None if ragged else at + 1] for place in _places(row))
-    if any(_FIGURE.fullmatch(_text(cell)) for cell in header):
+    width = max(place + 1 for _, row in sample[at : None if ragged else at + 1] for place in places(row))
+    if any(FIGURE.fullmatch(_text(cell)) for cell in header):
         raise ToolError(say("read_table_header", path=path, line=line))
     if width > MAX_COLUMNS:
         raise ToolError(say("read_table_wide", path=path, limit=MAX_COLUMNS))
@@ -109,23 +98,11 @@ def _count(cells: Cells) -> int:
     return len(cells) - cells.count("") - cells.count(None)
 
 
-def _places(cells: Cells) -> list[int]:
-    return [place for place, cell in enumerate(cells) if cell not in ("", None)]
-
-
-def _header(sample: list[tuple[int, Cells]]) -> int:
-    """The first row that is as full as most. The column of an index may have no name."""
-    counts = Counter(_count(row) for _, row in sample)
-    usual = max(counts, key=lambda count: (counts[count], count))
-    start = min(_places(row)[0] for _, row in sample)
-    return next(at for at, (_, row) in enumerate(sample) if _count(row) + (_places(row)[0] > start) >= usual)
-
-
 def _is_units(first: Cells, below: list[Cells]) -> bool:
     """A second header: blank but for short words above columns of figures."""
     return all(
         _UNIT.fullmatch(_text(first[at])) and all(_text(row[at]).lstrip("-")[:1].isdigit() for row in below if row[at:])
-        for at in _places(first)
+        for at in places(first)
     )
 
 
@@ -151,7 +128,7 @@ def _sums_up(row: Cells) -> bool:
 
 
 def _is_remark(row: Cells) -> bool:
-    return len(_text(row[_places(row)[0]]).split()) > 2 or _text(row[0]).startswith("#")
+    return len(_text(row[places(row)[0]]).split()) > 2 or _text(row[0]).startswith("#")
 
 
 def _cut_last(columns: list[list[Any]]) -> Iterator[str]:
