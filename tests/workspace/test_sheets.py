@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sponda import Toolkit
+from sponda import ToolError, Toolkit
 from sponda.workspace import reading
 from sponda.workspace.folder import Folder
 from sponda.workspace.reading import sheets
@@ -294,3 +294,16 @@ def test_a_count_of_the_types_in_a_file_counts_each_once(talk, tmp_path):
 def test_a_table_reads_back_whatever_its_separator(rows, separator):
     csv.writer(text := io.StringIO(), delimiter=separator, lineterminator="\n").writerows([("item", "price"), *rows])
     assert list(zip(*delimited("a.csv", text.getvalue()).columns.values(), strict=True)) == rows
+
+
+def test_a_misplaced_quote_is_named_and_does_not_turn_a_table_into_one_column():
+    with pytest.raises(ToolError, match="line 2"):
+        delimited("a.csv", 'item,price\n"Oak" table,5\nstool,"2"x\n')
+
+
+def test_tabs_part_cells_that_start_with_a_quotation():
+    assert delimited("a.tsv", 'item\tprice\n"Oak" table\t5\n').columns == {"item": ['"Oak" table'], "price": [5]}
+
+
+def test_a_lone_column_keeps_its_decimal_commas():
+    assert delimited("a.csv", "peso\n1,5\n20,75\n").columns == {"peso": ["1,5", "20,75"]}

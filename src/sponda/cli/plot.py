@@ -50,7 +50,7 @@ def _rows(points: Sequence[Point], low: float, high: float, columns: int, height
     canvas.point(*placed[0])
     for step, (before, after) in zip(steps, pairwise(placed), strict=True):
         canvas.line(*(before if step <= GAP * usual else after), *after)
-    return canvas.plot("\n").replace(_BLANK, " ").split("\n")
+    return str(canvas.plot("\n")).replace(_BLANK, " ").split("\n")
 
 
 def _figure(value: float) -> str:

@@ -124,7 +124,7 @@ def _lenient(keyword: str, check: Callable[..., Any]) -> Callable[..., list[Any]
         try:
             return list(check(validator, expected, value, schema) or ())
         except Exception:
-            # A rule that cannot be applied (an unknown type, a foreign regex, a remote reference) is not the value's fault.
+            # A rule that cannot be applied (an unknown type, a foreign regex, a remote $ref) is no fault of the value.
             return []
 
     return checked

@@ -26,7 +26,7 @@ def declared(text: str) -> str:
 
 
 def separator_of(text: str, *, titled: bool = True) -> str:
-    """The one that parts most lines into equally many cells. Unless the text may be `titled`, into as many as the first.
+    """The one that parts most lines into equally many cells: as many as the first, unless it may be a title.
 
     Not `csv.Sniffer`, which a title misleads, nor CleverCSV, which splits a single column at its commas.
     """

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -62,7 +63,6 @@ def log_columns(text: str, changed: datetime) -> tuple[dict[str, list[Any]], int
         return _requests(text, changed)
     form = max(_TIMES, key=lambda each: sum(bool(each.search(line, 0, _HEAD)) for line in sample))
     timed = any(form.search(line, 0, _HEAD) for line in sample)
-    read = _clock(changed)
     times: list[Any] = []
     levels: list[str | None] = []
     messages: list[str] = []
@@ -74,7 +74,7 @@ def log_columns(text: str, changed: datetime) -> tuple[dict[str, list[Any]], int
         if timed and messages and not when and not (level and level.start() < 2):
             more.setdefault(len(messages) - 1, []).append(rest)
             continue
-        times.append(when and read(when))
+        times.append(when and _moment(form, when[0], changed))
         levels.append(level and _LEVELS[level[level.lastindex or 0].upper()])
         if level:
             rest = f"{rest[: level.start()].rstrip(' [')} {rest[level.end() :].lstrip(' ]:')}"
@@ -87,19 +87,9 @@ def log_columns(text: str, changed: datetime) -> tuple[dict[str, list[Any]], int
     return {**columns, **fields, MESSAGE: messages}, sum(map(len, more.values()))
 
 
-def _clock(changed: datetime) -> Callable[[re.Match[str]], Any]:
-    last: dict[str, Any] = {}
-
-    def read(match: re.Match[str]) -> Any:
-        if match[0] not in last:
-            last.clear()
-            last[match[0]] = _moment(match.groupdict(""), changed)
-        return last[match[0]]
-
-    return read
-
-
-def _moment(parts: dict[str, str], changed: datetime) -> Any:
+@lru_cache(maxsize=1)  # Neighbouring lines often tell the same time.
+def _moment(form: re.Pattern[str], text: str, changed: datetime) -> Any:
+    parts = next(form.finditer(text)).groupdict("")
     if "either" in parts:
         return f"{parts['either']} {parts['clock']}"
     month = int(parts["m"]) if parts["m"].isdigit() else month_number(parts["m"].lower())
@@ -114,14 +104,14 @@ def _requests(text: str, changed: datetime) -> tuple[dict[str, list[Any]], int]:
     """A web server's common or combined format."""
     columns: dict[str, list[Any]] = {name: [] for name in _ACCESS.groupindex}
     pool: dict[str, str] = {}
-    read, others = _clock(changed), 0
+    form, others = _TIMES[1], 0
     for line in filter(str.strip, each_line(text)):
         if not (match := _ACCESS.match(line)):
             others += 1
             continue
         for cells, cell in zip(columns.values(), match.groups(), strict=True):
             cells.append(None if cell in ("-", None) else pool.setdefault(cell, cell))
-    times = [(when := _TIMES[1].match(each or "")) and read(when) for each in columns.pop("time")]
+    times = [(when := form.match(each or "")) and _moment(form, when[0], changed) for each in columns.pop("time")]
     return {"time": times} | {name: plain(name, cells) for name, cells in columns.items() if any(cells)}, others
 
 
