@@ -25,7 +25,7 @@ from servers_running import llama_server, ollama
 
 from sponda.models import Message, Model, Request, load_model, pull
 from sponda.models.embedded import CONTEXT_TOKENS
-from sponda.models.engine import available_cores
+from sponda.models.resources import available_cores
 
 CALLS = 300
 PIECES = 50

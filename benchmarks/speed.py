@@ -24,7 +24,7 @@ from sponda import Agent, demo
 from sponda.models import Message, Model, OnText, Reply, Request, load_model, pull
 from sponda.models.cache import cache_path
 from sponda.models.encoder import fetch_encoder
-from sponda.models.engine import available_cores
+from sponda.models.resources import available_cores
 
 NOW = "2026-02-25T14:00:00"
 ASK = ("ask", "--toolkit", "demo", "--offline", "--json", "--now", NOW)

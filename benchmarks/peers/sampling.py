@@ -1,10 +1,10 @@
-"""A fixed order of the questions, in which every prefix is spread over kinds and languages as the whole is."""
+"""A fixed order of the questions, in which every prefix is spread over levels and languages as the whole is."""
 
 import random
 from collections import Counter
 from collections.abc import Sequence
 
-from plant import Json
+from questions.judging import Json
 
 
 def balanced(cases: Sequence[Json]) -> list[Json]:
@@ -24,4 +24,4 @@ def balanced(cases: Sequence[Json]) -> list[Json]:
 
 def groups(case: Json) -> list[tuple[str, ...]]:
     """In order of precedence."""
-    return [("kind", case["kind"]), ("both", case["kind"], case["lang"]), ("lang", case["lang"])]
+    return [("level", case["level"]), ("lang", case["lang"]), ("database", case["database"])]

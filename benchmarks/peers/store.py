@@ -4,9 +4,9 @@ import json
 import sys
 from pathlib import Path
 
-from plant import Json
+from questions.judging import Json
 
-FORMAT = 1
+FORMAT = 2
 
 
 def resume(folder: Path, settings: Json, versions: Json) -> list[Json]:

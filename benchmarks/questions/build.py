@@ -33,10 +33,7 @@ def fault(db: sqlite3.Connection, sql: str, rows: list[Any]) -> str | None:
     return None
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
+def build(folder: Path) -> None:
     (folder / "databases").mkdir(parents=True, exist_ok=True)
     cases, faults = [], []
     for script in sorted(Path(__file__).parent.glob("*.sql")):
@@ -62,4 +59,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    build(parser.parse_args().folder)

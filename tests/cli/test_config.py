@@ -94,3 +94,13 @@ def test_the_vision_model_comes_from_the_flag_or_else_from_beside_the_file(works
     assert str(config.parent / "absent.gguf") in workspace("ask", "hello").err
     assert workspace("ask", "hello", "--vision-model", "hf:acme/eye").status == 0
     assert hasattr(canned_module.Agent.given["vision_model"], "complete")
+
+
+def test_the_engines_settings_come_from_the_file_and_the_flags(workspace, config, monkeypatch):
+    given = {}
+    monkeypatch.setattr("sponda.models.load_model", lambda spec, **settings: given.update(settings))
+    config.write_text("threads = 3\ncontext = 8192")
+    workspace("ask", "hello", "--context", "2048", "--gpu-layers", "0")
+    assert (given["threads"], given["context"], given["gpu_layers"]) == (3, 2048, 0)
+    config.write_text('threads = "all"')
+    assert "threads: write a whole number from 1 to 512" in workspace("ask", "hello").err

@@ -10,6 +10,7 @@ from typer import BadParameter
 
 from sponda.cli.options import ToolkitFlags, http_address
 from sponda.errors import SpondaError
+from sponda.models.resources import checked
 from sponda.tools.file.text import read_toml
 from sponda.tools.settings import no_such
 
@@ -18,6 +19,9 @@ _KINDS = {
     "model": str,
     "model_url": str,
     "vision_model": str,
+    "threads": int,
+    "context": int,
+    "gpu_layers": int,
     "offline": bool,
     "close": list,
     "searxng": str,
@@ -33,6 +37,9 @@ class Config:
     model: str | None = None
     model_url: str | None = None
     vision_model: str | None = None
+    threads: int | None = None
+    context: int | None = None
+    gpu_layers: int | None = None
     offline: bool = False
     close: tuple[str, ...] = ()
     searxng: str | None = None
@@ -65,6 +72,8 @@ def _setting(path: Path, key: str, value: Any) -> Any:
     if key not in _KINDS:
         raise no_such(str(path), "key", key, _KINDS)
     kind: Any = _KINDS[key]
+    if kind is int:
+        return checked(key, value, f"{path}: {key}")
     if not isinstance(value, kind) or value == "" or (kind is list and not all(type(each) is str for each in value)):
         raise SpondaError(f"{path}: {key}: write {_WANTED[kind]}.")
     match key:

@@ -117,6 +117,20 @@ class AgentFlags(ToolkitFlags):
         str | None, Option(metavar="URL", envvar="SPONDA_MODEL_URL", help="The server of an ollama: or openai: model.")
     ] = None
     vision_model: VisionSpec = None
+    threads: Annotated[
+        int | None, Option(metavar="N", envvar="SPONDA_THREADS", help="For the model. By default one for each core.")
+    ] = None
+    context: Annotated[
+        int | None, Option(metavar="TOKENS", envvar="SPONDA_CONTEXT", help="The model's context. By default 4096.")
+    ] = None
+    gpu_layers: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            envvar="SPONDA_GPU_LAYERS",
+            help="The model's layers on a GPU. By default all, if there is one.",
+        ),
+    ] = None
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,14 @@ def build_toolkit(flags: ToolkitFlags, config: Config) -> Toolkit:
 def open_model(spec: str | None, config: Config) -> "Model":
     from sponda.models import load_model
 
-    return load_model(spec, offline=config.offline, url=config.model_url)
+    return load_model(
+        spec,
+        offline=config.offline,
+        url=config.model_url,
+        threads=config.threads,
+        context=config.context,
+        gpu_layers=config.gpu_layers,
+    )
 
 
 def write_log_path(given: Path | None) -> Path:
@@ -53,7 +60,8 @@ def write_log_path(given: Path | None) -> Path:
 def build_agent(toolkit: Toolkit, flags: AgentFlags, config: Config, **settings: Any) -> "Agent":
     from sponda.agent import Agent
 
-    model = open_model(config.model, config) if config.model_url else config.model
+    by_name = all(each is None for each in (config.model_url, config.threads, config.context, config.gpu_layers))
+    model = config.model if by_name else open_model(config.model, config)
     if config.vision_model:
         settings["vision_model"] = open_model(config.vision_model, config)
     return Agent(toolkit, model, now=flags.now, offline=config.offline, **settings)

@@ -6,10 +6,12 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cache
 
-from sponda.models.engine import Engine, available_cores, check_is_chat_model
+from sponda.models.engine import Engine, check_is_chat_model, has_gpu
 from sponda.models.files import ModelFile
 from sponda.models.openai import OpenAIModel
+from sponda.models.progress import announce
 from sponda.models.protocol import Capabilities, OnText, Reply, Request
+from sponda.models.resources import Resources, available_cores
 from sponda.models.transport import Transport
 
 CONTEXT_TOKENS = 4096
@@ -18,11 +20,24 @@ PROMPT_CACHE_MIB = 320
 BATCH_TOKENS = 128
 
 
+def engine_settings() -> dict[str, object]:
+    from xllamacpp import llama_load_mode
+
+    return {
+        "n_ctx": CONTEXT_TOKENS,
+        "n_batch": BATCH_TOKENS,
+        "n_ubatch": BATCH_TOKENS,
+        "cache_ram_mib": PROMPT_CACHE_MIB,
+        # llama.cpp repacks the weights for the CPU; a mapped file would keep them in memory twice.
+        "load_mode": llama_load_mode.LLAMA_LOAD_MODE_NONE,
+    }
+
+
 class EmbeddedModel:
     """Calls `fetch` and loads its file on the first completion. Belongs to no one thread or event loop."""
 
-    def __init__(self, fetch: Callable[[], ModelFile]) -> None:
-        self._fetch = cache(fetch)
+    def __init__(self, fetch: Callable[[], ModelFile], resources: Resources | None = None) -> None:
+        self._fetch, self._resources = cache(fetch), resources or Resources()
         self._lock = threading.Lock()
         self._loading: Future[OpenAIModel] | None = None
 
@@ -51,20 +66,15 @@ class EmbeddedModel:
 
     def _start(self, loading: Future[OpenAIModel]) -> None:
         try:
-            from xllamacpp import llama_load_mode
-
-            file = self._fetch()
+            file, wanted = self._fetch(), self._resources
             check_is_chat_model(file.path)
-            settings = {
-                "n_ctx": CONTEXT_TOKENS,
-                "n_batch": BATCH_TOKENS,
-                "n_ubatch": BATCH_TOKENS,
-                "cache_ram_mib": PROMPT_CACHE_MIB,
-                # llama.cpp repacks the weights for the CPU; a mapped file would keep them in memory twice.
-                "load_mode": llama_load_mode.LLAMA_LOAD_MODE_NONE,
-            }
+            given = {"n_ctx": wanted.context, "n_gpu_layers": wanted.gpu_layers}
+            settings = engine_settings() | {name: value for name, value in given.items() if value is not None}
+            if wanted.gpu_layers and not has_gpu():
+                announce("The engine finds no GPU, so the model runs on the CPU. It needs a GPU build of xllamacpp.")
+            threads = wanted.threads or available_cores()
             # Kept, since the engine stops with its last reference.
-            engine = Engine(file.path, threads=available_cores(), settings=settings, projector=file.projector)
+            engine = Engine(file.path, threads=threads, settings=settings, projector=file.projector)
             self._engine = engine
             transport = Transport(engine.url, key=engine.key, start="Start Sponda again", embedded=True)
             loading.set_result(OpenAIModel("embedded", transport, label=file.name))

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from sponda.errors import SpondaError
 from sponda.models.cache import cache_path, write_once
-from sponda.models.engine import Engine, available_cores
+from sponda.models.engine import Engine
 from sponda.models.hub import look_up
 from sponda.models.progress import with_bar
+from sponda.models.resources import available_cores
 from sponda.models.spec import HubSpec
 from sponda.models.stored import stored
 

@@ -1,6 +1,5 @@
 """Runs llama.cpp's server inside this process."""
 
-import os
 import secrets
 import weakref
 from collections.abc import Mapping, Sequence
@@ -12,10 +11,6 @@ from sponda.errors import SpondaError
 
 # Some models attend to a whole image at once, and llama.cpp aborts if its tokens do not fit one batch.
 IMAGE_BATCH_TOKENS = 2048
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Engine:
@@ -63,6 +58,12 @@ class Engine:
         return [row["embedding"] for row in response["data"]]
 
 
+def has_gpu() -> bool:
+    import xllamacpp
+
+    return any("GPU" in each["type"].name for each in xllamacpp.get_device_info())
+
+
 def check_is_chat_model(path: Path) -> None:
     """llama.cpp can abort the process when asked to chat with an encoder."""
     # The key comes before the vocabulary, which a full reader would take seconds to parse.
@@ -84,4 +85,4 @@ def diagnose(path: Path) -> str:
     architecture = field.contents() if field else None
     if architecture not in MODEL_ARCH_NAMES.values():
         return f"its architecture, {architecture!r}, is not supported"
-    return f"llama.cpp rejects this {architecture} model. It may be damaged, or too large for the free memory."
+    return f"llama.cpp rejects this {architecture} model. It may be damaged, or it and its context too large for the memory."

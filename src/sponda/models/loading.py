@@ -11,20 +11,31 @@ from sponda.models.embedded import EmbeddedModel
 from sponda.models.files import ModelFile, fetch_model
 from sponda.models.ollama import OllamaModel, ollama_url
 from sponda.models.openai import OpenAIModel
+from sponda.models.progress import announce
 from sponda.models.protocol import Model
+from sponda.models.resources import Resources, resources
 from sponda.models.spec import HubSpec, ServerSpec, parse_spec
 from sponda.models.transport import KEY_VARIABLE, Transport
 
 
-def load_model(spec: str | None = None, *, offline: bool = False, url: str | None = None) -> Model:
+def load_model(
+    spec: str | None = None,
+    *,
+    offline: bool = False,
+    url: str | None = None,
+    threads: int | None = None,
+    context: int | None = None,
+    gpu_layers: int | None = None,
+) -> Model:
     """The model that `spec` names, else `$SPONDA_MODEL`, else the default. Nothing loads before its first use.
 
     `url`, else `$SPONDA_MODEL_URL`, is the server of an `ollama:` or `openai:` model.
+    `threads`, `context` and `gpu_layers`, else `$SPONDA_THREADS` and so on, are for the embedded engine or Ollama.
     """
-    parsed = _parse(spec)
+    parsed, wanted = _parse(spec), resources(threads=threads, context=context, gpu_layers=gpu_layers)
     if isinstance(parsed, ServerSpec):
-        return _served(parsed, url or os.environ.get("SPONDA_MODEL_URL"))
-    return EmbeddedModel(_fetcher(parsed, offline=offline, ask_again=False))
+        return _served(parsed, url or os.environ.get("SPONDA_MODEL_URL"), wanted)
+    return EmbeddedModel(_fetcher(parsed, offline=offline, ask_again=False), wanted)
 
 
 def pull(spec: str | None = None, *, offline: bool = False) -> list[Path]:
@@ -43,13 +54,15 @@ def _parse(spec: str | None) -> HubSpec | ServerSpec | Path | None:
     return None if spec is None else parse_spec(spec)
 
 
-def _served(spec: ServerSpec, url: str | None) -> Model:
+def _served(spec: ServerSpec, url: str | None, wanted: Resources) -> Model:
     key, think = os.environ.get(KEY_VARIABLE, ""), os.environ.get("SPONDA_THINK", "").lower() in ("1", "true", "yes")
     if spec.api == "ollama":
         transport = Transport(url or ollama_url(), key=key, start="Start it with `ollama serve`")
         return OllamaModel(spec.name, transport, think=think)
     if not url:
         raise SpondaError(f"openai:{spec.name} needs its server's address, such as --model-url http://127.0.0.1:8080.")
+    if wanted != Resources():
+        announce(f"Threads, context and GPU layers do not apply to openai:{spec.name}. Set them on its server.")
     return OpenAIModel(spec.name, Transport(url, key=key or os.environ.get("OPENAI_API_KEY", "")), think=think)
 
 

@@ -12,6 +12,7 @@ from sponda.errors import SpondaError
 from sponda.models import cache_dir
 from sponda.models.encoder import REPO, shared_encoder
 from sponda.models.progress import format_size
+from sponda.models.resources import available_cores
 
 LEAST_FREE, FREE_FOR_A_MODEL = 200e6, 9e9  # the default model's safetensors, its conversion and the encoder
 _MOVE_THE_CACHE = "export SPONDA_CACHE=FOLDER"
@@ -22,7 +23,9 @@ def installed() -> Iterator[Finding]:
     yield Finding("sponda", "ok", f"{metadata.version('sponda')} on Python {platform.python_version()}")
     try:
         devices = ", ".join(each["name"] for each in import_module("xllamacpp").get_device_info())
-        yield Finding("engine", "ok", f"xllamacpp {metadata.version('xllamacpp')} on {devices}")
+        yield Finding(
+            "engine", "ok", f"xllamacpp {metadata.version('xllamacpp')} on {devices}, {available_cores()} usable cores"
+        )
     except ImportError as error:
         yield Finding("engine", "problem", f"cannot be loaded: {error}", "pip install --force-reinstall xllamacpp")
     extras: dict[str, list[str]] = {}
