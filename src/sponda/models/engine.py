@@ -85,4 +85,4 @@ def diagnose(path: Path) -> str:
     architecture = field.contents() if field else None
     if architecture not in MODEL_ARCH_NAMES.values():
         return f"its architecture, {architecture!r}, is not supported"
-    return f"llama.cpp rejects this {architecture} model. It may be damaged, or it and its context too large for the memory."
+    return f"llama.cpp rejects this {architecture} model. It may be damaged, or too large for the free memory."
