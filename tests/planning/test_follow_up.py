@@ -104,3 +104,20 @@ def test_a_follow_up_works_where_the_client_makes_the_calls(listings, repairs, n
             made = move()
         assert expected in made.text
         messages.append(Message("assistant", made.text))
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "name", "figure"),
+    [
+        ("total cost of the repairs by part", "which was the lowest?", "chain", 83),
+        ("total cost of the repairs by part", "which part was the highest?", "wheel", 395),
+        ("total cost of the repairs by part", "which had the lowest cost?", "chain", 83),
+        ("total cost of the repairs by part", "which is the lowest total?", "chain", 83),
+        ("how many repairs per part?", "and the highest?", "brake", 3),
+        ("total cost of the repairs per mechanic", "which was the highest?", "Ilaria", 535),
+    ],
+)
+def test_the_lowest_after_a_breakdown_is_a_group_and_no_row(after, figures, first, then, name, figure):
+    answer = after(first, then)
+    assert name in answer.text
+    assert figures(answer)[-1] == figure

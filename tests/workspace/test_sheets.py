@@ -294,3 +294,9 @@ def test_a_count_of_the_types_in_a_file_counts_each_once(talk, tmp_path):
 def test_a_table_reads_back_whatever_its_separator(rows, separator):
     csv.writer(text := io.StringIO(), delimiter=separator, lineterminator="\n").writerows([("item", "price"), *rows])
     assert list(zip(*delimited("a.csv", text.getvalue()).columns.values(), strict=True)) == rows
+
+
+def test_the_lowest_after_a_breakdown_is_a_group_and_the_latest_is_no_amount(talk):
+    first = "total amount by region in sales.csv"
+    assert "region South; total amount 27" in talk(first, "which was the lowest?").text
+    assert talk(first, "which was the latest?").trace.path == "ask"

@@ -12,6 +12,8 @@ from sponda.workspace.folder import Folder
 FILES = {
     "pod.yaml": "env:\n  - name: MODE\n    value: lazy\nimage: hub.io/web:1.2-slim\nports:\n  - '81:80'\nreplicas: 1\n",
     "stack.yaml": "api:\n  image: farm/api:2.0\n  vars:\n    - A=1\n  python-version: ['3.10']\n",
+    "net.yaml": "read_timeout: 3\ntimeouts:\n  connect: 4\n  write: 6\n",
+    "old.yaml": "read_timeout: 3\n# timeout: 30\n",
     "lib.toml": '[deps]\nserde = { version = "1.0" }\n',
     "ui.json": '{"text.size": 9, "theme": "light"}\n',
     "pumps.ini": "[pump1]\nflow = 2\n\n[pump2]\nflow = 3\n",
@@ -126,6 +128,7 @@ def test_a_request_that_reads_two_ways_changes_nothing(tmp_path, said):
     [
         "set the retries to 3 in api.yaml",
         "set PORT to 3000 in api.yaml",
+        "set the timeout to 5 in old.yaml",
         "is workers 8 in api.yaml?",
         "8 workers is wrong in api.yaml",
         "give it 2 more workers in api.yaml",
@@ -181,3 +184,12 @@ def test_a_cell_is_read_as_it_was_written(cells):
     header = grid_of("t.csv", ["x,y"])
     line = header.line([header.cell(each, "") for each in cells]).rstrip("\n")
     assert list(map(shown, grid_of("t.csv", ["x,y", line]).rows[2])) == cells
+
+
+def test_a_part_of_a_keys_name_is_asked_about_where_a_section_has_it_too(tmp_path):
+    said = "set the timeout to 5 in net.yaml"
+    with pytest.raises(Unsure) as asked:
+        done(tmp_path, said)
+    assert asked.value.choices == ("read_timeout", "timeouts.connect", "timeouts.write")
+    for choice, old in zip(asked.value.choices, "346", strict=True):
+        assert done(tmp_path, f"{said} {choice}") == {"net.yaml": FILES["net.yaml"].replace(old, "5")}

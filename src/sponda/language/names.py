@@ -362,7 +362,9 @@ class Namer:
                 yield Span("role", start, end, cost - 0.1, owner, value=via)
                 yield Span("table", start, end, cost + 0.1, link.target, value=via)
             else:
-                yield Span("table", start, end, cost + 0.2, link.target)
+                # Sailors link back to the ship they sail on, which need not be the one they are master of.
+                mutual = owner != link.target and any((x.table, x.target) == (link.target, owner) for x in schema.links)
+                yield Span("table", start, end, cost + 0.2, link.target, value=via if mutual else None)
 
     def _implied(self, schema: Schema) -> Iterator[Span]:
         """The columns that "oldest", "how tall" and "departing" speak of without naming them."""

@@ -14,6 +14,7 @@ from sponda.lang.likeness import TRANSLATED, all_forms, distance, is_typo, state
 from sponda.lang.words import units, word_class
 from sponda.language.asides import ASIDE, asides
 from sponda.language.cues import FILLER, cue_spans, literal_spans
+from sponda.language.homonyms import columns_first
 from sponda.language.names import Namer
 from sponda.language.numbers import number_spans, period_spans
 from sponda.language.spans import Span, Token, is_guess, stretches, tokens_of
@@ -130,7 +131,7 @@ def read(text: str, schema: Schema, setting: Setting) -> Reading:
     ]
     if any(column.is_ordered for table in schema.tables.values() for column in table.columns.values()):
         spans += period_spans(text, tokens, cues, setting.now, setting.anchor, lang)
-    spans = _values_first(spans, schema)
+    spans = columns_first(tokens, _values_first(spans, schema), schema, lang)
     spans = _fillers_last(tokens, [span for span in spans if not _is_a_column(span, spans, schema)])
     timed = setting.timed or any(span.kind == "period" for span in spans)
     spans = _cues_last(with_verbs(tokens, spans, schema, lang, timed))

@@ -8,7 +8,7 @@ from typing import Any
 from sponda.lang import fold
 
 _TOKEN = re.compile(r"(?:(?<![\w)])-(?=\d))?\d+(?:[.,]\d+)*|[^\W\d_]+|[<>!]=|[<>=≥≤%#€$£,;:.?!]")
-_GUESSED = 0.7
+GUESSED = 0.7  # from this cost on, a meaning rests on a loose likeness
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Span:
 
 def is_guess(span: Span) -> bool:
     """Whether a word is taken for a name or a value on a loose likeness."""
-    return bool(span.table) and span.cost >= _GUESSED and span.tags.isdisjoint(("absent", "sure"))
+    return bool(span.table) and span.cost >= GUESSED and span.tags.isdisjoint(("absent", "sure"))
 
 
 @dataclass(frozen=True)

@@ -146,6 +146,8 @@ def _fill_in(outline: Outline, before: Query, attempt: Attempt) -> None:
     for at, piece in enumerate(outline.figures):
         if piece.kind in ("function", "much"):
             function = piece.value or "total"
+            if "timely" in piece.tags and any(schema.column(x.table, x.column).is_quantity for x in numbers[:1]):
+                raise Unfit  # "The latest" is no largest amount.
             summable = [each for each in numbers[:1] if each.column in amounts(schema.tables[each.table])]
             if (piece.kind == "much" and not summable) or (not numbers and sums_of_money(schema.tables[before.table])):
                 outline.figures[at] = sum_of(piece, [before.table], attempt)

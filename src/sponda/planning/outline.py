@@ -7,7 +7,7 @@ from sponda.language.names import SUMMED
 from sponda.language.values import sides
 from sponda.planning.figures import EXTREMES, LOOSE, figure
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind, rewrite
-from sponda.query.query import Field, Measure, Not, Order, Test
+from sponda.query.query import Field, Measure, Not, Order, Test, field_of
 from sponda.results.traits import is_named
 
 _JOINTS = ("and", "or", "comma", "stop")
@@ -41,7 +41,7 @@ def outline(pieces: Pieces, attempt: Attempt) -> Outline:
     if "first" in made.flags:
         raise Unfit
     pieces = _passing_leads(pieces, (*_FLAGS, "edit"))
-    pieces = _presences(_weights(pieces, attempt), attempt)
+    pieces = _among_groups(_presences(_weights(pieces, attempt), attempt), attempt)
     pieces = _ranks(_sorts(_groups(pieces, made, attempt), made, attempt), made, attempt)
     asking, last = True, Piece("")
     for piece in pieces:
@@ -378,6 +378,31 @@ def _ranks(pieces: Pieces, made: Outline, attempt: Attempt) -> Pieces:
             piece = Piece("rank", lead=piece.lead)
         kept.append(piece)
     return kept
+
+
+def _among_groups(pieces: Pieces, attempt: Attempt) -> Pieces:
+    """After a figure for each region, "which was the lowest?" asks for a region, and not for one row's amount."""
+    before = attempt.before
+    figures = [each for each in before.show if isinstance(each, Measure)] if before and not before.is_summary else []
+    ranks = [each for each in pieces if each.kind == "best" or _is_extreme(each)]
+    if not (before and figures) or len(ranks) != 1 or ranks[0].tags & {"timely", "dated"}:
+        return pieces
+    rank, measured = ranks[0], (field_of(figures[0]).table, field_of(figures[0]).column)
+    groups = {(each.table, each.column) for each in before.show if isinstance(each, Field)}
+    named = [each for each in pieces if each is not rank and (each.table, each.column) in groups]
+    said_again = [each for each in of_kind(pieces, "function") if each.value == figures[0].function]
+    rest = [each for each in pieces if each is rank or each not in (*of_kind(named, "col"), *said_again)]
+    if of_kind(named, "test") or of_kind(rest, "table", "col", "figure", "count", "function", "best", "each") != ranks:
+        return pieces
+    if rank.kind == "function":
+        # "The cheapest" is about a price, whatever was measured.
+        implied = {(each.table, each.column) for each in attempt.reading.starting[rank.at[0]] if each.kind == "best"}
+        if implied and measured not in implied:
+            raise Unfit
+    elif (rank.table, rank.column) != measured or not (rank.kind == "best" or named or "with" in rank.lead):
+        return pieces
+    most = Piece("most", value=_ranking(rank, [])[1], lead=rank.lead - {"with"})
+    return [most if each is rank else each for each in rest]
 
 
 def _ranking(piece: Piece, before: Pieces) -> tuple[Piece, bool]:

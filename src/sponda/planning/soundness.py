@@ -72,6 +72,14 @@ def _rules(query: Query, pieces: Pieces, attempt: Attempt) -> Iterator[bool]:
         and table.is_unique(each.column)
         for each in given
     )
+    # A group of many rows has no one value of another column to be ordered by.
+    columns = {each.column for each in query.groups}
+    shared = columns and all(
+        each.column and not each.path and not table.is_unique(each.column) for each in query.groups
+    )
+    yield not shared or not any(
+        isinstance(each.by, Field) and not each.by.path and each.by.column not in columns for each in query.order
+    )
     held = {unit_of(attempt.schema.column(each.table, each.column)) for each in parts(query, Field) if each.column}
     yield attempt.units <= held
     # An order needs something that can be ordered.

@@ -103,6 +103,8 @@ def best(sheet: Sheet, scores: Iterable[tuple[Entry, int]], words: Words, hints:
     scored = [(entry, score) for entry, score in scores if score]
     top = max((score for _, score in scored), default=0)
     found = [entry for entry, score in scored if score == top]
+    if top == PARTLY and (rivals := _rivals(sheet, found, words)):
+        raise which(sheet, [*found, *rivals])
     if len(found) < 2 or has(words, "every"):
         return found
     plain = [piece for word in words for piece in pieces(word.text)]
@@ -118,6 +120,16 @@ def best(sheet: Sheet, scores: Iterable[tuple[Entry, int]], words: Words, hints:
         if len(kept := list(filter(prefers, found))) == 1:
             return kept
     raise which(sheet, found)
+
+
+def _rivals(sheet: Sheet, found: Sequence[Entry], words: Words) -> list[Entry]:
+    """A word that is only a part of `read_timeout` may as well mean a key in the section `timeouts`."""
+    if any(each.kind != "value" or fit(sheet, each, words) != PARTLY for each in found):
+        return []
+    sections = (each for each in sheet.entries if each.key and each.kind != "value")
+    named = (each for each in sections if fit(sheet, each, words) >= PARTLY)
+    members = (member for each in named for member in (sheet.members(each.key) if each.kind == "map" else [each]))
+    return [each for each in members if each not in found]
 
 
 def which(sheet: Sheet, found: Sequence[Entry]) -> Unsure:

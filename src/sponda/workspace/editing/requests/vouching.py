@@ -26,6 +26,7 @@ from sponda.workspace.messages import say
 CONFIRMED = "✓"  # what a yes adds to the request
 _SHOWN_LINES, _WIDEST, _TELLING_COLUMNS = 8, 120, 2
 _AS_A_KEY = re.compile(r"[A-Z][A-Z\d]{3,}|\w+_\w+")
+_DORMANT = re.compile(r"""(?m)^[ \t]*(?:#|;|//)[ \t]*["']?([A-Za-z][\w.-]*)["']?[ \t]*[=:][ \t]*\S+[ \t]*$""")
 
 
 def vouch(folder: Folder, words: Words, changes: Sequence[Change], *, follows: bool) -> None:
@@ -113,6 +114,9 @@ def _names_the_key(sheet: Sheet, words: Words, change: Change) -> bool:
         # The old value points at its key only where the words say that it is the old one.
         verb = verb_of(words)
         return has(words, "from", "instead", "wants", "statement") or not (verb and verb.has("assign"))
+    # "The timeout" is not surely `read_timeout` beside a line `# timeout: 30`.
+    if any(said.issuperset(pieces(each)) and set(pieces(each)) < set(own) for each in _DORMANT.findall(sheet.text)):
+        return False
     if sheet.form == "requirements" or forms("dependencies") & set(pieces(" ".join(change.key[-2:-1]))):
         return False
     spare = key_words("switches").union(key_words("opposites"), key_words("measures"), *units().values())
