@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from sponda import Call, ToolError, Unsure
 from sponda.workspace.folder import Folder
-from sponda.workspace.paths import mentions, named_files
+from sponda.workspace.mentions import mentions
+from sponda.workspace.paths import named_files
 
 NAMES = ["README.md", "shopping_list.txt", "Tax Return 2023.pdf", "a.txt", "b.txt", "chapter2.md", "cat.png"]
 NESTED = ["src/main.py", "src/util.py", "lib/util.py"]

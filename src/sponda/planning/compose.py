@@ -97,13 +97,13 @@ class Composer:
             if branch and each.branch == branch and each.piece.kind != "limit"
         ]
         if measure.function == "share":
-            own = self._counted_in(path)
+            own = self._counted_in()
         self._measured.update(own)
         seen = [seen_from(self._clauses[at], path) for at in own]
         where = all_of(conditions([each for each in seen if each.condition or each.denied or not to_one(each.path)]))
         return replace(measure, of=replace(measure.of, path=path), where=where)
 
-    def _counted_in(self, path: Path) -> list[int]:
+    def _counted_in(self) -> list[int]:
         """Of a share's tests, those after its table make the part, and those before it, or on time, the whole."""
         tests = [at for at, each in enumerate(self._clauses) if each.piece is not self._outline.subject]
         timeless = [

@@ -32,7 +32,7 @@ def sum_of(cue: Piece, tables: Sequence[str], attempt: Attempt) -> Piece:
     raise Unfit
 
 
-def directions(pieces: Pieces, attempt: Attempt) -> Pieces:
+def directions(pieces: Pieces) -> Pieces:
     """ "From the oldest to the youngest", and "highest first"."""
 
     def direction(piece: Piece) -> Pieces | None:
@@ -397,7 +397,7 @@ def _unfit(*_: Pieces) -> None:
     raise Unfit
 
 
-def tops(pieces: Pieces, attempt: Attempt) -> Pieces:
+def tops(pieces: Pieces) -> Pieces:
     """A whole number beside a ranking, or beside what is ranked, is how many are wanted."""
 
     def many(number: Piece) -> int | None:

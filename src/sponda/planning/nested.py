@@ -13,7 +13,7 @@ from sponda.query.query import Field, Measure, Not, Query
 def same_tests(pieces: Pieces, attempt: Attempt, inner: Callable[[Pieces], Query]) -> Pieces:
     """ "The same colour as X" holds of the others."""
 
-    def same(cue: Pieces, shared: Pieces, owner: Pieces, named: Pieces) -> Pieces | None:
+    def same(cue: Pieces, shared: Pieces, named: Pieces) -> Pieces | None:
         own, other = shared[0], named[0]
         if own.kind == "table":
             links = [each for each in attempt.schema.links if (each.table, each.target) == (other.table, own.table)]
@@ -25,7 +25,7 @@ def same_tests(pieces: Pieces, attempt: Attempt, inner: Callable[[Pieces], Query
         query = replace(inner([replace(own, lead=frozenset()), other]), show=(Field(own.table, own.column),))
         return [tested(own.after(cue[0]), "in", query), other.becomes("test", value=Not(other.value), lead=frozenset())]
 
-    return rewrite(pieces, "(same) (col|table) (table)? (test)", same)
+    return rewrite(pieces, "(same) (col|table) table? (test)", same)
 
 
 def nested_tests(pieces: Pieces, attempt: Attempt, inner: Callable[[Pieces], Query]) -> Pieces:

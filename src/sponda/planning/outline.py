@@ -162,8 +162,10 @@ def _weights(pieces: Pieces, attempt: Attempt) -> Pieces:
         )
         return [each.name for each in whole if is_named(each, "tallies") or each.name.endswith("s")]
 
-    def weighed(mean: Pieces, between: Pieces, weight: Pieces) -> Pieces | None:
+    def weighed(mean: Pieces, function: Pieces, weight: Pieces) -> Pieces | None:
         own = mean[0]
+        if function and function[0].value not in ("total", "mean"):
+            return None
         if (own.kind == "figure" and own.value.function != "mean") or not own.column or not is_mean(own):
             return None
         if weight and (weight[0].column not in tallies(own) or weight[0].table != own.table):
@@ -173,18 +175,10 @@ def _weights(pieces: Pieces, attempt: Attempt) -> Pieces:
             weight or own.kind == "figure" or (several and "with" not in own.lead)
         ):
             return None
-        return [
-            own.becomes("figure", value=Measure("mean", Field(own.table, own.column), weight=attempt.choose(options))),
-            *between,
-        ]
+        measure = Measure("mean", Field(own.table, own.column), weight=attempt.choose(options))
+        return [own.becomes("figure", value=measure)]
 
-    return rewrite(
-        pieces,
-        "(figure|col) (function)? (col)?",
-        lambda mean, function, weight: (
-            weighed(mean, [], weight) if not function or function[0].value in ("total", "mean") else None
-        ),
-    )
+    return rewrite(pieces, "(figure|col) (function)? (col)?", weighed)
 
 
 def _presences(pieces: Pieces, attempt: Attempt) -> Pieces:

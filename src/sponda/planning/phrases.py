@@ -22,9 +22,9 @@ _MISPLACED = 0.6
 
 def phrases(spans: Sequence[Span], attempt: Attempt, inner: Callable[[Pieces], Query]) -> Pieces:
     pieces = _qualified(_with_roles(_said_once(_pieces(spans, attempt), attempt), attempt), attempt)
-    pieces = value_tests(directions(pieces, attempt), attempt)
+    pieces = value_tests(directions(pieces), attempt)
     pieces = events(bounds(_inclusions(_kinds(pieces, attempt), attempt), attempt), attempt)
-    pieces = counts(statistics(tops(grains(pieces, attempt), attempt), attempt), attempt)
+    pieces = counts(statistics(tops(grains(pieces, attempt)), attempt), attempt)
     pieces = same_tests(bound_tests(pieces, attempt), attempt, inner)
     return nested_tests(pieces, attempt, inner)
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from sponda.lang.words import fact_names
 from sponda.language.reading import Reading
 from sponda.planning.code import Plan, plans
 from sponda.planning.leaning import UNKNOWN
@@ -92,7 +91,7 @@ def _with_kind(plan: Plan, digest: Digest) -> Query:
 def _series(digest: Digest, schema: Schema, before: Query | None, instead: Reading | None) -> Replanned:
     question, table = digest.question, schema.tables[digest.tool.name]
     switched = not table.rows or any(fact.name == "starts" for fact in digest.artifact.facts)
-    names = [name for name in (ON_OFF if switched else ()) if name in fact_names()]
+    names = ON_OFF if switched else ()
     reading = instead or reading_for(
         digest, schema, (word for name in names for hit in facts_named(question.words, [name]) for word in hit.words)
     )

@@ -100,7 +100,7 @@ class _Select:
     def __init__(self, node: exp.Select, dialect: Dialect, now: datetime) -> None:
         self._node, self._dialect, self._schema, self._now = node, dialect, dialect.schema, now
         joins = node.args.get("joins") or []
-        source = node.args.get("from_") or node.args.get("from")
+        source = node.args.get("from_")
         if (
             not source
             or node.args.get("offset")
@@ -124,7 +124,7 @@ class _Select:
         ]
         self._edges: list[tuple[str, str, Step]] = []
         self._tests = [each for each in tests if not isinstance(each, exp.Boolean) and not self._joins(each)]
-        self._grain = self._root = next(iter(self._tables))
+        self._grain = next(iter(self._tables))
 
     def _column(self, node: exp.Column) -> tuple[str, str]:
         """The alias and the column. A column of a table that is not in FROM brings its table in."""
@@ -195,7 +195,7 @@ class _Select:
                 self._column(column)
         aliases = list(self._tables)
         # Each row of the join is one row of the table from which all the others are reached by going up.
-        self._grain = self._root = next(
+        self._grain = next(
             (each for each in aliases if all(to_one(self.path(each, other)) for other in aliases)), aliases[0]
         )
         grouped = [self._operand(each) for each in (node.args.get("group") or exp.Group()).expressions]

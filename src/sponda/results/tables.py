@@ -304,7 +304,7 @@ def _links(table: Table, name: str, tables: Sequence[Table], toolkit: Toolkit) -
             ("", "", target.key),
         )
         key = next((each for each in target.columns if key in toolkit.about(each).aliases), key)
-        likeness = 0 if tool else 1 if catalogue and catalogue[0] == target.name else _likeness(column, table, target)
+        likeness = 0 if tool else 1 if catalogue and catalogue[0] == target.name else _likeness(column, target)
         if (
             likeness is not None
             and key in target.columns
@@ -353,7 +353,7 @@ def _is_named_after(column: Column, table: Table) -> bool:
     return any((own := _stems([name])) and all(each & said for each in own) for name in table.names)
 
 
-def _likeness(column: Column, table: Table, target: Table) -> float | None:
+def _likeness(column: Column, target: Table) -> float | None:
     """How well a column's name points to a table; the lower the better. Codes that are words need no name."""
     if not target.key:
         return None

@@ -1,6 +1,5 @@
 """What a table or a column is for, going by its name and its values."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
 from sponda.lang import LANGUAGES
@@ -117,11 +116,9 @@ def players(schema: Schema, table: Table, part: str) -> frozenset[Place]:
     return frozenset({*(schema.members(table.name, name) for name in found), *lists})
 
 
-def columns_named(schema: Schema, kind: str) -> Iterator[Place]:
-    for table in schema.tables.values():
-        yield from ((table.name, each.name) for each in table.columns.values() if is_named(each, kind))
-
-
 def ends_of(schema: Schema, arriving: bool) -> frozenset[Place]:
     """The columns that say where things end, or where they start."""
-    return frozenset(columns_named(schema, "destinations" if arriving else "origins"))
+    kind, tables = "destinations" if arriving else "origins", schema.tables.values()
+    return frozenset(
+        (table.name, each.name) for table in tables for each in table.columns.values() if is_named(each, kind)
+    )

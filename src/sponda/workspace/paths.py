@@ -14,8 +14,6 @@ from sponda.workspace.ignored import ignored_files
 from sponda.workspace.mentions import PathName, looks_like_path, mentions
 from sponda.workspace.messages import say
 
-__all__ = ["MAX_CHOICES", "PathName", "earlier_paths", "is_slip", "mentions", "named_files", "resolved"]
-
 MAX_CHOICES = 8
 _SHORTEST_MISTYPED = 5
 

@@ -7,9 +7,7 @@ from sponda.workspace.folder import Folder, unreadable
 from sponda.workspace.messages import say
 from sponda.workspace.reading.finding import filler
 from sponda.workspace.selecting.table import Table
-from sponda.workspace.selecting.telling import listed, printable
-
-__all__ = ["add", "printable"]
+from sponda.workspace.selecting.telling import listed
 
 
 def add(kit: Toolkit, folder: Folder) -> None:

@@ -7,7 +7,7 @@ from sponda.lang import fold
 from sponda.lang.words import word_class
 from sponda.workspace.file_words import words
 from sponda.workspace.folder import Folder
-from sponda.workspace.paths import PathName, mentions
+from sponda.workspace.mentions import PathName, mentions
 
 WORD = re.compile(r"\w+(?:[-.]\w+)*")
 

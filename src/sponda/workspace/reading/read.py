@@ -16,9 +16,9 @@ from sponda.workspace.editing.document import lines_of
 from sponda.workspace.file_words import pattern, words
 from sponda.workspace.folder import Folder
 from sponda.workspace.ignored import ignored_files
-from sponda.workspace.mentions import looks_like_path
+from sponda.workspace.mentions import looks_like_path, mentions
 from sponda.workspace.messages import joined, say
-from sponda.workspace.paths import MAX_CHOICES, mentions, named_files
+from sponda.workspace.paths import MAX_CHOICES, named_files
 from sponda.workspace.reading import definitions
 from sponda.workspace.reading.documents import PROSE, document
 from sponda.workspace.reading.holding import holding

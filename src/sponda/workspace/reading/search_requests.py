@@ -12,9 +12,9 @@ from sponda.lang.words import stems, word_class
 from sponda.workspace.file_words import pattern, table, types, words
 from sponda.workspace.folder import Folder
 from sponda.workspace.ignored import ignored_files
-from sponda.workspace.mentions import QUOTED, looks_like_path
+from sponda.workspace.mentions import QUOTED, looks_like_path, mentions
 from sponda.workspace.messages import say
-from sponda.workspace.paths import MAX_CHOICES, mentions, resolved
+from sponda.workspace.paths import MAX_CHOICES, resolved
 from sponda.workspace.reading.wording import STRUCK, Span, struck, without_preamble
 
 MAX_WORDS = 5  # in a text with no quotes

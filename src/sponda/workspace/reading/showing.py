@@ -9,8 +9,9 @@ from sponda.lang.words import numbered
 from sponda.workspace.editing.document import lines_of
 from sponda.workspace.file_words import pattern
 from sponda.workspace.folder import Folder
+from sponda.workspace.mentions import mentions
 from sponda.workspace.messages import say
-from sponda.workspace.paths import mentions, named_files
+from sponda.workspace.paths import named_files
 from sponda.workspace.reading.documents import document
 from sponda.workspace.reading.places import blanked, only_folder
 

@@ -11,8 +11,8 @@ from sponda.lang.lexicon import words_of
 from sponda.lang.words import numbered
 from sponda.workspace.file_words import pattern, words
 from sponda.workspace.folder import Folder
-from sponda.workspace.mentions import QUOTED, PathName, looks_like_path
-from sponda.workspace.paths import earlier_paths, mentions, resolved
+from sponda.workspace.mentions import QUOTED, PathName, looks_like_path, mentions
+from sponda.workspace.paths import earlier_paths, resolved
 from sponda.workspace.reading.sheets import form_of, is_small, sheets_in
 from sponda.workspace.reading.table_choice import Fit, described, fit, likeliest, only, periods_in, table_files
 from sponda.workspace.reading.wording import is_a_fragment, telling, wants_a_figure, without_files, without_preamble
