@@ -22,6 +22,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 Json = dict[str, Any]
 DAY = timedelta(days=1)
 MAX_BODY = 1_000_000
+TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", date: "string", list: "array", dict: "object"}
 
 
 class Refusal(Exception):
@@ -69,6 +70,34 @@ class Route:
 def days(first: date, last: date) -> Iterator[date]:
     """Each day, both ends included."""
     return (first + n * DAY for n in range((last - first).days + 1))
+
+
+def choice(name: str, words: str, *values: str) -> Param:
+    return Param(name, words, {"enum": list(values)}).optional()
+
+
+def day_param(name: str, words: str) -> Param:
+    return Param(name, words, {"format": "date"}, date.fromisoformat)
+
+
+def _schema(notes: dict[str, str], values: list[Any]) -> Json:
+    """The schema that fits all the values."""
+    known = [value for value in values if value is not None]
+    found: Json = {"type": TYPES[type(known[0])]} | ({"nullable": True} if len(known) < len(values) else {})
+    if isinstance(known[0], dict):
+        said = {key: {"description": notes[key]} if key in notes else {} for key in known[0]}
+        found["properties"] = {key: _schema(notes, [row[key] for row in known]) | note for key, note in said.items()}
+    elif isinstance(known[0], list):
+        found["items"] = _schema(notes, [item for value in known for item in value])
+    elif isinstance(known[0], date):
+        found["format"] = "date"
+    return found
+
+
+def described_replies(notes: dict[str, str], *samples: Json) -> Json:
+    """A route's `extra`, with a schema that fits the samples. `notes` describe fields by their names."""
+    content = {"application/json": {"schema": _schema(notes, list(samples))}}
+    return {"responses": {"200": {"description": "OK", "content": content}}}
 
 
 def openapi3(info: Json, routes: Sequence[Route]) -> Json:

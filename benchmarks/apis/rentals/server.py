@@ -4,12 +4,12 @@ import math
 import sys
 from collections.abc import Callable, Iterator
 from datetime import date, datetime
+from functools import partial
 from pathlib import Path
 from random import Random
-from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from mock import DAY, Json, Param, Refusal, Route, days, openapi3, serve  # noqa: UP026
+from mock import DAY, Json, Param, Refusal, Route, choice, day_param, days, described_replies, openapi3, serve  # noqa: UP026
 
 TODAY, FIRST_DAY = date(2026, 11, 18), date(2025, 10, 1)
 MOST_ROWS, MOST_INVOICE_DAYS, MOST_READING_DAYS = 100, 366, 92
@@ -282,38 +282,11 @@ NOTES = {
     "fuelLitres": "Null for electric machines.",
     "maxTemperatureC": "Highest engine temperature; null if the machine did not run.",
 }
-TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", date: "string", list: "array", dict: "object"}
-
-
-def schema(values: list[Any]) -> Json:
-    """The schema that fits all the values."""
-    known = [value for value in values if value is not None]
-    found: Json = {"type": TYPES[type(known[0])]} | ({"nullable": True} if len(known) < len(values) else {})
-    if isinstance(known[0], dict):
-        notes = {key: {"description": NOTES[key]} if key in NOTES else {} for key in known[0]}
-        found["properties"] = {key: schema([row[key] for row in known]) | note for key, note in notes.items()}
-    elif isinstance(known[0], list):
-        found["items"] = schema([item for value in known for item in value])
-    elif isinstance(known[0], date):
-        found["format"] = "date"
-    return found
-
-
-def replies(*samples: Json) -> Json:
-    content = {"application/json": {"schema": schema(list(samples))}}
-    return {"responses": {"200": {"description": "OK", "content": content}}}
+replies = partial(described_replies, NOTES)
 
 
 def paged(rows: list[Json]) -> Json:
     return replies(page(rows, {"page": 1, "pageSize": 1}) | {"data": rows})
-
-
-def choice(name: str, words: str, *values: str) -> Param:
-    return Param(name, words, {"enum": list(values)}).optional()
-
-
-def day_param(name: str, words: str) -> Param:
-    return Param(name, words, {"format": "date"}, date.fromisoformat)
 
 
 PAGING = (

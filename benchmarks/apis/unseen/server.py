@@ -3,12 +3,12 @@
 import sys
 from collections.abc import Callable, Iterator
 from datetime import date, datetime
+from functools import partial
 from pathlib import Path
 from random import Random
-from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from mock import DAY, Json, Param, Refusal, Route, openapi3, serve  # noqa: UP026
+from mock import DAY, Json, Param, Refusal, Route, choice, day_param, described_replies, openapi3, serve  # noqa: UP026
 
 TODAY, FIRST_DAY = date(2026, 10, 21), date(2025, 1, 1)
 MOST_ROWS, MOST_DAYS = 100, 366
@@ -290,38 +290,11 @@ NOTES = {
     "paid_amount": "What the insurer paid out, EUR; null unless settled.",
     "days_to_settle": "From report to payout; null unless settled.",
 }
-TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", date: "string", list: "array", dict: "object"}
-
-
-def schema(values: list[Any]) -> Json:
-    """The schema that fits all the values."""
-    known = [value for value in values if value is not None]
-    found: Json = {"type": TYPES[type(known[0])]} | ({"nullable": True} if len(known) < len(values) else {})
-    if isinstance(known[0], dict):
-        notes = {key: {"description": NOTES[key]} if key in NOTES else {} for key in known[0]}
-        found["properties"] = {key: schema([row[key] for row in known]) | note for key, note in notes.items()}
-    elif isinstance(known[0], list):
-        found["items"] = schema([item for value in known for item in value])
-    elif isinstance(known[0], date):
-        found["format"] = "date"
-    return found
-
-
-def replies(*samples: Json) -> Json:
-    content = {"application/json": {"schema": schema(list(samples))}}
-    return {"responses": {"200": {"description": "OK", "content": content}}}
+replies = partial(described_replies, NOTES)
 
 
 def paged(rows: list[Json]) -> Json:
     return replies(page(rows, {"offset": 0, "limit": 1}) | {"items": rows})
-
-
-def choice(name: str, words: str, *values: str) -> Param:
-    return Param(name, words, {"enum": list(values)}).optional()
-
-
-def day_param(name: str, words: str) -> Param:
-    return Param(name, words, {"format": "date"}, date.fromisoformat)
 
 
 PAGING = (

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sponda.lang.lexicon import listed, words_of
 from sponda.language.cues import kinds_before
 from sponda.language.names import SUMMED
-from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind, rewrite
+from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind, rewrite, unfit
 from sponda.query.query import Field, Measure, Order
 from sponda.results.traits import amounts, event_words, is_named, is_year, sums_of_money, time_cost
 
@@ -324,7 +324,7 @@ def counts(pieces: Pieces, attempt: Attempt) -> Pieces:
             else None
         ),
     )
-    pieces = rewrite(pieces, "(best) (count)", _unfit)
+    pieces = rewrite(pieces, "(best) (count)", unfit)
     pieces = rewrite(
         pieces,
         "(most) (figure)",
@@ -391,10 +391,6 @@ def _summed(column: Piece, pieces: Pieces) -> Pieces | None:
 def _is_prose(column: Piece, attempt: Attempt) -> bool:
     values = attempt.schema.tables[column.table].values(column.column)[:50]
     return sum(len(str(each).split()) for each in values) > 4 * len(values)
-
-
-def _unfit(*_: Pieces) -> None:
-    raise Unfit
 
 
 def tops(pieces: Pieces) -> Pieces:

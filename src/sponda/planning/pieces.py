@@ -127,3 +127,8 @@ def tested(piece: Piece, operator: Operator, value: Any) -> Piece:
 
 def of_kind(pieces: Sequence[Piece], *kinds: str) -> Pieces:
     return [each for each in pieces if each.kind in kinds]
+
+
+def unfit(*_: object) -> Any:
+    """`raise Unfit`, where an expression or a rule is wanted."""
+    raise Unfit

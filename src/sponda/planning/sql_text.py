@@ -12,7 +12,7 @@ from sqlglot import exp
 
 from sponda.language.values import squashed
 from sponda.planning.clauses import through
-from sponda.planning.pieces import Unfit
+from sponda.planning.pieces import Unfit, unfit
 from sponda.planning.prompt import Dialect
 from sponda.query.query import (
     All,
@@ -82,7 +82,7 @@ def _among(field: Field, inner: Query, dialect: Dialect) -> Condition:
     """`id IN (SELECT order_id FROM …)` is a link."""
     shown = inner.show[0] if len(inner.show) == 1 else None
     if not isinstance(shown, Field):
-        return Test(field, "in", inner) if shown else _unfit()
+        return Test(field, "in", inner) if shown else unfit()
     schema, plain = dialect.schema, not (inner.groups or inner.top or shown.path)
     link = schema.link_at(shown.table, shown.column)
     if plain and link and (link.target, link.key) == (field.table, field.column):
@@ -90,10 +90,6 @@ def _among(field: Field, inner: Query, dialect: Dialect) -> Condition:
     if schema.origin(field.table, field.column) != schema.origin(shown.table, shown.column):
         raise Unfit
     return Test(field, "in", inner)
-
-
-def _unfit() -> Any:
-    raise Unfit
 
 
 class _Select:
@@ -180,7 +176,7 @@ class _Select:
         if (written := self._path(start, end)) is not None:
             return written
         found = self._schema.paths(self._tables[start], self._tables[end])
-        return found[0] if len(found) == 1 and found[0] else _unfit()
+        return found[0] if len(found) == 1 and found[0] else unfit()
 
     def query(self) -> Query:
         node = self._node
@@ -214,7 +210,7 @@ class _Select:
         if figures and not grouped and groups and not (order or having):
             raise Unfit
         if figures and not groups:
-            order, top = ([], None) if all(map(is_figure, show)) and not having and not top else _unfit()
+            order, top = ([], None) if all(map(is_figure, show)) and not having and not top else unfit()
         where = [self._condition(each) for each in self._tests]
         made = Query(
             self._tables[self._grain],
@@ -306,17 +302,17 @@ class _Select:
             return Measure("count", Field(self._tables[self._grain]))
         if isinstance(node, exp.Sub):
             left, right = self._operand(node.this), self._operand(node.expression)
-            return Difference(left, right) if is_figure(left) == is_figure(right) else _unfit()
+            return Difference(left, right) if is_figure(left) == is_figure(right) else unfit()
         if (function := _FUNCTIONS.get(type(node))) is None:
             raise Unfit
         field = self._field(node.this)
         own = self._schema.column(field.table, field.column)
         ordered = own.is_ordered and (function in ("minimum", "maximum") or own.kind != "time")
         fits = own.is_quantity if function == "total" else ordered
-        return Measure(function, field) if fits else _unfit()
+        return Measure(function, field) if fits else unfit()
 
     def _field(self, node: exp.Expr) -> Field:
-        return field if isinstance(field := self._operand(node), Field) and field.column else _unfit()
+        return field if isinstance(field := self._operand(node), Field) and field.column else unfit()
 
     def _condition(self, node: exp.Expr) -> Condition:
         node = node.unnest()
@@ -363,7 +359,7 @@ class _Select:
                 operand, operator, (self._value(node.expression, operand),) if operator == "in" else text.strip("%")
             )
         other = node.args.get("query") if isinstance(node, exp.In) else node.expression
-        sign = "in" if isinstance(node, exp.In) else _SIGNS.get(type(node)) or _unfit()
+        sign = "in" if isinstance(node, exp.In) else _SIGNS.get(type(node)) or unfit()
         if isinstance(other, exp.Subquery):
             inner = _query(other, self._dialect, self._now)
             if sign == "in" and isinstance(operand, Field):
@@ -371,13 +367,13 @@ class _Select:
             return (
                 Test(operand, sign, inner)
                 if len(inner.show) == 1 and (inner.is_summary or inner.where or inner.top)
-                else _unfit()
+                else unfit()
             )
         if isinstance(node, exp.In):
             return Test(operand, "in", tuple(self._value(each, operand) for each in node.expressions))
         if isinstance(other, exp.Column) and not other.this.args.get("quoted"):
             return Test(operand, sign, self._field(other))
-        value = self._value(other or _unfit(), operand)
+        value = self._value(other or unfit(), operand)
         if sign != "in" and kind_of(operand, self._schema) == "text":
             raise Unfit
         return Test(operand, sign, (value,) if sign == "in" else value)

@@ -1,17 +1,17 @@
 """The words by which requests speak of files. They come from every language at once: people mix them."""
 
 import re
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from sponda.lang import fold
+from sponda.workspace.vocabulary import vocabulary
 
 
 @cache
 def table(name: str) -> dict[str, Any]:
-    return dict(_tables()[name])
+    return dict(vocabulary(Path(__file__).with_suffix(".toml"))[name])
 
 
 @cache
@@ -34,8 +34,3 @@ def types() -> dict[str, tuple[str, ...]]:
         for suffixes, names in table("types").items()
         for word in names.split()
     }
-
-
-@cache
-def _tables() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))

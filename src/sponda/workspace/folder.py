@@ -54,6 +54,9 @@ class Folder:
     def relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
 
+    def is_file(self, path: str) -> bool:
+        return os.path.isfile(self.root / path)  # noqa: PTH113 (it never raises)
+
     def file(self, path: str) -> Path:
         """An existing regular file that can be read."""
         found = self.inside(path)

@@ -1,6 +1,5 @@
 """Which existing files a request means."""
 
-import os
 import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
@@ -27,7 +26,7 @@ def named_files(folder: Folder, request: str, earlier: Sequence[Call], *, suffix
         return list(dict.fromkeys(resolved(folder, _within(each, places)) for each in names))
     endings = tuple(f".{suffix.lstrip('.').lower()}" for suffix in suffixes) or ("",)
     files = [path for path in folder.files() if path.lower().endswith(endings)]
-    before = [path for path in earlier_paths(earlier) if path.lower().endswith(endings) and _is_file(folder, path)]
+    before = [path for path in earlier_paths(earlier) if path.lower().endswith(endings) and folder.is_file(path)]
     if not files and not before and suffixes:
         raise ToolError(say("file_none_of_type", suffixes=" ".join(endings)))
     return _described(request, files, before, only=bool(suffixes))
@@ -146,7 +145,3 @@ def is_slip(typed: str, name: str) -> bool:
         return False
     marks = re.compile(r"\d+|(?<![a-z])[a-z](?![a-z])")
     return marks.findall(typed) == marks.findall(name)
-
-
-def _is_file(folder: Folder, path: str) -> bool:
-    return os.path.isfile(folder.root / path)  # noqa: PTH113

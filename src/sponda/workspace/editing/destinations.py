@@ -9,9 +9,10 @@ from pathlib import PurePosixPath
 from sponda import ToolError, Unsure
 from sponda.workspace.messages import say
 from sponda.workspace.selecting.marking import neighbour
-from sponda.workspace.selecting.pieces import Piece, vocabulary
+from sponda.workspace.selecting.pieces import Piece
 from sponda.workspace.selecting.request import Clauses, roles
 from sponda.workspace.selecting.table import WORDS, Table
+from sponda.workspace.vocabulary import vocabulary
 
 _WORDS_IN_NAME = 4
 _LEADING = ("the", "folder", "file", "called")

@@ -16,9 +16,10 @@ from sponda.workspace.selecting.criteria import is_place
 from sponda.workspace.selecting.earlier import last_paths
 from sponda.workspace.selecting.marking import VERBS, neighbour
 from sponda.workspace.selecting.picking import picked
-from sponda.workspace.selecting.pieces import Piece, vocabulary
+from sponda.workspace.selecting.pieces import Piece
 from sponda.workspace.selecting.request import PICKING, Clauses, roles
 from sponda.workspace.selecting.table import WORDS, Table
+from sponda.workspace.vocabulary import vocabulary
 
 _TOOLS = dict.fromkeys(VERBS, "move_file") | {
     **dict.fromkeys(("delete", "clear"), "delete_file"),

@@ -1,6 +1,5 @@
 """The tools that write the text of files."""
 
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +10,12 @@ from sponda.workspace.editing.requests.changing import fill_change
 from sponda.workspace.editing.requests.creating import fill_create
 from sponda.workspace.editing.writes import Write
 from sponda.workspace.folder import Folder
+from sponda.workspace.vocabulary import vocabulary
 
 
 def writes(folder: Folder, journal: Journal) -> list[Write]:
     planner = Planner(folder)
-    prompts = tomllib.loads(Path(__file__).with_name("prompts.toml").read_text(encoding="utf-8"))
+    prompts = vocabulary(Path(__file__).with_name("prompts.toml"))
 
     def create_file(path: str, content: str) -> Passage:
         """Create a new text file."""

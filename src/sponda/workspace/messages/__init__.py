@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from sponda.workspace.vocabulary import vocabulary
+
 
 @cache
 def _messages() -> dict[str, dict[str, str]]:
     files = Path(__file__).parent.glob("*.toml")
-    return {key: texts for file in files for key, texts in tomllib.loads(file.read_text(encoding="utf-8")).items()}
+    return {key: texts for file in files for key, texts in vocabulary(file).items()}
 
 
 def say(key: str, /, **values: object) -> dict[str, str]:

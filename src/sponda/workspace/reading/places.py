@@ -1,22 +1,15 @@
 """Which folder a request means, and the words that are left around what it names."""
 
 import re
-from collections.abc import Iterable
 
 from sponda.lang import fold
 from sponda.lang.words import word_class
 from sponda.workspace.file_words import words
 from sponda.workspace.folder import Folder
 from sponda.workspace.mentions import PathName, mentions
+from sponda.workspace.reading.wording import struck
 
 WORD = re.compile(r"\w+(?:[-.]\w+)*")
-
-
-def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    """`text` with a mark that is neither a word nor a space over each span, so that positions carry over."""
-    for start, end in spans:
-        text = text[:start] + "·" * (end - start) + text[end:]
-    return text
 
 
 def is_frame(word: str) -> bool:
@@ -31,5 +24,5 @@ def folders_of(folder: Folder, mention: PathName) -> list[str]:
 def only_folder(folder: Folder, request: str) -> str | None:
     """The folder that a request names, where it asks for nothing more precise."""
     named = mentions(folder, request)
-    rest = WORD.findall(blanked(fold(request), [(each.start, each.end) for each in named]))
+    rest = WORD.findall(struck(fold(request), [(each.start, each.end) for each in named]))
     return named[0].path if len(named) == 1 and folders_of(folder, named[0]) and all(map(is_frame, rest)) else None

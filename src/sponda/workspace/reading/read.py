@@ -29,6 +29,7 @@ from sponda.workspace.reading.settings import is_config, keys_named, settings_in
 from sponda.workspace.reading.sheets import form_of, sheets_in
 from sponda.workspace.reading.sheets.money import as_meant, for_questions
 from sponda.workspace.reading.wording import telling, wants_a_figure, without_files, without_preamble
+from sponda.workspace.selecting.telling import some
 
 BUDGET = 800
 MAX_CONFIGS = 30  # that are looked into for a key
@@ -189,7 +190,7 @@ def _of_code(passage: Passage, said: list[str]) -> Passage:
         return replace(passage, text=parts or passage.text)
     if not (names := list(dict.fromkeys(definitions.defined(lines).values()))):
         return passage
-    notes = [say("read_outline", names=", ".join([*names[:_NAMED], *["…"] * (len(names) > _NAMED)]))]
+    notes = [say("read_outline", names=some(names, _NAMED))]
     if len(passage.text) <= _ROOM or len(names) < 3:
         return replace(passage, note=notes[0])
     return replace(passage, text=definitions.outline(lines, _ROOM), note=joined([*notes, say("read_outlined")], " "))

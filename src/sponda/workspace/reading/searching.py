@@ -19,7 +19,7 @@ from sponda.workspace.reading.documents import PROSE, glanced_at
 from sponda.workspace.reading.search_requests import search_calls
 from sponda.workspace.reading.secrets import HIDDEN, masked
 from sponda.workspace.reading.sheets import MAX_MEGABYTES
-from sponda.workspace.selecting.telling import printable
+from sponda.workspace.selecting.telling import printable, some
 
 MAX_HITS = 100
 MAX_NAMES = 100_000
@@ -87,7 +87,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
             and not role
             and (alike := _called(folder, text, path))
         ):
-            found.notes.insert(0, say("read_search_names", paths=_some(alike)))
+            found.notes.insert(0, say("read_search_names", paths=some(alike, _NAMED)))
         scope = [
             path if path != "." else "./",
             *(f"*{each}" for each in suffixes or ()),
@@ -142,10 +142,10 @@ def _searched(
     found.complete &= more.complete
     if more.files and (everything or not found.files):
         found.hits |= {name: more.hits[name] for name in more.files}
-        found.notes.append(say("read_search_ignored", paths=_some(more.files)))
+        found.notes.append(say("read_search_ignored", paths=some(more.files, _NAMED)))
     elif more.files:
-        found.notes.append(say("read_search_also", paths=_some(more.files)))
-    found.notes += [say("read_search_bulk", paths=_some(others.skipped))] if others.skipped else []
+        found.notes.append(say("read_search_also", paths=some(more.files, _NAMED)))
+    found.notes += [say("read_search_bulk", paths=some(others.skipped, _NAMED))] if others.skipped else []
     return found, {*others.files, *(() if path == "." or f"{path}/" in folder.names() else names)}
 
 
@@ -209,7 +209,7 @@ def _passage(found: _Found, private: set[str], text: str, scope: str, role: str,
         lines = [f"{printable(name)}:{hit.number}: {_shown(name, hit.line, text, private)}" for name, hit in shown]
         total = len(files) if show == "files" else total
         unseen = files[len({name for name, _ in shown}) :]
-        notes += [say("read_search_rest", paths=_some(unseen))] if unseen else []
+        notes += [say("read_search_rest", paths=some(unseen, _NAMED))] if unseen else []
         notes += [say("read_search_masked")] * any(HIDDEN in line for line in lines)
     notes = [
         *[say("read_first_only", shown=len(lines), total=total)] * (total > len(lines)),
@@ -225,7 +225,3 @@ def _shown(path: str, line: str, text: str, private: set[str]) -> str:
     line = masked(path, line, private=path in private or path.rpartition("/")[2].startswith("."))
     start = max(0, min(fold(line).find(fold(text)) - _WIDTH // 4, len(line) - _WIDTH))
     return "…" * bool(start) + line[start : start + _WIDTH].strip() + "…" * (start + _WIDTH < len(line))
-
-
-def _some(paths: list[str]) -> str:
-    return ", ".join([*map(printable, paths[:_NAMED]), *["…"] * (len(paths) > _NAMED)])

@@ -13,7 +13,8 @@ from sponda.workspace.mentions import mentions
 from sponda.workspace.messages import say
 from sponda.workspace.paths import named_files
 from sponda.workspace.reading.documents import document
-from sponda.workspace.reading.places import blanked, only_folder
+from sponda.workspace.reading.places import only_folder
+from sponda.workspace.reading.wording import struck
 
 MAX_LINES = 400
 MAX_CHARACTERS = 40_000
@@ -44,7 +45,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
         if place := only_folder(folder, request):
             return [Call("list_files", {"path": place})]
         names = [(each.start, each.end) for each in mentions(folder, request)]
-        lines = _range(blanked(fold(request), names))
+        lines = _range(struck(fold(request), names))
         return [Call("show_file", {"path": path, **lines}) for path in named_files(folder, request, earlier)]
 
 

@@ -9,11 +9,12 @@ from sponda.workspace.selecting.criteria import Criteria, described
 from sponda.workspace.selecting.earlier import last_paths, last_place, last_selection
 from sponda.workspace.selecting.marking import neighbour
 from sponda.workspace.selecting.naming import sought_names
-from sponda.workspace.selecting.pieces import Piece, not_understood, vocabulary
+from sponda.workspace.selecting.pieces import Piece, not_understood
 from sponda.workspace.selecting.request import PICKING, Clauses, roles
 from sponda.workspace.selecting.selection import Selection, select
 from sponda.workspace.selecting.sparing import spared
 from sponda.workspace.selecting.table import WORDS, Table
+from sponda.workspace.vocabulary import vocabulary
 
 DEFAULT_TOP = 10
 

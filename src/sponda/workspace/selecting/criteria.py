@@ -12,9 +12,10 @@ from sponda.lang.words import numbered
 from sponda.workspace.messages import say
 from sponda.workspace.paths import MAX_CHOICES
 from sponda.workspace.selecting.marking import neighbour, suffixes_of
-from sponda.workspace.selecting.pieces import Piece, number, vocabulary
+from sponda.workspace.selecting.pieces import Piece, number
 from sponda.workspace.selecting.request import PICKING, Clauses, roles
 from sponda.workspace.selecting.table import WORDS
+from sponda.workspace.vocabulary import vocabulary
 
 ORDERS = ("largest", "smallest", "newest", "oldest")
 LIMITS = ("min_bytes", "max_bytes", "newer", "older")

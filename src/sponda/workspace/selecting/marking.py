@@ -15,8 +15,9 @@ from sponda.understand.periods import read_time
 from sponda.workspace.file_words import types
 from sponda.workspace.mentions import looks_like_path
 from sponda.workspace.paths import is_slip
-from sponda.workspace.selecting.pieces import TOKEN, Piece, bare, pieces, vocabulary
+from sponda.workspace.selecting.pieces import TOKEN, Piece, bare, pieces
 from sponda.workspace.selecting.table import WORDS, Table
+from sponda.workspace.vocabulary import vocabulary
 
 PREPOSITIONS = ("in", "from", "of", "to")
 VERBS = ("delete", "clear", "extension", "rename", "move", "backup", "copy")

@@ -2,10 +2,11 @@
 
 from sponda.workspace.selecting.criteria import Criteria
 from sponda.workspace.selecting.marking import neighbour
-from sponda.workspace.selecting.pieces import Piece, not_understood, vocabulary
+from sponda.workspace.selecting.pieces import Piece, not_understood
 from sponda.workspace.selecting.request import Clauses, roles
 from sponda.workspace.selecting.selection import Selection, select
 from sponda.workspace.selecting.table import WORDS
+from sponda.workspace.vocabulary import vocabulary
 
 _WORDS_IN_NAME = 3
 

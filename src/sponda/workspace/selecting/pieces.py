@@ -1,18 +1,17 @@
 """Cuts a request into pieces, each the longest phrase of a vocabulary that starts there. No word is left out."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from sponda import ToolError, Unsure
 from sponda.lang import fold
 from sponda.lang.words import numbered
 from sponda.workspace.mentions import QUOTED
 from sponda.workspace.messages import say
+from sponda.workspace.vocabulary import vocabulary
 
 MAX_CHARACTERS = 1000
 
@@ -29,11 +28,6 @@ class Piece:
     start: int
     end: int
     parts: dict[str, str] = field(default_factory=dict)
-
-
-@cache
-def vocabulary(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
 @cache

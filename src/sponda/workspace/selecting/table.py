@@ -14,7 +14,7 @@ from sponda.lang import fold
 from sponda.workspace.folder import DRAFT_PREFIX, Folder
 from sponda.workspace.messages import say
 from sponda.workspace.paths import MAX_CHOICES, is_slip
-from sponda.workspace.selecting.pieces import vocabulary
+from sponda.workspace.vocabulary import vocabulary
 
 MAX_WALKED = 100_000
 WORDS = Path(__file__).with_name("words.toml")

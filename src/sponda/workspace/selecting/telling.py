@@ -29,6 +29,10 @@ def printable(name: str) -> str:
     return os.fsencode(name).decode(errors="replace")
 
 
+def some(names: list[str], most: int = _MAX_NAMED) -> str:
+    return ", ".join([*map(printable, names[:most]), *["…"] * (len(names) > most)])
+
+
 def told(table: Table, chosen: Selection, found: Found) -> Passage:
     rows, heading, notes = found.rows, headed(chosen, found), list(caveats(table, chosen, found))
     if chosen.figure == "size":
@@ -71,7 +75,7 @@ def read_back(chosen: Selection) -> dict[str, str]:
         "filled": chosen.empty is False,
         "hidden": chosen.hidden,
         "ignored": chosen.ignored,
-        "without": _some(list(chosen.without)),
+        "without": some(list(chosen.without)),
         f"{chosen.order}{'_top' * bool(chosen.top)}": chosen.order and (chosen.top or True),
     }
     return joined([*parts, *(say(f"select_{key}", value=value) for key, value in values.items() if value)], ", ")
@@ -89,7 +93,7 @@ def caveats(table: Table, chosen: Selection, found: Found) -> Iterator[dict[str,
         yield say("select_of_them_ignored", count=len(ignored))
     for key, folders in (("select_skipped", scan.skipped), ("select_closed", scan.closed)):
         if folders:
-            yield say(key, folders=_some([f"{each}/" for each in folders]))
+            yield say(key, folders=some([f"{each}/" for each in folders]))
     if chosen.figure == "size" and os.path.lexists(table.folder.root / chosen.path / ".git"):
         yield say("select_skipped", folders=".git/")
     if not scan.complete:
@@ -102,10 +106,6 @@ def _tally(rows: list[Row], key: Callable[[Row], str]) -> list[str]:
         groups[key(row)].append(row.size)
     ranked = sorted(groups.items(), key=lambda each: (-len(each[1]), each[0]))
     return [f"{name}: {len(sizes)} ({_size(sum(sizes))})" for name, sizes in ranked]
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join([*map(printable, names[:_MAX_NAMED]), *["…"] * (len(names) > _MAX_NAMED)])
 
 
 def _limit(size: int | None, step: int) -> str:

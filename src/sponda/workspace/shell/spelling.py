@@ -4,27 +4,22 @@ import os
 import re
 import shlex
 import shutil
-import tomllib
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
 from sponda import Call, ToolError
 from sponda.lang import LANGUAGES, fold
 from sponda.lang.words import split, word_class
 from sponda.workspace.folder import Folder
+from sponda.workspace.vocabulary import vocabulary
 
 _QUOTED = re.compile(r"""```(?:\w*\n)?(.+?)```|`([^`]+)`|"([^"]+)"|“([^”]+)”|«([^»]+)»|(?<!\w)'([^']+)'(?!\w)""", re.S)
 _OPERATOR = re.compile(r"[|<>]|&&|\$[({\w]|;")
 _FLAG = re.compile(r"--?\w")
 _PREFIX = re.compile(r"(?:(?:sudo|nohup|\w+=\S*) +)*")
 _LONGEST_FRAME = 200
-
-
-@cache
-def data() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+data = partial(vocabulary, Path(__file__).with_name("words.toml"))
 
 
 @cache

@@ -1,16 +1,15 @@
 """Reads from a request what to search for, or which pages to open."""
 
 import re
-import tomllib
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
 from sponda import Call, Unsure
 from sponda.lang import LANGUAGES, fold
 from sponda.lang.words import is_conjunction, numbered, split, word_class
 from sponda.workspace.messages import say
+from sponda.workspace.vocabulary import vocabulary
 
 _REST = r"[^\s<>\"`“”«»]"
 _FULL = re.compile(rf"\b[a-z]{{2,10}}://{_REST}+", re.I)
@@ -20,11 +19,7 @@ _BARE = re.compile(
     re.I,
 )
 _PUNCTUATION = " \t\n,.:;!?"
-
-
-@cache
-def data() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+data = partial(vocabulary, Path(__file__).with_name("words.toml"))
 
 
 @cache

@@ -7,7 +7,7 @@ from sponda import Call, Unsure
 from sponda.workspace.editing.changes import Change, as_argument
 from sponda.workspace.editing.document import Document
 from sponda.workspace.editing.requests.clauses import changes_in
-from sponda.workspace.editing.requests.files import is_file, located, loosely_located, paths_in, pointed
+from sponda.workspace.editing.requests.files import located, loosely_located, paths_in, pointed
 from sponda.workspace.editing.requests.follow_ups import earlier_changes, followed
 from sponda.workspace.editing.requests.inserting import is_addition
 from sponda.workspace.editing.requests.lines import heading
@@ -53,7 +53,7 @@ def _recent(folder: Folder, earlier: Sequence[Call]) -> list[str]:
     """The files of the request before, where they are now."""
     paths = earlier_paths(earlier)
     moved = [f"{place.rstrip('/')}/{path.rpartition('/')[2]}" for place in paths for path in paths if place != path]
-    return [path for path in (*paths, *moved) if is_file(folder, path)]
+    return [path for path in (*paths, *moved) if folder.is_file(path)]
 
 
 def _order(words: Words) -> Words:

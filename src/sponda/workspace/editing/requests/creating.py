@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from sponda import Call, ToolError, Unsure
 from sponda.workspace.editing.plans import Planner
 from sponda.workspace.editing.requests.changing import fill_change
-from sponda.workspace.editing.requests.files import Span, is_file, lead, looks_new, spans
+from sponda.workspace.editing.requests.files import Span, lead, looks_new, spans
 from sponda.workspace.editing.requests.sources import copied, readings
 from sponda.workspace.editing.requests.words import Word, Words, has, is_value, lexicon, literal, read, trimmed, without
 from sponda.workspace.editing.structure.formats import format_of
@@ -24,7 +24,7 @@ def fill_create(folder: Folder, request: str, earlier: Sequence[Call]) -> list[C
         raise Unsure(say("edit_ask_file_name"))
     found = spans(folder, words)
     names = _names(folder, words, found)
-    if not names or all(is_file(folder, each[2].text) for each in names):
+    if not names or all(folder.is_file(each[2].text) for each in names):
         # A change to a file that is there, which a sibling tool makes.
         with suppress(ToolError):
             if (calls := fill_change(folder, request, earlier))[-1].arguments.keys() & {"text", "changes"}:
@@ -55,7 +55,7 @@ def _names(folder: Folder, words: Words, found: Sequence[Span]) -> list[Span]:
         text = max(text, at + 1)
     spelled = [each for each in spelled if each[0] < text] or spelled
     wanted = [each for each in spelled if not has(words[max(each[0] - 1, 0) : each[0]], "source", "content_of")]
-    wanted = [each for each in wanted if not is_file(folder, each[2].text)] or wanted
+    wanted = [each for each in wanted if not folder.is_file(each[2].text)] or wanted
     if not wanted:
         known = {name.lower().removesuffix(".md").lstrip("."): name for name in lexicon()["files"]["known"].split()}
         said = [at for at, each in enumerate(words[:text]) if each.plain in known and not words[at - 1].has("source")]

@@ -1,6 +1,5 @@
 """The files that a request to write names. Unlike a read, it takes no near spelling without asking."""
 
-import os
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -19,13 +18,9 @@ Span = tuple[int, int, PathName]
 _NAME_WORDS = 3
 
 
-def is_file(folder: Folder, path: str) -> bool:
-    return os.path.isfile(folder.root / path)  # noqa: PTH113 (it never raises)
-
-
 def known_files(folder: Folder) -> list[str]:
     """Git usually ignores `.env`, yet it is among the files most often edited."""
-    return list(dict.fromkeys([*folder.files(), *[".env"] * is_file(folder, ".env")]))
+    return list(dict.fromkeys([*folder.files(), *[".env"] * folder.is_file(".env")]))
 
 
 def exact(folder: Folder, mention: PathName) -> str:
@@ -68,7 +63,7 @@ def located(folder: Folder, words: Words) -> list[Word]:
 
     def is_text_file(mention: PathName) -> bool:
         if mention.matches:
-            return any(is_file(folder, each) for each in mention.matches)
+            return any(folder.is_file(each) for each in mention.matches)
         return bool(format_of(mention.text) or re.search(r"\.(txt|md|rst|html|css)$", mention.text))
 
     found = [each for each in spans(folder, words) if is_text_file(each[2])]

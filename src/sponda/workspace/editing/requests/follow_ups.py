@@ -9,7 +9,7 @@ from sponda.workspace.editing.document import Document, normalised
 from sponda.workspace.editing.requests import values
 from sponda.workspace.editing.requests.clauses import changes_in
 from sponda.workspace.editing.requests.figures import shape_of, shapes
-from sponda.workspace.editing.requests.files import is_file, paths_in
+from sponda.workspace.editing.requests.files import paths_in
 from sponda.workspace.editing.requests.linking import names_a_key
 from sponda.workspace.editing.requests.offers import is_figure
 from sponda.workspace.editing.requests.settings import set_to, setting
@@ -36,7 +36,7 @@ _TO = Word.of("", "to")
 
 def earlier_changes(folder: Folder, earlier: Sequence[Call]) -> list[Change]:
     changes = []
-    for call in (call for call in earlier if is_file(folder, str(call.arguments.get("path")))):
+    for call in (call for call in earlier if folder.is_file(str(call.arguments.get("path")))):
         if call.name == "append_text" and (text := call.arguments.get("text")):
             document, new = Document.open(folder, call.arguments["path"]), normalised(text)
             line, said = len(document.lines) - new.count("\n") + 1, ITEM.sub("", text.strip(), count=1)

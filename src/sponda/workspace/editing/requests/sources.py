@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 
 from sponda import Call
 from sponda.workspace.editing.document import Document
-from sponda.workspace.editing.requests.files import exact, is_file, lead, looks_new, paths_in, spans
+from sponda.workspace.editing.requests.files import exact, lead, looks_new, paths_in, spans
 from sponda.workspace.editing.requests.words import Words, has, verb_of
 from sponda.workspace.file_words import types
 from sponda.workspace.folder import Folder
@@ -23,7 +23,7 @@ def copied(folder: Folder, words: Words) -> str:
     )
     if not all(each.idle or each.has("end", "content_of", "file") for each in rest) or has(rest, "line", "saying"):
         return ""
-    wanted = (alike or has(rest, "content_of")) and is_file(folder, mention.path or "")
+    wanted = (alike or has(rest, "content_of")) and folder.is_file(mention.path or "")
     return Document.open(folder, mention.path or "").text if wanted else ""
 
 
@@ -35,5 +35,5 @@ def readings(folder: Folder, words: Words) -> list[Call]:
         m for at, _, m in found if m.matches or has(words[max(lead(words, at) - 1, 0) : at], "source", "content_of")
     ]
     paths = [exact(folder, mention) for mention in needed]
-    files = {path: readers.get(PurePosixPath(path).suffix.lower()) for path in paths if is_file(folder, path)}
+    files = {path: readers.get(PurePosixPath(path).suffix.lower()) for path in paths if folder.is_file(path)}
     return [Call(tool, {"path": p}) if tool else Call("read_file", {"paths": [p]}) for p, tool in files.items()]

@@ -1,21 +1,21 @@
 """A request as words, each with the classes that `lexicon.toml` gives it."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 from sponda.lang import LANGUAGES, fold
 from sponda.lang.words import numbered
 from sponda.workspace.mentions import QUOTED
+from sponda.workspace.vocabulary import vocabulary
 
 MAX_WORDS = 120
+lexicon = partial(vocabulary, Path(__file__).with_name("lexicon.toml"))
 _PIECE = re.compile(
     rf"(?s:```[\w+-]*\n(.*?)\n?```)|{QUOTED.pattern}|(\"\"|'')"
     r"|(?P<plain>\((?=[^()]+\))|[^\s()]+(?=\)[,;:.!?]*(?:\s|$))|->|=>|→|[^\W\d_]{1,5}['’](?![stdm]\b|re\b|ve\b|ll\b)(?=\S)|[\w.-]+(?==(?!=)|->|=>|→)|=(?!=)"
@@ -57,11 +57,6 @@ class Word:
 
 
 Words = Sequence[Word]
-
-
-@cache
-def lexicon() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("lexicon.toml").read_text(encoding="utf-8"))
 
 
 @cache
