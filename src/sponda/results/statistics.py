@@ -1,11 +1,11 @@
 """The arithmetic behind the facts. A missing value is skipped, never taken for zero."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from sponda.period import instant
+from sponda.query.exact import mean, total
 from sponda.results.artifact import Fact, Row
 from sponda.results.rows import known
 from sponda.results.timeline import Timeline
@@ -28,14 +28,13 @@ def measurements(rows: Sequence[Row], name: str, when: str | None, unit: str) ->
     if not present:
         return
     values = [row[name] for row in present]
-    total = sum(values) if all(isinstance(value, int) for value in values) else math.fsum(values)
-    yield Fact("mean", total / len(values), name, unit)
+    yield Fact("mean", mean(values), name, unit)
     picked = {"minimum": min(present, key=lambda row: row[name]), "maximum": max(present, key=lambda row: row[name])}
     if when and (dated := in_time_order(present, when)):
         picked["latest"] = dated[-1]
     for label, row in picked.items():
         yield Fact(label, row[name], name, unit, at=row.get(when or ""), detail=row)
-    yield Fact("total", total, name, unit)
+    yield Fact("total", total(values), name, unit)
 
 
 def categories(rows: Sequence[Row], name: str) -> Iterator[Fact]:
