@@ -1,6 +1,5 @@
 """What the workspace's tools say. Each TOML file beside this one has a table a message, with a key a language."""
 
-import tomllib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
