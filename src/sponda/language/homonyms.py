@@ -26,7 +26,7 @@ def columns_first(tokens: Sequence[Token], spans: Sequence[Span], schema: Schema
 
 
 def _has_column(schema: Schema, table: Table, said: Sequence[str], value: Span, lang: str) -> bool:
-    """Only a text or an identifier names another thing. A date, a sum or a flag called "closed" goes with that state."""
+    """Only a text or an identifier names another thing. A date or a flag called "closed" goes with that state."""
     for column in table.columns.values():
         is_own = schema.members(table.name, column.name) == (value.table, value.column)
         if is_own or not (column.kind == "text" or column.nominal):

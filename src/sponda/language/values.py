@@ -11,7 +11,7 @@ from sponda.lang.glossary import translations
 from sponda.lang.lexicon import entries, infinitives, is_verb_form, listed, words_of
 from sponda.lang.likeness import aliases, all_forms, country_codes, distance, is_typo, is_word, kinds_of_names, states
 from sponda.lang.words import word_class
-from sponda.language.names import NOUNS, Namer
+from sponda.language.matching import NOUNS, Matcher
 from sponda.language.spans import Span, Token, stretches
 from sponda.query.cells import folded
 from sponda.query.table import Column, Schema, Table
@@ -77,7 +77,7 @@ def sides(table: Table, column: Column) -> tuple[tuple[Any, ...], tuple[Any, ...
 
 
 class Finder:
-    def __init__(self, text: str, tokens: Sequence[Token], namer: Namer, lang: str) -> None:
+    def __init__(self, text: str, tokens: Sequence[Token], namer: Matcher, lang: str) -> None:
         self._text, self._tokens, self._namer, self._lang = text, tokens, namer, lang
         self._said = {
             (start, end): key

@@ -8,10 +8,12 @@ from sponda.lang.likeness import distance
 from sponda.language.names import OWNED
 from sponda.language.spans import Span, is_guess
 from sponda.planning.bounds import bound_tests, bounds
+from sponda.planning.counts import counts
 from sponda.planning.events import events
-from sponda.planning.figures import EXTREMES, counts, directions, grains, statistics, tops
+from sponda.planning.figures import EXTREMES, grains, statistics
 from sponda.planning.nested import nested_tests, same_tests
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind, rewrite
+from sponda.planning.rankings import directions, tops
 from sponda.planning.values import value_tests
 from sponda.query.query import Query
 from sponda.query.table import to_one

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import forms, listed, words_of
-from sponda.language.names import Namer
+from sponda.language.matching import Matcher
 from sponda.language.spans import tokens_of
 from sponda.results.tables import column_names, names_of
 from sponda.tools.tool import Tool
@@ -79,30 +79,30 @@ class Shelf:
 
     def named(self, text: str, lang: str, among: Collection[str] | None = None) -> list[str]:
         """The listings, or those `among` the tools, that the text calls by name."""
-        costs = self._costs(Namer(tokens_of(text), lang), self.listings if among is None else among)
+        costs = self._costs(Matcher(tokens_of(text), lang), self.listings if among is None else among)
         return [name for name in sorted(costs, key=costs.__getitem__) if costs[name] <= _NAMED]
 
     def is_of_people(self, name: str) -> bool:
         persons = listed("persons")
         return any(forms(word, LANGUAGES[0]) & persons for each in self._names[name] for word in words_of(each)[-1:])
 
-    def _costs(self, namer: Namer, names: Collection[str]) -> dict[str, float]:
+    def _costs(self, matcher: Matcher, names: Collection[str]) -> dict[str, float]:
         return {
-            name: min((cost for each in self._names[name] for _, _, cost in namer.matches(each)), default=9)
-            * (not any(True for each in self._names[name] for _ in namer.initials(each)))
+            name: min((cost for each in self._names[name] for _, _, cost in matcher.matches(each)), default=9)
+            * (not any(True for each in self._names[name] for _ in matcher.initials(each)))
             for name in names
         }
 
     def hinted(self, text: str, lang: str) -> list[str]:
         """The listings of which the text says a part of the name, or a field."""
-        namer = Namer(tokens_of(text), lang)
-        costs = self._costs(namer, self.listings)
+        matcher = Matcher(tokens_of(text), lang)
+        costs = self._costs(matcher, self.listings)
         for name, tool in self.listings.items():
             if self.is_remote(name):
                 costs[name] = costs[name] if costs[name] <= _NAMED else 9
                 continue
             fields = (each for field in tool.settings.returns for each in column_names(field, self._toolkit))
-            costs[name] = min([costs[name], *(cost + 0.4 for each in fields for _, _, cost in namer.matches(each))])
+            costs[name] = min([costs[name], *(cost + 0.4 for each in fields for _, _, cost in matcher.matches(each))])
         return [name for name in sorted(costs, key=costs.__getitem__) if costs[name] <= _HINTED]
 
     def stages(self, text: str, lang: str, start: Sequence[str], ranking: Sequence[str]) -> Iterator[list[str]]:

@@ -2,7 +2,6 @@
 
 import logging
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -11,9 +10,9 @@ import sqlglot
 from sqlglot import exp
 
 from sponda.language.values import squashed
-from sponda.planning.clauses import through
 from sponda.planning.pieces import Unfit, unfit
 from sponda.planning.prompt import Dialect
+from sponda.planning.rerooting import from_its_own_table
 from sponda.query.query import (
     All,
     Condition,
@@ -32,10 +31,9 @@ from sponda.query.query import (
     field_of,
     is_figure,
     negated,
-    parts,
 )  # fmt: skip
 from sponda.query.sql import kind_of
-from sponda.query.table import ROW, Path, Step, backwards, to_one
+from sponda.query.table import ROW, Path, Step, to_one
 
 _FUNCTIONS: dict[type, str] = {
     exp.Sum: "total",
@@ -110,7 +108,7 @@ class _Select:
             if not isinstance(table, exp.Table) or table.name.lower() not in names:
                 raise Unfit
             self._tables[table.alias_or_name.lower()] = names[table.name.lower()]
-        self._optional = {each.this.alias_or_name.lower() for each in joins if each.side}
+        self._optional = any(each.side for each in joins)
         self._named = {each.alias.lower(): each.this for each in node.expressions if isinstance(each, exp.Alias)}
         tests = [
             one
@@ -222,63 +220,7 @@ class _Select:
             top,
             bool(node.args.get("distinct")) or bool(groups and not figures),
         )
-        return self._from_its_own_table(made)
-
-    def _from_its_own_table(self, query: Query) -> Query:
-        """A question about one table's rows starts there, so each counts once and one with no links counts zero."""
-        wanted = [*query.groups] or [*map(field_of, (*query.show, *(each.by for each in query.order)))]
-        path = wanted[0].path
-        if not path or any(each.path[: len(path)] != path for each in wanted):
-            return query
-        back, table = backwards(path), self._schema.tables[wanted[0].table]
-        outer = [
-            each
-            for each in query.where
-            if isinstance(each, Test | Not | Either | All)
-            and not any(parts(each, Has))
-            and all(field_of(test.operand).path[: len(path)] == path for test in _own_tests(each))
-        ]
-        inner = [each for each in query.where if each not in outer]
-
-        def moved(value: Any) -> Any:
-            if isinstance(value, Field):
-                return replace(
-                    value, path=value.path[len(path) :] if value.path[: len(path)] == path else (*back, *value.path)
-                )
-            if isinstance(value, Measure):
-                return replace(value, of=moved(value.of), where=all_of(inner) if query.groups else None)
-            if isinstance(value, Test):
-                return replace(
-                    value,
-                    operand=moved(value.operand),
-                    value=moved(value.value) if isinstance(value.value, Field) else value.value,
-                )
-            if isinstance(value, Not | All | Either | Order | Difference):
-                return replace(value, **{name: moved(each) for name, each in vars(value).items()})
-            return tuple(map(moved, value)) if isinstance(value, tuple) else value
-
-        if query.groups:
-            by_row = len(query.groups) == 1 and query.groups[0].column in (table.key, *table.title)
-            figures = [field_of(each) for each in parts((query.show, query.order, query.having), Measure)]
-            if (
-                not by_row
-                or any(each.path for each in figures)
-                or any(each.path[: len(path)] != path for each in query.show if isinstance(each, Field))
-            ):
-                return query
-            return Query(
-                table.name, moved(query.show), moved((*outer, *query.having)), order=moved(query.order), top=query.top
-            )
-        reached = [] if self._optional and not inner else list(through(back, inner))
-        if self._optional and len(inner) == 1 and isinstance(test := inner[0], Test) and test.operator == "empty":
-            reached = [Not(Has(back))]
-        return replace(
-            query,
-            table=table.name,
-            show=moved(query.show),
-            where=(*moved(tuple(outer)), *reached),
-            order=moved(query.order),
-        )
+        return from_its_own_table(made, self._schema, optional=self._optional)
 
     def _operand(self, node: exp.Expr) -> Operand:
         node = node.unalias().unnest()
@@ -409,15 +351,6 @@ class _Select:
 def _conjuncts(node: exp.Expr) -> list[exp.Expr]:
     node = node.unnest()
     return [each for side in node.flatten() for each in _conjuncts(side)] if isinstance(node, exp.And) else [node]
-
-
-def _own_tests(condition: Condition) -> Iterator[Test]:
-    """The tests of a condition, but not those of a query inside it."""
-    if isinstance(condition, Test):
-        yield condition
-    elif not isinstance(condition, Has):
-        inner = (condition.condition,) if isinstance(condition, Not) else condition.conditions
-        yield from (test for each in inner for test in _own_tests(each))
 
 
 def _either(sides: list[Condition]) -> Condition:
