@@ -8,9 +8,7 @@ from sponda.lang.lexicon import entries, listed, words_of
 from sponda.lang.likeness import SYNONYM, all_forms, distance, is_word, synonyms
 from sponda.lang.words import word_class
 from sponda.language.spans import Token, stretches
-from sponda.results.traits import (
-    telling,
-)
+from sponda.results.traits import telling
 
 _LONGEST = 7
 UNSAID, HEADLESS, _IMPLIED = 0.35, 0.3, 0.05  # a word of a name that was left out, its last word, an obvious one
