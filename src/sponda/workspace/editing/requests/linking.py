@@ -124,11 +124,13 @@ def best(sheet: Sheet, scores: Iterable[tuple[Entry, int]], words: Words, hints:
 
 def _rivals(sheet: Sheet, found: Sequence[Entry], words: Words) -> list[Entry]:
     """A word that is only a part of `read_timeout` may as well mean a key in the section `timeouts`."""
-    if any(each.kind != "value" or fit(sheet, each, words) != PARTLY for each in found):
-        return []
-    sections = (each for each in sheet.entries if each.key and each.kind != "value")
-    named = (each for each in sections if fit(sheet, each, words) >= PARTLY)
-    members = (member for each in named for member in (sheet.members(each.key) if each.kind == "map" else [each]))
+    said, shared = [piece for word in words for piece in pieces(word.text)], set[int]()
+    for entry in (each for each in found if each.kind == "value"):
+        used, named = _covered(entry.key[-1], said)
+        shared |= used if named != set(pieces(entry.key[-1])) else set()
+    sections = (each for each in sheet.entries if shared and each.key and each.kind != "value")
+    rivals = (each for each in sections if shared <= _covered(each.key[-1], said)[0] and fit(sheet, each, words))
+    members = (member for each in rivals for member in (sheet.members(each.key) if each.kind == "map" else [each]))
     return [each for each in members if each not in found]
 
 
