@@ -307,3 +307,9 @@ def test_tabs_part_cells_that_start_with_a_quotation():
 
 def test_a_lone_column_keeps_its_decimal_commas():
     assert delimited("a.csv", "peso\n1,5\n20,75\n").columns == {"peso": ["1,5", "20,75"]}
+
+
+def test_the_lowest_after_a_breakdown_is_a_group_and_the_latest_is_no_amount(talk):
+    first = "total amount by region in sales.csv"
+    assert "region South; total amount 27" in talk(first, "which was the lowest?").text
+    assert talk(first, "which was the latest?").trace.path == "ask"

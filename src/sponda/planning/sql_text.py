@@ -2,7 +2,6 @@
 
 import logging
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -11,9 +10,9 @@ import sqlglot
 from sqlglot import exp
 
 from sponda.language.values import squashed
-from sponda.planning.clauses import through
-from sponda.planning.pieces import Unfit
+from sponda.planning.pieces import Unfit, unfit
 from sponda.planning.prompt import Dialect
+from sponda.planning.rerooting import from_its_own_table
 from sponda.query.query import (
     All,
     Condition,
@@ -32,10 +31,9 @@ from sponda.query.query import (
     field_of,
     is_figure,
     negated,
-    parts,
 )  # fmt: skip
 from sponda.query.sql import kind_of
-from sponda.query.table import ROW, Path, Step, backwards, to_one
+from sponda.query.table import ROW, Path, Step, to_one
 
 _FUNCTIONS: dict[type, str] = {
     exp.Sum: "total",
@@ -82,7 +80,7 @@ def _among(field: Field, inner: Query, dialect: Dialect) -> Condition:
     """`id IN (SELECT order_id FROM …)` is a link."""
     shown = inner.show[0] if len(inner.show) == 1 else None
     if not isinstance(shown, Field):
-        return Test(field, "in", inner) if shown else _unfit()
+        return Test(field, "in", inner) if shown else unfit()
     schema, plain = dialect.schema, not (inner.groups or inner.top or shown.path)
     link = schema.link_at(shown.table, shown.column)
     if plain and link and (link.target, link.key) == (field.table, field.column):
@@ -92,15 +90,11 @@ def _among(field: Field, inner: Query, dialect: Dialect) -> Condition:
     return Test(field, "in", inner)
 
 
-def _unfit() -> Any:
-    raise Unfit
-
-
 class _Select:
     def __init__(self, node: exp.Select, dialect: Dialect, now: datetime) -> None:
         self._node, self._dialect, self._schema, self._now = node, dialect, dialect.schema, now
         joins = node.args.get("joins") or []
-        source = node.args.get("from_") or node.args.get("from")
+        source = node.args.get("from_")
         if (
             not source
             or node.args.get("offset")
@@ -114,7 +108,7 @@ class _Select:
             if not isinstance(table, exp.Table) or table.name.lower() not in names:
                 raise Unfit
             self._tables[table.alias_or_name.lower()] = names[table.name.lower()]
-        self._optional = {each.this.alias_or_name.lower() for each in joins if each.side}
+        self._optional = any(each.side for each in joins)
         self._named = {each.alias.lower(): each.this for each in node.expressions if isinstance(each, exp.Alias)}
         tests = [
             one
@@ -124,7 +118,7 @@ class _Select:
         ]
         self._edges: list[tuple[str, str, Step]] = []
         self._tests = [each for each in tests if not isinstance(each, exp.Boolean) and not self._joins(each)]
-        self._grain = self._root = next(iter(self._tables))
+        self._grain = next(iter(self._tables))
 
     def _column(self, node: exp.Column) -> tuple[str, str]:
         """The alias and the column. A column of a table that is not in FROM brings its table in."""
@@ -180,7 +174,7 @@ class _Select:
         if (written := self._path(start, end)) is not None:
             return written
         found = self._schema.paths(self._tables[start], self._tables[end])
-        return found[0] if len(found) == 1 and found[0] else _unfit()
+        return found[0] if len(found) == 1 and found[0] else unfit()
 
     def query(self) -> Query:
         node = self._node
@@ -195,7 +189,7 @@ class _Select:
                 self._column(column)
         aliases = list(self._tables)
         # Each row of the join is one row of the table from which all the others are reached by going up.
-        self._grain = self._root = next(
+        self._grain = next(
             (each for each in aliases if all(to_one(self.path(each, other)) for other in aliases)), aliases[0]
         )
         grouped = [self._operand(each) for each in (node.args.get("group") or exp.Group()).expressions]
@@ -214,7 +208,7 @@ class _Select:
         if figures and not grouped and groups and not (order or having):
             raise Unfit
         if figures and not groups:
-            order, top = ([], None) if all(map(is_figure, show)) and not having and not top else _unfit()
+            order, top = ([], None) if all(map(is_figure, show)) and not having and not top else unfit()
         where = [self._condition(each) for each in self._tests]
         made = Query(
             self._tables[self._grain],
@@ -226,63 +220,7 @@ class _Select:
             top,
             bool(node.args.get("distinct")) or bool(groups and not figures),
         )
-        return self._from_its_own_table(made)
-
-    def _from_its_own_table(self, query: Query) -> Query:
-        """A question about one table's rows starts there, so each counts once and one with no links counts zero."""
-        wanted = [*query.groups] or [*map(field_of, (*query.show, *(each.by for each in query.order)))]
-        path = wanted[0].path
-        if not path or any(each.path[: len(path)] != path for each in wanted):
-            return query
-        back, table = backwards(path), self._schema.tables[wanted[0].table]
-        outer = [
-            each
-            for each in query.where
-            if isinstance(each, Test | Not | Either | All)
-            and not any(parts(each, Has))
-            and all(field_of(test.operand).path[: len(path)] == path for test in _own_tests(each))
-        ]
-        inner = [each for each in query.where if each not in outer]
-
-        def moved(value: Any) -> Any:
-            if isinstance(value, Field):
-                return replace(
-                    value, path=value.path[len(path) :] if value.path[: len(path)] == path else (*back, *value.path)
-                )
-            if isinstance(value, Measure):
-                return replace(value, of=moved(value.of), where=all_of(inner) if query.groups else None)
-            if isinstance(value, Test):
-                return replace(
-                    value,
-                    operand=moved(value.operand),
-                    value=moved(value.value) if isinstance(value.value, Field) else value.value,
-                )
-            if isinstance(value, Not | All | Either | Order | Difference):
-                return replace(value, **{name: moved(each) for name, each in vars(value).items()})
-            return tuple(map(moved, value)) if isinstance(value, tuple) else value
-
-        if query.groups:
-            by_row = len(query.groups) == 1 and query.groups[0].column in (table.key, *table.title)
-            figures = [field_of(each) for each in parts((query.show, query.order, query.having), Measure)]
-            if (
-                not by_row
-                or any(each.path for each in figures)
-                or any(each.path[: len(path)] != path for each in query.show if isinstance(each, Field))
-            ):
-                return query
-            return Query(
-                table.name, moved(query.show), moved((*outer, *query.having)), order=moved(query.order), top=query.top
-            )
-        reached = [] if self._optional and not inner else list(through(back, inner))
-        if self._optional and len(inner) == 1 and isinstance(test := inner[0], Test) and test.operator == "empty":
-            reached = [Not(Has(back))]
-        return replace(
-            query,
-            table=table.name,
-            show=moved(query.show),
-            where=(*moved(tuple(outer)), *reached),
-            order=moved(query.order),
-        )
+        return from_its_own_table(made, self._schema, optional=self._optional)
 
     def _operand(self, node: exp.Expr) -> Operand:
         node = node.unalias().unnest()
@@ -306,17 +244,17 @@ class _Select:
             return Measure("count", Field(self._tables[self._grain]))
         if isinstance(node, exp.Sub):
             left, right = self._operand(node.this), self._operand(node.expression)
-            return Difference(left, right) if is_figure(left) == is_figure(right) else _unfit()
+            return Difference(left, right) if is_figure(left) == is_figure(right) else unfit()
         if (function := _FUNCTIONS.get(type(node))) is None:
             raise Unfit
         field = self._field(node.this)
         own = self._schema.column(field.table, field.column)
         ordered = own.is_ordered and (function in ("minimum", "maximum") or own.kind != "time")
         fits = own.is_quantity if function == "total" else ordered
-        return Measure(function, field) if fits else _unfit()
+        return Measure(function, field) if fits else unfit()
 
     def _field(self, node: exp.Expr) -> Field:
-        return field if isinstance(field := self._operand(node), Field) and field.column else _unfit()
+        return field if isinstance(field := self._operand(node), Field) and field.column else unfit()
 
     def _condition(self, node: exp.Expr) -> Condition:
         node = node.unnest()
@@ -363,7 +301,7 @@ class _Select:
                 operand, operator, (self._value(node.expression, operand),) if operator == "in" else text.strip("%")
             )
         other = node.args.get("query") if isinstance(node, exp.In) else node.expression
-        sign = "in" if isinstance(node, exp.In) else _SIGNS.get(type(node)) or _unfit()
+        sign = "in" if isinstance(node, exp.In) else _SIGNS.get(type(node)) or unfit()
         if isinstance(other, exp.Subquery):
             inner = _query(other, self._dialect, self._now)
             if sign == "in" and isinstance(operand, Field):
@@ -371,13 +309,13 @@ class _Select:
             return (
                 Test(operand, sign, inner)
                 if len(inner.show) == 1 and (inner.is_summary or inner.where or inner.top)
-                else _unfit()
+                else unfit()
             )
         if isinstance(node, exp.In):
             return Test(operand, "in", tuple(self._value(each, operand) for each in node.expressions))
         if isinstance(other, exp.Column) and not other.this.args.get("quoted"):
             return Test(operand, sign, self._field(other))
-        value = self._value(other or _unfit(), operand)
+        value = self._value(other or unfit(), operand)
         if sign != "in" and kind_of(operand, self._schema) == "text":
             raise Unfit
         return Test(operand, sign, (value,) if sign == "in" else value)
@@ -413,15 +351,6 @@ class _Select:
 def _conjuncts(node: exp.Expr) -> list[exp.Expr]:
     node = node.unnest()
     return [each for side in node.flatten() for each in _conjuncts(side)] if isinstance(node, exp.And) else [node]
-
-
-def _own_tests(condition: Condition) -> Iterator[Test]:
-    """The tests of a condition, but not those of a query inside it."""
-    if isinstance(condition, Test):
-        yield condition
-    elif not isinstance(condition, Has):
-        inner = (condition.condition,) if isinstance(condition, Not) else condition.conditions
-        yield from (test for each in inner for test in _own_tests(each))
 
 
 def _either(sides: list[Condition]) -> Condition:

@@ -9,10 +9,12 @@ from sponda.lang.words import numbered
 from sponda.workspace.editing.document import lines_of
 from sponda.workspace.file_words import pattern
 from sponda.workspace.folder import Folder
+from sponda.workspace.mentions import mentions
 from sponda.workspace.messages import say
-from sponda.workspace.paths import mentions, named_files
+from sponda.workspace.paths import named_files
 from sponda.workspace.reading.documents import document
-from sponda.workspace.reading.places import blanked, only_folder
+from sponda.workspace.reading.places import only_folder
+from sponda.workspace.reading.wording import struck
 
 MAX_LINES = 400
 MAX_CHARACTERS = 40_000
@@ -43,7 +45,7 @@ def add(kit: Toolkit, folder: Folder) -> None:
         if place := only_folder(folder, request):
             return [Call("list_files", {"path": place})]
         names = [(each.start, each.end) for each in mentions(folder, request)]
-        lines = _range(blanked(fold(request), names))
+        lines = _range(struck(fold(request), names))
         return [Call("show_file", {"path": path, **lines}) for path in named_files(folder, request, earlier)]
 
 

@@ -103,6 +103,8 @@ def best(sheet: Sheet, scores: Iterable[tuple[Entry, int]], words: Words, hints:
     scored = [(entry, score) for entry, score in scores if score]
     top = max((score for _, score in scored), default=0)
     found = [entry for entry, score in scored if score == top]
+    if top == PARTLY and (rivals := _rivals(sheet, found, words)):
+        raise which(sheet, [*found, *rivals])
     if len(found) < 2 or has(words, "every"):
         return found
     plain = [piece for word in words for piece in pieces(word.text)]
@@ -118,6 +120,18 @@ def best(sheet: Sheet, scores: Iterable[tuple[Entry, int]], words: Words, hints:
         if len(kept := list(filter(prefers, found))) == 1:
             return kept
     raise which(sheet, found)
+
+
+def _rivals(sheet: Sheet, found: Sequence[Entry], words: Words) -> list[Entry]:
+    """A word that is only a part of `read_timeout` may as well mean a key in the section `timeouts`."""
+    said, shared = [piece for word in words for piece in pieces(word.text)], set[int]()
+    for entry in (each for each in found if each.kind == "value"):
+        used, named = _covered(entry.key[-1], said)
+        shared |= used if named != set(pieces(entry.key[-1])) else set()
+    sections = (each for each in sheet.entries if shared and each.key and each.kind != "value")
+    rivals = (each for each in sections if shared <= _covered(each.key[-1], said)[0] and fit(sheet, each, words))
+    members = (member for each in rivals for member in (sheet.members(each.key) if each.kind == "map" else [each]))
+    return [each for each in members if each not in found]
 
 
 def which(sheet: Sheet, found: Sequence[Entry]) -> Unsure:
