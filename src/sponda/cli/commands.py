@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from sponda.cli.offering import mcp
 from sponda.cli.options import (
     AgentFlags,
     AsJson,
@@ -73,6 +74,7 @@ def chat(flags: TalkFlags, as_json: AsJson = False) -> None:
 
 
 app.command()(with_flags(serve))
+app.command()(with_flags(mcp))
 
 
 @app.command()

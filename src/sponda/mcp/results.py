@@ -1,0 +1,86 @@
+"""What a call gives back, within a size that a model's context can take."""
+
+import json
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, Literal
+
+from mcp import types
+from pydantic import BaseModel, ConfigDict, Field
+
+if TYPE_CHECKING:
+    from sponda.schema import Json
+
+USUAL_ROWS, MOST_ROWS = 25, 1000
+MOST_ROW_CHARACTERS = 40_000  # of all of a result's tables, as JSON
+
+Kind = Literal["answer", "question", "decline", "chat", "preview", "failure"]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, json_schema_serialization_defaults_required=True)
+
+
+class Table(_Part):
+    """The rows that an answer lists or, for a figure, that it was computed from."""
+
+    about: str
+    columns: list[str]
+    rows: list[list[Any]] = Field(description="An integer beyond 2^53 is a text. NaN and infinity are null.")
+    total: int = Field(description="How many rows there are before any cut.")
+    cut: bool = Field(description="Whether rows are left out. The answer's figures still cover them.")
+    notes: list[str] = Field(description="Caveats to pass on, such as that the source gave only a part of its rows.")
+
+
+class Result(_Part):
+    kind: Kind = Field(
+        description="`answer` is from the data. `question` needs a reply. `decline` has no figure and changed nothing. "
+        "`chat` is not from the data, and not checked. `preview` is a change that waits for `confirm`."
+    )
+    answer: str
+    understood: list[str] = Field([], description="Each query that ran, in words.")
+    calls: list[str] = Field([], description="The calls that were made to the source.")
+    choices: list[str] = Field([], description="The replies that a question offers.")
+    tables: list[Table] = []
+    conversation: str = Field(description="Send it with a follow-up or a reply.")
+
+
+def result_of(kind: Kind, text: str, extra: "Json", conversation: str, most_rows: int) -> Result:
+    """`extra` is the served assistant's, whose tables already hold only the kept fields, as plain JSON values."""
+    trace, sections = extra["trace"], extra["sections"]
+    return Result(
+        kind=kind,
+        answer=encodable(text),
+        understood=[each["text"] for each in trace["events"] if each["stage"] == "query"],
+        calls=trace["calls"],
+        choices=extra["choices"],
+        tables=[_table(each, most_rows, MOST_ROW_CHARACTERS // len(sections)) for each in sections],
+        conversation=conversation,
+    )
+
+
+def _table(section: "Json", most_rows: int, room: int) -> Table:
+    columns, rows, total = (section["table"][key] for key in ("columns", "rows", "total"))
+    sizes = accumulate(len(_json(row)) + 1 for row in rows[:most_rows])
+    kept = rows[: sum(size <= room for size in sizes)]
+    about, notes = section["headline"], section["notes"]
+    return Table(about=about, columns=columns, rows=kept, total=total, cut=len(kept) < total, notes=notes)
+
+
+def tool_result(result: Result) -> types.CallToolResult:
+    """Many clients show their model the text blocks alone, so the second holds the structured content again."""
+    whole = encodable(_json(result.model_dump()))
+    blocks: list[types.ContentBlock] = [types.TextContent(text=each) for each in (result.answer, whole)]
+    return types.CallToolResult(content=blocks, structured_content=json.loads(whole), is_error=result.kind == "failure")
+
+
+def failure(cause: str) -> types.CallToolResult:
+    return types.CallToolResult(content=[types.TextContent(text=encodable(cause))], is_error=True)
+
+
+def encodable(text: str) -> str:
+    """JSON from an API may hold half a surrogate pair, which would stop the SDK's writer."""
+    return text.encode(errors="replace").decode()
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
