@@ -1,5 +1,6 @@
 """`sponda mcp`: its flags, and the server that they describe. Imported for `--help`, so it loads the rest late."""
 
+import sys
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from sponda.cli.options import WORKSPACE, AgentFlags, WriteLogPath
+from sponda.cli.problems import report
 from sponda.errors import SpondaError
 
 if TYPE_CHECKING:
@@ -40,6 +42,8 @@ def mcp(flags: McpFlags) -> None:
     # A client starts its servers in a folder of its own choosing, often one of these.
     if flags.toolkit == WORKSPACE and Path.home().resolve().is_relative_to(Path.cwd()):
         raise SpondaError(f"--toolkit workspace would offer all of {Path.cwd()}. Start it in a project's folder.")
+    if sys.stdin.isatty():
+        report("waiting for an MCP client on stdin. Put this command in a client's settings; Ctrl-D ends it.")
 
     from sponda.mcp.stdio import serve_stdio
 

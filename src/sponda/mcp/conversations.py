@@ -24,7 +24,7 @@ from sponda.tools.toolkit import Toolkit
 from sponda.turn.ledger import written_in
 from sponda.turn.prepare import MOST_CHARACTERS
 
-MOST_CONVERSATIONS, MOST_MESSAGES = 200, 400
+MOST_CONVERSATIONS, MOST_MESSAGES = 1000, 400
 _KINDS: dict[str, Kind] = {"ask": "question", "decline": "decline", "chat": "chat"}
 
 
@@ -49,7 +49,11 @@ class Pending:
     yes: str
     no: str
     relayed: bool
-    ticket: str = field(default_factory=lambda: secrets.token_hex(16))
+    nonce: str = field(default_factory=lambda: secrets.token_hex(16))
+
+    @property
+    def ticket(self) -> str:
+        return f"{self.conversation.name}.{self.nonce}"
 
 
 class Conversations:
@@ -86,10 +90,10 @@ class Conversations:
             return conversation.pending
 
     def elicited(self, ticket: str) -> Pending:
-        for conversation in self._known.values():
-            if conversation.pending and conversation.pending.ticket == ticket:
-                return conversation.pending
-        raise SpondaError(said("not_open"))
+        conversation = self._known.get(ticket.partition(".")[0])
+        if not (conversation and conversation.pending and conversation.pending.ticket == ticket):
+            raise SpondaError(said("not_open"))
+        return conversation.pending
 
     def relayed(self, name: str, preview: str) -> Pending:
         """The preview must be quoted, so that the client's own prompt for this call shows it to the user."""
@@ -158,6 +162,6 @@ class Conversations:
     def _kind(self, text: str, extra: Json) -> Kind:
         if extra["failed"] or extra["approval"]:
             return "failure" if extra["failed"] else "preview"
-        if {each.outcome for each in written_in(text, 0, self._effects)} == {"refused"}:
+        if not extra["sections"] and any(each.outcome == "refused" for each in written_in(text, 0, self._effects)):
             return "decline"
         return _KINDS.get(extra["trace"]["path"], "answer")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from mcp import types
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from sponda.lang.words import language_of, spaced, split
 from sponda.mcp.results import MOST_ROWS, USUAL_ROWS, Result, encodable
 
 if TYPE_CHECKING:
@@ -100,8 +101,8 @@ def offered(toolkit: "Toolkit", names: Sequence[str]) -> list[types.Tool]:
                 read_only_hint=name == "ask",
                 destructive_hint=name != "ask",
                 idempotent_hint=name != "change",
-                # Only a toolkit with groups is a general assistant's, which may reach the web.
-                open_world_hint=bool(toolkit.groups),
+                # One API is a closed world. A general assistant's tools, or another server's, may reach anything.
+                open_world_hint=bool(toolkit.groups) or any(each.remote for each in toolkit.tools.values()),
             ),
         )
         for name, (title, description, arguments) in kinds.items()
@@ -111,7 +112,7 @@ def offered(toolkit: "Toolkit", names: Sequence[str]) -> list[types.Tool]:
 
 def _described(use: str, heading: str, tools: "Sequence[Tool]", toolkit: "Toolkit") -> str:
     """In the most detail that fits."""
-    examples = [each.settings.examples[0][:_LONGEST_LINE] for each in tools if each.settings.examples]
+    examples = [_example(each)[:_LONGEST_LINE] for each in tools if each.settings.examples]
     spread = examples[:: max(1, len(examples) // _MOST_EXAMPLES)][:_MOST_EXAMPLES]
     start, end = f"{use}{heading}", f"\nFor example: {' | '.join(spread)}" if spread else ""
     room = LONGEST_DESCRIPTION - len(start) - len(end)
@@ -125,10 +126,15 @@ def _described(use: str, heading: str, tools: "Sequence[Tool]", toolkit: "Toolki
     return f"{start} {', '.join([*names[:fitting], *more])}{end}"
 
 
+def _example(tool: "Tool") -> str:
+    """In English if there is one, like the rest, so that the model is not led to change its user's language."""
+    texts = tool.settings.examples[:50]
+    return next((each for each in texts if language_of((word.text for word in split(each)), "en") == "en"), texts[0])
+
+
 def _tellings(tool: "Tool", toolkit: "Toolkit") -> Iterator[str]:
     """With its fields, without them, and by name alone."""
-    # Both load more than a handshake should wait for.
-    from sponda.lang.words import spaced
+    # It loads more than a handshake should wait for.
     from sponda.results.kept import is_kept
 
     settings, summary = tool.settings, " ".join(tool.summary.split())[:_LONGEST_LINE]

@@ -31,7 +31,7 @@ def serve_stdio(load: "Callable[[], Conversations]") -> None:
         try:
             asyncio.run(_serve(*streams, loaded))
             ended.set_result(None)
-        except Exception as error:
+        except BaseException as error:
             ended.set_exception(error)
 
     threading.Thread(target=run, name="sponda-mcp-server", daemon=True).start()
