@@ -22,7 +22,7 @@ INSTRUCTIONS = (
     "live source. Use it for any fact or figure about that data, and quote its figures as given."
 )
 _ASK = """\
-Get an exact, checked answer about the data below. Put one short question in plain English or Italian, in the user's \
+Get an exact, checked answer about the data below. Ask one short question in plain English or Italian, in the user's \
 own words: names and periods such as "last week" are resolved here.
 Quote figures, units and caveats as given. Do not count, add up or estimate from the rows: ask for that figure. \
 Check `understood` against what the user meant. If `kind` is "question", reply with one of `choices`, asking the user \
