@@ -77,7 +77,9 @@ def test_a_write_runs_once_its_user_confirms_the_preview(talk, ran, logged, mode
     ],
 )
 def test_anything_but_a_yes_refuses_it(talk, ran, logged, mode, reply):
-    result = talk(lambda client: call(client, "change", **ORDER), writes=True, mode=mode, elicitation_callback=user(reply))
+    result = talk(
+        lambda client: call(client, "change", **ORDER), writes=True, mode=mode, elicitation_callback=user(reply)
+    )
     assert (result["kind"], ran, logged()) == ("decline", [], ["refused"])
 
 
@@ -160,7 +162,9 @@ def test_a_yes_from_the_model_cancels_a_preview(talk, ran, logged):
     async def script(client):
         preview = await call(client, "change", **ORDER)
         await call(client, "ask", question="yes", conversation=preview["conversation"])
-        return await client.call_tool("confirm", {"conversation": preview["conversation"], "preview": preview["answer"]})
+        return await client.call_tool(
+            "confirm", {"conversation": preview["conversation"], "preview": preview["answer"]}
+        )
 
     assert talk(script, writes=True, client_confirms=True).is_error
     assert (ran, logged()) == ([], ["refused"])

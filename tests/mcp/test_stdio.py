@@ -85,7 +85,9 @@ def test_a_toolkit_that_cannot_load_ends_it_with_the_reason(tmp_path):
 
 
 def test_sponda_is_a_client_of_it():
-    server = shlex.join(["env", f"PYTHONPATH={os.environ.get('PYTHONPATH', '')}", *SERVER, "--toolkit", "demo", "--writes"])
+    server = shlex.join(
+        ["env", f"PYTHONPATH={os.environ.get('PYTHONPATH', '')}", *SERVER, "--toolkit", "demo", "--writes"]
+    )
     listing = subprocess.run([*SERVER[:3], "tools", "--mcp", server], capture_output=True, text=True, check=True).stdout
     assert [line.split("\t")[:2] for line in listing.splitlines()] == [["ask", "reads"], ["change", "writes"]]
 

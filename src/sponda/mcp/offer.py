@@ -83,7 +83,9 @@ def said(key: str, **values: object) -> str:
 
 
 def offered(toolkit: "Toolkit", names: Sequence[str]) -> list[types.Tool]:
-    reads, writes = ([each for each in toolkit.tools.values() if each.settings.writes is side] for side in (False, True))
+    reads, writes = (
+        [each for each in toolkit.tools.values() if each.settings.writes is side] for side in (False, True)
+    )
     kinds: dict[str, tuple[str, str, type[_Arguments]]] = {
         "ask": ("Ask about the data", _described(_ASK, "The data:", reads, toolkit), Ask),
         "change": ("Change the data", _described(_CHANGE, "It can:", writes, toolkit), Change),

@@ -25,9 +25,10 @@ class Table(_Part):
 
     about: str
     columns: list[str]
+    units: dict[str, str] = Field(description="Of the columns that have one.")
     rows: list[list[Any]] = Field(description="An integer beyond 2^53 is a text. NaN and infinity are null.")
-    total: int = Field(description="How many rows there are before any cut.")
-    cut: bool = Field(description="Whether rows are left out. The answer's figures still cover them.")
+    total: int = Field(description="How many rows there are, as far as is known.")
+    cut: bool = Field(description="Whether rows are left out, here or by the source.")
     notes: list[str] = Field(description="Caveats to pass on, such as that the source gave only a part of its rows.")
 
 
@@ -37,7 +38,7 @@ class Result(_Part):
         "`chat` is not from the data, and not checked. `preview` is a change that waits for `confirm`."
     )
     answer: str
-    understood: list[str] = Field([], description="Each query that ran, in words.")
+    understood: list[str] = Field([], description="What the question was taken to ask, in parts.")
     calls: list[str] = Field([], description="The calls that were made to the source.")
     choices: list[str] = Field([], description="The replies that a question offers.")
     tables: list[Table] = []
@@ -47,10 +48,11 @@ class Result(_Part):
 def result_of(kind: Kind, text: str, extra: "Json", conversation: str, most_rows: int) -> Result:
     """`extra` is the served assistant's, whose tables already hold only the kept fields, as plain JSON values."""
     trace, sections = extra["trace"], extra["sections"]
+    queries = [each["text"] for each in trace["events"] if each["stage"] == "query"]
     return Result(
         kind=kind,
         answer=encodable(text),
-        understood=[each["text"] for each in trace["events"] if each["stage"] == "query"],
+        understood=[each["text"] for each in extra.get("parts", ())] or queries,
         calls=trace["calls"],
         choices=extra["choices"],
         tables=[_table(each, most_rows, MOST_ROW_CHARACTERS // len(sections)) for each in sections],
@@ -59,11 +61,18 @@ def result_of(kind: Kind, text: str, extra: "Json", conversation: str, most_rows
 
 
 def _table(section: "Json", most_rows: int, room: int) -> Table:
-    columns, rows, total = (section["table"][key] for key in ("columns", "rows", "total"))
-    sizes = accumulate(len(_json(row)) + 1 for row in rows[:most_rows])
-    kept = rows[: sum(size <= room for size in sizes)]
-    about, notes = section["headline"], section["notes"]
-    return Table(about=about, columns=columns, rows=kept, total=total, cut=len(kept) < total, notes=notes)
+    table = section["table"]
+    sizes = accumulate(len(_json(row)) + 1 for row in table["rows"][:most_rows])
+    rows = table["rows"][: sum(size <= room for size in sizes)]
+    return Table(
+        about=section["headline"],
+        columns=table["columns"],
+        units={name: unit for name, unit in zip(table["columns"], table.get("units", ()), strict=False) if unit},
+        rows=rows,
+        total=table["total"],
+        cut=len(rows) < table["total"] or table.get("partial", False),
+        notes=section["notes"],
+    )
 
 
 def tool_result(result: Result) -> types.CallToolResult:

@@ -66,7 +66,9 @@ async def _call(
     return await _change(conversations, context, given)
 
 
-async def _change(conversations: "Conversations", context: Context, given: Change) -> Result | types.InputRequiredResult:
+async def _change(
+    conversations: "Conversations", context: Context, given: Change
+) -> Result | types.InputRequiredResult:
     elicits = _elicits(context)
     if not (elicits or "confirm" in conversations.tools):
         raise SpondaError(said("cannot_confirm"))
@@ -103,4 +105,6 @@ def _form(pending: "Pending") -> types.ElicitRequestFormParams:
 
 
 def _confirms(reply: object) -> bool:
-    return isinstance(reply, types.ElicitResult) and reply.action == "accept" and (reply.content or {}).get(_FIELD) is True
+    return (
+        isinstance(reply, types.ElicitResult) and reply.action == "accept" and (reply.content or {}).get(_FIELD) is True
+    )
