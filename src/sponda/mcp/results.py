@@ -38,9 +38,9 @@ class Result(_Part):
         "`chat` is not from the data, and not checked. `preview` is a change that waits for `confirm`."
     )
     answer: str
-    understood: list[str] = Field([], description="What the question was taken to ask, in parts.")
-    calls: list[str] = Field([], description="The calls that were made to the source.")
-    choices: list[str] = Field([], description="The replies that a question offers.")
+    understood: list[str] = Field(default=[], description="What the question was taken to ask, in parts.")
+    calls: list[str] = Field(default=[], description="The calls that were made to the source.")
+    choices: list[str] = Field(default=[], description="The replies that a question offers.")
     tables: list[Table] = []
     conversation: str = Field(description="Send it with a follow-up or a reply.")
 
