@@ -11,13 +11,16 @@ from sponda.errors import SpondaError
 from sponda.models.capabilities import fingerprint
 from sponda.models.ollama_format import chat_body, read_stream
 from sponda.models.openai_format import MISSHAPEN
-from sponda.models.protocol import Capabilities, Reply, Request
+from sponda.models.protocol import Capabilities, Message, OnText, Reply, Request
 from sponda.models.reasoning import Visible
-from sponda.models.served import ServedModel
+from sponda.models.served import ServedModel, has_prefill, in_place_of, unstreamed
 from sponda.models.transport import Refused, Transport
 
 PORT = 11434
 CONTEXT_TOKENS = 8192
+# A template whose last text, outside its own actions, is the opening tag starts every reply inside the reasoning.
+_OPENS_REASONING = re.compile(r"assistant\s*<think>\s*(\{\{-?\s*end\s*-?\}\}\s*)*$")
+_TRIAL = Request((Message("user", "Reply with the one word: OK"),), max_tokens=48)
 
 
 def ollama_url() -> str:
@@ -39,6 +42,7 @@ class _Shown:
     capabilities: Capabilities
     version: str
     only_levels: bool  # gpt-oss cannot stop thinking
+    opens_reasoning: bool
 
 
 class OllamaModel(ServedModel):
@@ -47,6 +51,7 @@ class OllamaModel(ServedModel):
         self._model = name
         self._api = re.sub(r"/(v1(/chat/completions)?|api(/chat)?)$", "", transport.path) + "/api"
         self._shown: _Shown | None = None
+        self._obeys = False  # whether a reply has shown that `think: false` stops its reasoning
 
     async def identity(self) -> str:
         return f"{self._name}@{(await self._show()).version}"
@@ -77,7 +82,8 @@ class OllamaModel(ServedModel):
         context = min([(int(wanted) if wanted.isdecimal() else 0) or CONTEXT_TOKENS, *trained])
         capabilities = Capabilities("tools" in able, True, True, "vision" in able, "thinking" in able, context)
         version = fingerprint(*map(shown.get, ("modified_at", "template", "parameters", "model_info")))
-        return _Shown(capabilities, version, facts.get("general.architecture") in ("gptoss", "gpt-oss"))
+        only_levels = facts.get("general.architecture") in ("gptoss", "gpt-oss")
+        return _Shown(capabilities, version, only_levels, bool(_OPENS_REASONING.search(shown.get("template") or "")))
 
     def _missing(self, error: Refused) -> SpondaError:
         url = self._transport.url
@@ -85,11 +91,36 @@ class OllamaModel(ServedModel):
             return SpondaError(f"Ollama at {url} has no model {self._model!r}. Run: ollama pull {self._model}")
         return SpondaError(f"{url} is not an Ollama server. Check --model-url and OLLAMA_HOST, or use openai:NAME.")
 
+    async def _answer(self, request: Request, on_text: OnText | None) -> Reply:
+        """To a model that cannot stop, `think: false` only means that its reasoning comes as content, with no tag."""
+        shown = await self._show()
+        if shown.opens_reasoning:
+            self._unopened = self._thinks = True
+        settled = self._obeys or self._unopened or self._think or shown.only_levels or not shown.capabilities.thinking
+        if settled or has_prefill(request):
+            return await super()._answer(request, on_text)
+        reply = await self._generate(request, visible := Visible(free=request.schema is None))
+        whole = not (reply.cut_off or request.stop)
+        if visible.unopened or (not whole and await self._reasons_in_trial()):
+            self._unopened = self._thinks = True
+            usable = whole
+        else:
+            # A schema leaves no room for reasoning, so its absence proves nothing.
+            self._obeys |= request.schema is None or not whole
+            usable = whole or not visible.thought or bool(reply.text or reply.calls)
+        return unstreamed(reply, on_text) if usable else in_place_of(reply, await super()._answer(request, on_text))
+
+    async def _reasons_in_trial(self) -> bool:
+        reply = await self._generate(_TRIAL, visible := Visible(free=True))
+        return reply.cut_off or visible.unopened or self._unopened
+
     async def _generate(self, request: Request, visible: Visible) -> Reply:
         shown = await self._show()
-        think: bool | str = self._think and shown.capabilities.thinking
+        # Asked to think, Ollama sets the reasoning apart. Under a schema it is quicker to leave no room for any.
+        unavoidable = self._unopened and request.schema is None
+        think: bool | str = (self._think or unavoidable) and shown.capabilities.thinking
         if shown.only_levels:
-            think = "medium" if think else "low"
+            think = "medium" if self._think else "low"
         body = chat_body(request, shown.capabilities.context) | {"model": self._model, "think": think}
         try:
             async with aclosing(self._transport.lines(f"{self._api}/chat", body)) as lines:

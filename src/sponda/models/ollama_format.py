@@ -91,7 +91,7 @@ async def read_stream(lines: AsyncIterable[str], transport: Transport, visible: 
         try:
             message = last.get("message") or {}
             if message.get("thinking"):
-                visible.thought = True
+                visible.set_apart()
             else:
                 logprobs += read_logprobs(last.get("logprobs"))
             calls += map(_call, message.get("tool_calls") or ())

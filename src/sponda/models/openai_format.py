@@ -114,7 +114,7 @@ async def read_stream(lines: AsyncIterable[str], transport: Transport, visible: 
             finish = choice.get("finish_reason") or finish
             delta = choice.get("delta") or choice.get("message") or {}
             if delta.get("reasoning_content") or delta.get("reasoning"):
-                visible.thought = True
+                visible.set_apart()
             else:
                 logprobs += read_logprobs((choice.get("logprobs") or {}).get("content"))
             for piece in delta.get("tool_calls") or ():

@@ -22,12 +22,13 @@ class Visible:
     """The text outside reasoning tags. A tag inside JSON or after a backquote is text.
 
     With `unopened`, the reply is expected to start inside its reasoning, and nothing is passed on until that ends.
+    With `free`, no schema holds the reply, so a start like JSON's may be that of its reasoning.
     With `padded` set, line breaks at its start are the template's, and are dropped.
     """
 
-    def __init__(self, on_text: OnText | None = None, *, unopened: bool = False) -> None:
+    def __init__(self, on_text: OnText | None = None, *, unopened: bool = False, free: bool = False) -> None:
         self.thought = self.unopened = self.padded = False
-        self._on_text, self._holding = on_text, unopened
+        self._on_text, self._holding, self._free = on_text, unopened, free
         self._pieces: list[str] = []
         self._space: list[str] = []
         self._pending = self._closer = self._first = ""
@@ -35,6 +36,11 @@ class Visible:
     @property
     def started(self) -> bool:
         return bool(self._first or self.thought)
+
+    def set_apart(self) -> None:
+        """Reasoning has been told from the text, by a tag or by the server, so what follows need not wait."""
+        self.thought = True
+        self._holding = self._holding and bool(self._pieces)
 
     def add(self, piece: str) -> None:
         text, at = self._pending + piece, 0
@@ -57,7 +63,7 @@ class Visible:
     def end(self, *, cut_off: bool = False) -> str:
         if not self._closer:
             self._show(self._pending)
-        if self._holding and cut_off and not self._is_json():
+        if self._holding and cut_off and (self._free or not self._is_json()):
             self.thought = True
             return ""
         text = "".join(self._pieces)
@@ -70,7 +76,8 @@ class Visible:
 
     def _meet(self, tag: str) -> None:
         quoted = bool(self._pieces) and self._pieces[-1].endswith("`")
-        if quoted or (self._is_json() and not (self._holding and tag == _UNOPENED)):
+        awaited = tag == _UNOPENED and (self._holding or (self._free and not self.thought))
+        if quoted or (self._is_json() and not awaited):
             self._show(tag)
             return
         if tag != _UNOPENED:
@@ -78,8 +85,7 @@ class Visible:
         elif not self.thought:
             self.unopened, self._first = True, ""
             self._pieces.clear()
-        self.thought = True
-        self._holding = self._holding and bool(self._pieces)
+        self.set_apart()
 
     def _show(self, text: str) -> None:
         if not self._first:

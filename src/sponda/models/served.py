@@ -73,16 +73,22 @@ class ServedModel(ABC):
 
     async def _answer(self, request: Request, on_text: OnText | None) -> Reply:
         """Where thinking cannot be switched off, it gets tokens of its own."""
+        if self._unopened and request.stop:
+            # The server would also stop inside the reasoning, which would then pass for a whole reply.
+            reply = await self._answer(replace(request, stop=()), None)
+            text = re.split("|".join(map(re.escape, request.stop)), reply.text, maxsplit=1)[0]
+            return unstreamed(replace(reply, text=text, cut_off=reply.cut_off and text == reply.text), on_text)
         allowed = self._thinks
-        visible = Visible(on_text, unopened=self._unopened)
+        # A reply that is begun for the model starts after the reasoning.
+        unopened = self._unopened and not has_prefill(request)
+        visible = Visible(on_text, unopened=unopened, free=unopened and request.schema is None and not request.grammar)
         reply = await self._generate(
             replace(request, max_tokens=request.max_tokens + allowed * THINKING_TOKENS), visible
         )
         self._thinks |= visible.thought and reply.cut_off
         self._unopened |= visible.unopened
         if self._thinks and not allowed and not (reply.text or reply.calls):
-            again = await self._answer(request, on_text)
-            return replace(again, usage=replace(reply.usage, prompt_tokens=0) + again.usage)
+            return in_place_of(reply, await self._answer(request, on_text))
         return reply
 
     def _fitted(self, request: Request, able: Capabilities) -> Request:
@@ -98,6 +104,17 @@ class ServedModel(ABC):
         if request.schema is not None and (not able.schema or (has_prefill(request) and not self._prefills_json)):
             request = with_schema_in_prompt(request)
         return replace(request, logprobs=request.logprobs and able.logprobs and not request.tools)
+
+
+def unstreamed(reply: Reply, on_text: OnText | None) -> Reply:
+    """Passes on, at once, a text that could not be streamed."""
+    if on_text and reply.text:
+        on_text(reply.text)
+    return reply
+
+
+def in_place_of(wasted: Reply, again: Reply) -> Reply:
+    return replace(again, usage=replace(wasted.usage, prompt_tokens=0) + again.usage)
 
 
 def _is_whole_json(text: str) -> bool:
