@@ -18,7 +18,7 @@ from sponda.errors import SpondaError
 if TYPE_CHECKING:
     from sponda.cli.config import Config
     from sponda.models import Model
-    from sponda.server.app import Described
+    from sponda.server.protocol import Described
 
 
 @dataclass(frozen=True)

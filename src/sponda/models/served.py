@@ -79,9 +79,8 @@ class ServedModel(ABC):
             text = re.split("|".join(map(re.escape, request.stop)), reply.text, maxsplit=1)[0]
             return unstreamed(replace(reply, text=text, cut_off=reply.cut_off and text == reply.text), on_text)
         allowed = self._thinks
-        # A reply that is begun for the model starts after the reasoning.
-        unopened = self._unopened and not has_prefill(request)
-        visible = Visible(on_text, unopened=unopened, free=unopened and request.schema is None and not request.grammar)
+        free = self._unopened and request.schema is None and not request.grammar
+        visible = Visible(on_text, unopened=self._unopened, free=free)
         reply = await self._generate(
             replace(request, max_tokens=request.max_tokens + allowed * THINKING_TOKENS), visible
         )

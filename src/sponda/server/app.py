@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
@@ -14,21 +14,18 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from sponda.models.protocol import Model
-from sponda.schema import Json
 from sponda.server import page
 from sponda.server.access import Access, Guarded
-from sponda.server.chat import Chat
-from sponda.server.protocol import ApiError, Backend
+from sponda.server.backends import Backends
+from sponda.server.chat import COMPLETIONS, Chat
+from sponda.server.intake import Intake
+from sponda.server.responses import RESPONSES
+from sponda.server.responses.reading import NOTHING_STORED
+from sponda.server.protocol import ApiError, Described
 from sponda.server.proxy import Proxy
 from sponda.server.queue import QueuedModel
 from sponda.server.replies import error_response, json_response
 from sponda.server.watching import Metrics
-
-
-class Described(Backend, Protocol):
-    def about(self) -> Json: ...
-
-    async def warm(self) -> None: ...
 
 
 def create_app(
@@ -41,18 +38,24 @@ def create_app(
     log_text: bool = False,
     **relay_settings: Any,
 ) -> Starlette:
-    """`assistant` is given the model behind its queue, and returns the backend for requests without tools."""
+    """`assistant` is given the model behind its queue, and returns the backend that runs a toolkit."""
     access, metrics = access or Access(), Metrics()
     queued = QueuedModel(model, metrics, slots=slots, most_waiting=queue)
     described = assistant(queued) if assistant else None
-    chat = Chat(Proxy(queued, **relay_settings), described, metrics, log_text=log_text)
-    card = {"id": "sponda", "object": "model", "created": int(time.time()), "owned_by": "sponda"}
+    backends, intake = Backends(Proxy(queued, **relay_settings), described), Intake()
+    chat, responses = (
+        Chat(dialect, backends.choose, intake, metrics, log_text=log_text) for dialect in (COMPLETIONS, RESPONSES)
+    )
+    card = {"object": "model", "created": int(time.time()), "owned_by": "sponda"}
 
     async def models(request: Request) -> Response:
-        return json_response({"object": "list", "data": [card]})
+        return json_response({"object": "list", "data": [{"id": name} | card for name in backends.names]})
 
     async def one_model(request: Request) -> Response:
-        return json_response(card | {"id": request.path_params["name"]})
+        return json_response({"id": request.path_params["name"]} | card)
+
+    async def stored(request: Request) -> Response:
+        return error_response(ApiError(NOTHING_STORED, status=404, code="not_found"))
 
     async def about(request: Request) -> Response:
         if described is None:
@@ -67,6 +70,9 @@ def create_app(
 
     routes = [
         Route("/v1/chat/completions", chat, methods=["POST"]),
+        Route("/v1/responses", responses, methods=["POST"]),
+        Route("/v1/responses/{rest:path}", stored, methods=["GET", "POST", "DELETE"]),
+        Route("/v1/conversations{rest:path}", stored, methods=["GET", "POST", "DELETE"]),
         Route("/v1/models", models),
         Route("/v1/models/{name:path}", one_model),
         Route("/v1/assistant", about),
@@ -84,7 +90,7 @@ def create_app(
 
 async def _no_route(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
-    message = f"{request.method} is not served at this path. Chat is at POST /v1/chat/completions."
+    message = f"{request.method} is not served at this path. Chat is at POST /v1/chat/completions and /v1/responses."
     response = error_response(ApiError(message, status=error.status_code, code="not_found"))
     response.headers.update(error.headers or {})
     return response

@@ -4,30 +4,20 @@ import math
 from typing import Any
 
 from pydantic_core import from_json
-from starlette.requests import Request
 
 from sponda.schema import Json
 from sponda.server.protocol import ApiError
 
 MOST_BYTES = 20_000_000
+QUICK_BYTES = 200_000  # a larger body would hold up the event loop while it is parsed
 MOST_DEPTH = 64
 MOST_VALUES = 500_000
 
 
-async def read_body(request: Request) -> bytes:
-    too_large = ApiError(
-        f"the body is over {MOST_BYTES:,} bytes. Send fewer messages or smaller images.",
-        status=413,
-        code="request_too_large",
-    )
-    if int(request.headers.get("content-length", 0)) > MOST_BYTES:
-        raise too_large
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > MOST_BYTES:
-            raise too_large
-    return bytes(body)
+def check_size(size: int) -> None:
+    if size > MOST_BYTES:
+        message = f"the body is over {MOST_BYTES:,} bytes. Send fewer messages or smaller images."
+        raise ApiError(message, status=413, code="request_too_large")
 
 
 def json_object(text: bytes, param: str = "") -> Json:

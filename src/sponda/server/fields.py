@@ -1,6 +1,6 @@
 """The fields of a chat request that Sponda reads. Any other is ignored, and null is the same as absent."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
 
@@ -11,9 +11,10 @@ MOST_MESSAGES = 5_000
 MOST_TOOLS = 2_000
 
 _Tokens = Annotated[int, Field(ge=1, le=10_000_000)]
+_Kind = TypeVar("_Kind", bound=BaseModel)
 
 
-class _Object(BaseModel, strict=True):
+class Object(BaseModel, strict=True):
     @model_validator(mode="before")
     @classmethod
     def _without_nulls(cls, given: Any) -> Any:
@@ -28,40 +29,40 @@ def _as_parts(content: Any) -> Any:
     return [{"type": "text", "text": content}] if isinstance(content, str) else content
 
 
-class Part(_Object):
+class Part(Object):
     type: Literal["text", "image_url", "refusal"]
     text: str | None = None
     refusal: str | None = None
     image_url: Annotated[str, BeforeValidator(lambda each: each.get("url") if isinstance(each, dict) else each)] = ""
 
 
-class Function(_Object):
+class Function(Object):
     name: str = Field(min_length=1)
     arguments: Any = ""
 
 
-class ToolCall(_Object):
+class ToolCall(Object):
     id: str
     function: Function
 
 
-class ChatMessage(_Object):
+class ChatMessage(Object):
     role: Literal["system", "developer", "user", "assistant", "tool"]
     content: Annotated[list[Part] | None, BeforeValidator(_as_parts)] = Field(default=None, fail_fast=True)
     tool_calls: list[ToolCall] = Field(default=[], fail_fast=True)
     tool_call_id: str | None = None
 
 
-class ResponseFormat(_Object):
+class ResponseFormat(Object):
     type: Literal["text", "json_object", "json_schema"]
     json_schema: Json = {}
 
 
-class StreamOptions(_Object):
+class StreamOptions(Object):
     include_usage: bool = False
 
 
-class Body(_Object):
+class Body(Object):
     messages: list[ChatMessage] = Field(min_length=1, max_length=MOST_MESSAGES, fail_fast=True)
     model: str = Field(default="sponda", max_length=1000)
     tools: list[Json] = Field(default=[], max_length=MOST_TOOLS, fail_fast=True)
@@ -89,10 +90,16 @@ def read_fields(body: Json) -> Body:
     ):
         if body.get(name) not in (None, harmless):
             raise ApiError(f"not supported. {fix}", code="unsupported_parameter", param=name)
+    return validated(Body, body)
+
+
+def validated(kind: type[_Kind], given: Json, place: str = "") -> _Kind:
+    """`place` is the field that held `given`, unless that was the whole body."""
     try:
-        return Body.model_validate(body)
+        return kind.model_validate(given)
     except ValidationError as error:
         first = error.errors()[0]
-        param = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in first["loc"]).lstrip(".")
+        steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in first["loc"])
+        param = "".join([place, *steps]).lstrip(".")
         fault = first["msg"].removeprefix("Value error, ")
         raise ApiError(f"{fault[0].lower()}{fault[1:]}.", param=param) from None

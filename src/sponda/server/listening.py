@@ -13,7 +13,7 @@ from starlette.types import ASGIApp
 
 from sponda.errors import SpondaError
 from sponda.server.access import KEY_VARIABLE, is_loopback
-from sponda.server.app import Described
+from sponda.server.protocol import Described
 from sponda.server.watching import LOG, JsonLines, log
 
 GRACE_SECONDS = 30

@@ -10,13 +10,18 @@ from sponda.schema import Json
 from sponda.server.body import json_object
 from sponda.server.fields import ResponseFormat, read_fields
 from sponda.server.history import read_history
-from sponda.server.protocol import ApiError, ChatRequest
+from sponda.server.protocol import ASSISTANT, ApiError, ChatRequest
 
 _Choice = Literal["auto", "required", "none"]
 
 
 def parse_request(content: bytes) -> ChatRequest:
-    body = read_fields(json_object(content.removeprefix(BOM_UTF8)))
+    return request_of(json_object(content.removeprefix(BOM_UTF8)))
+
+
+def request_of(fields: Json) -> ChatRequest:
+    # The assistant has its own tools, and a chat client sends others to every model, unasked.
+    body = read_fields(fields | {"tools": None, "tool_choice": None} if fields.get("model") == ASSISTANT else fields)
     for number, entry in enumerate(body.tools):
         if entry.get("type", "function") != "function":
             raise ApiError('only "function" is supported.', param=f"tools[{number}].type")

@@ -1,5 +1,6 @@
 """What the HTTP side and a backend say to each other."""
 
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -7,6 +8,9 @@ from sponda.models.protocol import Message, OnText, Usage
 from sponda.relay import Terms
 from sponda.schema import Json
 from sponda.tools.tool import Call
+
+# The names of models that choose a backend. Under any other, a request's own tools choose the proxy.
+ASSISTANT, PROXY = "sponda-assistant", "sponda-proxy"
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,12 @@ class Backend(Protocol):
     async def reply(self, request: ChatRequest, on_text: OnText | None = None) -> Completion: ...
 
 
+class Described(Backend, Protocol):
+    def about(self) -> Json: ...
+
+    async def warm(self) -> None: ...
+
+
 class ApiError(Exception):
     """An error in the protocol's own form.
 
@@ -49,9 +59,38 @@ class ApiError(Exception):
 
     def __init__(self, message: str, *, status: int = 400, code: str = "invalid_request", param: str = "") -> None:
         super().__init__(f"{param}: {message}" if param else message)
-        self.status, self.code, self.param = status, code, param
+        self._fault, self.status, self.code, self.param = message, status, code, param
+
+    def about(self, param: str) -> "ApiError":
+        return ApiError(self._fault, status=self.status, code=self.code, param=param)
 
     def envelope(self) -> Json:
         kinds = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
         kind = "server_error" if self.status >= 500 else kinds.get(self.status, "invalid_request_error")
         return {"error": {"message": str(self), "type": kind, "param": self.param or None, "code": self.code}}
+
+
+class Writer(Protocol):
+    """One reply in a protocol's form: `whole`, or else the events of a stream, in the order of the other methods."""
+
+    def whole(self, done: Completion) -> Json: ...
+
+    def opening(self, *, with_text: bool) -> bytes: ...
+
+    def text(self, piece: str) -> bytes: ...
+
+    def closing(self, done: Completion) -> Iterator[bytes]: ...
+
+    def failure(self, error: ApiError) -> bytes: ...
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """A protocol. `read` takes a body and the reply's id, which starts with `prefix`.
+
+    `params` are its own names for the fields of a chat request that a backend may refuse.
+    """
+
+    prefix: str
+    read: Callable[[bytes, str], tuple[ChatRequest, Writer]]
+    params: Mapping[str, str] = field(default_factory=dict)

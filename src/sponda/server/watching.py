@@ -6,7 +6,7 @@ import time
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from secrets import token_hex
 
@@ -41,7 +41,7 @@ class Metrics:
 class Visit:
     """One chat request, filled in as it goes. Until it has been answered, its status is 499: the client left."""
 
-    id: str = field(default_factory=lambda: f"chatcmpl-{token_hex(12)}")
+    id: str
     backend: str = "none"
     status: int = 499
     code: str | None = None
@@ -51,8 +51,8 @@ class Visit:
 
 
 @contextmanager
-def watched(metrics: Metrics, headers: Mapping[str, str], *, log_text: bool) -> Iterator[Visit]:
-    visit, start = Visit(), time.perf_counter()
+def watched(metrics: Metrics, headers: Mapping[str, str], prefix: str, *, log_text: bool) -> Iterator[Visit]:
+    visit, start = Visit(prefix + token_hex(12)), time.perf_counter()
     parent = propagate.extract(headers)
     with TRACER.start_as_current_span("chat", parent, trace.SpanKind.SERVER) as span, metrics.open.track_inprogress():
         try:

@@ -17,7 +17,8 @@ export async function about() {
     (response) => response.json(),
     (failure) => (failure.kind === 404 ? null : Promise.reject(failure)),
   );
-  return { model: models.data[0].id, assistant };
+  // Under the name that it is listed by, the assistant writes Markdown. The page draws from the plain text.
+  return { model: assistant ? "sponda" : models.data[0].id, assistant };
 }
 
 /** Streams one answer. `onText` is given all the text so far. */
