@@ -55,7 +55,7 @@ def depot(ran: list[str]) -> Toolkit:
     def list_parcels():
         """List the parcels in the depot."""
         ran.append("parcels")
-        return [{"parcel": f"P-{at}", "label": label} for at, label in enumerate(MARKED * 6)]
+        return [{"parcel": f"P-{at}", "label": label} for at, label in enumerate(MARKED)]
 
     def lock_van(van: str):
         """Lock the doors of a van."""
@@ -110,13 +110,13 @@ def open_webui(command: str, backend: str, folder: Path) -> Iterator[str]:
 
 def send(page: Page, text: str) -> Locator:
     """The answer, once it has ended."""
-    answers = page.locator("#response-content-container")
-    before = answers.count()
+    last = page.locator('[id^="message-"]:has(#response-content-container)').last
+    before = last.get_attribute("id") if last.count() else ""
     page.locator("#chat-input").fill(text)
     page.keyboard.press("Enter")
-    expect(answers).to_have_count(before + 1)
-    expect(page.locator(".copy-response-button")).to_have_count(before + 1)
-    return answers.last
+    expect(last).not_to_have_id(before or "none")
+    last.locator(".copy-response-button").wait_for(state="attached")
+    return last.locator("#response-content-container")
 
 
 def in_the_browser(page: Page, ran: list[str]) -> Iterator[Check]:
@@ -132,18 +132,17 @@ def in_the_browser(page: Page, ran: list[str]) -> Iterator[Check]:
     yield "title, tags and follow-ups called no tool", ran == ["fuel V-2", "fuel V-1"]
     listed = send(page, PARCELS)
     rows = listed.locator("li").all_inner_texts()
-    print(listed.inner_text()[:600], file=sys.stderr)
     yield "values with markup are shown as they are", all(any(each in row for row in rows) for each in MARKED)
-    yield "each row is one item, and the note after them is none", all("\n" not in row.strip() for row in rows)
+    yield "each row is one item of a list", len(rows) == len(MARKED)
     asking = send(page, LOCK).inner_text()
     yield "a write is shown, without its token", "Blue Transit" in asking and "approval:" not in asking
-    page.reload()
-    page.locator(".copy-response-button").first.wait_for(state="attached")
-    send(page, "no")
+    yield "a no refuses it", "not" in send(page, "no").inner_text()
     send(page, LOCK)
+    page.reload()
+    page.get_by_text("Reply yes or no").last.wait_for()
     yield "nothing is written before a yes", "lock V-1" not in ran
     send(page, "yes")
-    yield "a yes runs the write once", ran.count("lock V-1") == 1
+    yield "a yes, after a reload, runs the write once", ran.count("lock V-1") == 1
 
 
 def through_its_api(http: httpx.Client, ran: list[str]) -> Iterator[Check]:
@@ -162,7 +161,10 @@ def through_its_api(http: httpx.Client, ran: list[str]) -> Iterator[Check]:
         ("image_prompt", "prompt", {}),
         ("auto", "text", {"type": "search query", "prompt": "Lock Blue"}),
     ):
-        yield f"{task}: JSON with `{key}`", list(json.loads(reply(f"/api/v1/tasks/{task}/completions", **fields))) == [key]
+        yield (
+            f"{task}: JSON with `{key}`",
+            list(json.loads(reply(f"/api/v1/tasks/{task}/completions", **fields))) == [key],
+        )
     yield "emoji: one character", len(reply("/api/v1/tasks/emoji/completions", prompt=FUEL)) == 1
     yield "none of those called a tool", not ran
     note = {"type": "text", "name": "note.txt", "content": f"{PARCELS}. " * 400}
@@ -177,10 +179,13 @@ def through_its_api(http: httpx.Client, ran: list[str]) -> Iterator[Check]:
 
 
 def checks(url: str, ran: list[str], screenshot: Path | None) -> Iterator[Check]:
-    expect.set_options(timeout=120_000)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser:
+    expect.set_options(timeout=60_000)
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
+    ):
         page = browser.new_page(viewport={"width": 1100, "height": 1700}, reduced_motion="reduce")
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(60_000)
         page.route(lambda address: not address.startswith(url), lambda route: route.abort())
         page.goto(url)
         try:
@@ -208,7 +213,9 @@ def main() -> None:
             print("ok    " if holds else "FAILED", name, flush=True)
             passed.append(holds)
         for family in text_string_to_metric_families(httpx.get(f"{backend}/metrics", trust_env=False).text):
-            for each in (each for each in family.samples if each.name.endswith(("request_seconds_sum", "requests_total"))):
+            for each in (
+                each for each in family.samples if each.name.endswith(("request_seconds_sum", "requests_total"))
+            ):
                 print(each.name, *each.labels.values(), f"{each.value:.3g}")
     print(f"{sum(passed)} of {len(passed)} checks hold; the model was asked {len(model.requests)} times")
     sys.exit(not all(passed) or bool(model.requests))

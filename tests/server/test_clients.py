@@ -25,7 +25,7 @@ def task(rules, talk=TALK):
 
 
 def wrapped(question):
-    return f'Use the sources, in <context>.\n\n<context>\n<source id="1">{BOOK}.\n{TALK}</source>\n</context>\n\n{question}'
+    return f'Use <context>.\n\n<context>\n<source id="1">{BOOK}.\n{TALK}</source>\n</context>\n\n{question}'
 
 
 def talk(*texts):
@@ -59,7 +59,10 @@ def test_housekeeping_is_answered_by_code_in_the_shape_that_it_shows(say, ran):
         (talk(task('Go on from <text>. JSON: {"text": "…"}', "") + "\n<text>Book Blue</text>"), {"text": ""}),
         (talk(task('Describe a picture. JSON: {"prompt": "…"}')), {"prompt": FUEL}),
         (talk(task('What to remember, in JSON: {"notes": [{"do": "add"}]}')), {"notes": []}),
-        (talk(task('Dai un nome. In JSON: {"titolo": "…"}', "UTENTE: Ciao\nUTENTE: Chi è di turno?")), {"titolo": "Chi è di turno"}),
+        (
+            talk(task('Dai un nome. In JSON: {"titolo": "…"}', "UTENTE: Ciao\nUTENTE: Chi è di turno?")),
+            {"titolo": "Chi è di turno"},
+        ),
         ([system(f'Tools: {tools}\nPick, as JSON {{"tool_calls": []}}'), *talk(f"Query: {BOOK}")], {"tool_calls": []}),
         (talk(task("Title:", f"USER: {FUEL}\nASSISTANT: " + "A long list.\n" * 9000)), TITLE),
         (talk(f"Write a brief, 6-word title.\n\nConversation:\nUser: {FUEL}\nAI: 41.5"), TITLE),

@@ -19,12 +19,12 @@ from sponda.server.access import Access, Guarded
 from sponda.server.backends import Backends
 from sponda.server.chat import COMPLETIONS, Chat
 from sponda.server.intake import Intake
-from sponda.server.responses import RESPONSES
-from sponda.server.responses.reading import NOTHING_STORED
 from sponda.server.protocol import ApiError, Described
 from sponda.server.proxy import Proxy
 from sponda.server.queue import QueuedModel
 from sponda.server.replies import error_response, json_response
+from sponda.server.responses import RESPONSES
+from sponda.server.responses.reading import NOTHING_STORED
 from sponda.server.watching import Metrics
 
 

@@ -128,7 +128,9 @@ def _objects(text: str) -> Iterator[Json]:
 
 def _example_of(schema: Mapping[str, Any] | None) -> Json:
     properties = (schema or {}).get("properties") or {}
-    return {name: [] if isinstance(each, dict) and each.get("type") == "array" else "" for name, each in properties.items()}
+    return {
+        name: [] if isinstance(each, dict) and each.get("type") == "array" else "" for name, each in properties.items()
+    }
 
 
 def _is_known(shape: Json) -> bool:

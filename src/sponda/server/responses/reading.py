@@ -61,7 +61,7 @@ class _Output(Object):
 
 
 class _Text(Object):
-    format: Json = {"type": "text"}
+    format: Json = Field(default={"type": "text"})
 
 
 class _Body(Object):
@@ -73,7 +73,7 @@ class _Body(Object):
     tool_choice: Any = "auto"
     text: _Text = _Text()
     max_output_tokens: Any = None
-    metadata: Json = {}
+    metadata: Json = Field(default={})
 
 
 def read_request(content: bytes) -> tuple[ChatRequest, Json]:

@@ -16,8 +16,8 @@ class ResponseWriter:
 
     def __init__(self, identifier: str, model: str, echo: Json) -> None:
         head = {"id": identifier, "object": "response", "created_at": int(time.time()), "model": model, "store": False}
-        empty = {"status": "in_progress", "output": [], "error": None, "incomplete_details": None, "usage": None}
-        self._begun = head | echo | empty
+        unknown = dict.fromkeys(("error", "incomplete_details", "usage"))
+        self._begun: Json = {**head, **echo, **unknown, "status": "in_progress", "output": []}
         self._place = {"item_id": f"msg_{token_hex(12)}", "output_index": 0, "content_index": 0}
         self._numbers, self._sent, self._with_text = count(), "", False
 
