@@ -17,6 +17,7 @@ FUEL = "What is the fuel level of Red Ducato?"
 TITLE = FUEL[:-1]
 BOOK = "Book Blue Transit into the garage tomorrow"
 TALK = f"USER: {FUEL}\nASSISTANT: 41.5 litres."
+CODE_RULES = "\n\n#### Code Interpreter\nPut code in <code_interpreter> tags."
 TRIPS = ["List last week's trips of Red Ducato", "How many trips did Blue Transit make yesterday?"]
 
 
@@ -63,7 +64,7 @@ def test_housekeeping_is_answered_by_code_in_the_shape_that_it_shows(say, ran):
             talk(task('Dai un nome. In JSON: {"titolo": "…"}', "UTENTE: Ciao\nUTENTE: Chi è di turno?")),
             {"titolo": "Chi è di turno"},
         ),
-        ([system(f'Tools: {tools}\nPick, as JSON {{"tool_calls": []}}'), *talk(f"Query: {BOOK}")], {"tool_calls": []}),
+        ([system(f'Tools: {tools}\nPick, as JSON {{"tool_calls": []}}'), *talk(f"Query: {BOOK}{CODE_RULES}")], {"tool_calls": []}),
         (talk(task("Title:", f"USER: {FUEL}\nASSISTANT: " + "A long list.\n" * 9000)), TITLE),
         (talk(f"Write a brief, 6-word title.\n\nConversation:\nUser: {FUEL}\nAI: 41.5"), TITLE),
         (talk(f"Human: {FUEL}\nAssistant: 41.5\n\nSuggest a title of 20 characters."), "What is the fuel…"),
@@ -145,7 +146,7 @@ def test_only_the_users_words_in_a_wrapper_are_acted_on(say, ran, wrap):
 
 
 def test_rules_for_running_code_are_not_part_of_the_question(say):
-    assert "41.5" in say()(talk(f"{FUEL}\n\n#### Code Interpreter\nPut code in <code_interpreter> tags."))
+    assert "41.5" in say()(talk(FUEL + CODE_RULES))
 
 
 def rendered(text):

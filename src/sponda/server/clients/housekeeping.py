@@ -38,7 +38,7 @@ def housekeeping_in(request: ChatRequest) -> Task | None:
     prompt, wanted = _ends(last.content), _example_of(request.terms.schema)
     quoted = quoting(prompt)
     outside = quoted.instructions if quoted.fenced else last.content
-    if last.role not in ("user", "system") or unwrapped(outside).question != outside:
+    if last.role not in ("user", "system") or unwrapped(outside).had_documents:
         return None
     talk = tuple(each for each in earlier if each.role in ("user", "assistant"))
     # Only in a request with no history can the system prompt be the task's own.
@@ -109,7 +109,7 @@ def _kind(instructions: str) -> str:
 
 def _example_in(instructions: str) -> Json:
     """The JSON object that the instructions show. Of several, such as a list of tools, the last with known keys."""
-    examples = list(_objects(instructions)) if "json" in instructions.lower() else []
+    examples = list(_objects(instructions)) if _says("format", instructions) else []
     return next(filter(_is_known, reversed(examples)), examples[-1] if examples else {})
 
 
