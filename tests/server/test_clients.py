@@ -64,7 +64,10 @@ def test_housekeeping_is_answered_by_code_in_the_shape_that_it_shows(say, ran):
             talk(task('Dai un nome. In JSON: {"titolo": "…"}', "UTENTE: Ciao\nUTENTE: Chi è di turno?")),
             {"titolo": "Chi è di turno"},
         ),
-        ([system(f'Tools: {tools}\nPick, as JSON {{"tool_calls": []}}'), *talk(f"Query: {BOOK}{CODE_RULES}")], {"tool_calls": []}),
+        (
+            [system(f'Tools: {tools}\nPick, as JSON {{"tool_calls": []}}'), *talk(f"Query: {BOOK}{CODE_RULES}")],
+            {"tool_calls": []},
+        ),
         (talk(task("Title:", f"USER: {FUEL}\nASSISTANT: " + "A long list.\n" * 9000)), TITLE),
         (talk(f"Write a brief, 6-word title.\n\nConversation:\nUser: {FUEL}\nAI: 41.5"), TITLE),
         (talk(f"Human: {FUEL}\nAssistant: 41.5\n\nSuggest a title of 20 characters."), "What is the fuel…"),
