@@ -51,7 +51,7 @@ def blank_drafts(*arguments: Any, drafts: Callable[..., Iterator[Draft]] = Binde
 
 
 def whole_schema(turn: Any, tool: Any) -> Json:
-    return open_parameters(replace(turn, forced=True), tool)
+    return open_parameters(replace(turn, course=replace(turn.course, author="client")), tool)
 
 
 UNROUTED = {

@@ -23,6 +23,7 @@ from sponda.results.artifact import Question, frozen
 from sponda.results.rows import tabulate
 from sponda.tools.tool import Call
 from sponda.turn import Checked, Final, finish
+from sponda.turn.state.course import End
 from sponda.understand.binding import Draft
 
 NOW = datetime(2025, 3, 12, 10)
@@ -61,12 +62,12 @@ def order(fleet, ran, monkeypatch):
         return {"doors": "locked"}
 
     async def next_move(turn, model, options):
-        if turn.calls or turn.events[-1].stage == "order":
+        if turn.record.calls or turn.trace.events[-1].stage == "order":
             return Final(*finish(turn))
-        turn.pending, turn.ending, turn.tabular, turn.path = [], None, None, order.path
-        turn.note("order", "planned")
+        turn.course, turn.end, turn.tabular = turn.course.needing(), End(order.path), None
+        turn.trace.note("order", "planned")
         calls = [Call("lock_van", {"van": van}, f"Lock {van}: {order.doors} → locked") for van in order.vans]
-        return [Checked(call, fleet.tools["lock_van"], Draft(call, turn.question)) for call in calls]
+        return [Checked(call, fleet.tools["lock_van"], Draft(call, turn.heard.question)) for call in calls]
 
     order = SimpleNamespace(vans=["V-1", "V-2", "V-3"], stuck="", doors="open", path="direct")
     fleet.add(lock_van, writes=True, examples=["Lock the vans"])

@@ -15,12 +15,11 @@ from sponda.period import Now, clock
 from sponda.results import STEPS, Step
 from sponda.tools.tool import Call
 from sponda.tools.toolkit import Toolkit
-from sponda.turn import Checked, Memory, Options, Setup, finish, prepare, recall
+from sponda.turn import Checked, Memory, Options, Setup, Wishes, finish, prepare, recall
 from sponda.turn.budget import BUDGET, Budget
-from sponda.turn.grouped import Wishes
 from sponda.turn.runner import Runner
 from sponda.turn.speaker import ModelFailure
-from sponda.turn.state import OnProgress
+from sponda.turn.state.trace import OnProgress
 from sponda.turn.write_log import WriteLog
 from sponda.understand.router import Route
 
@@ -74,7 +73,7 @@ class Agent:
         return wait_for(self.aroute(text))
 
     async def aroute(self, text: str) -> Route:
-        return (await prepare(self.runner.setup, text, Memory(), self.runner.clock())).route
+        return (await prepare(self.runner.setup, text, Memory(), self.runner.clock())).course.route
 
     async def _turn(self, text: str, memory: Memory, on_text: OnText | None, wishes: Wishes) -> tuple[Answer, Memory]:
         turn = await prepare(self.runner.setup, text, memory, self.runner.clock(), wishes)

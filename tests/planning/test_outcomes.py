@@ -138,7 +138,7 @@ def test_a_stale_table_is_fetched_again(agent, workshop, repairs, figures, now, 
     chat.ask("How many repairs are open?")
     repairs[0]["status"] = "closed"
     times.append(now + timedelta(hours=1))
-    monkeypatch.setattr("sponda.turn.thread.FRESH_SECONDS", 0)
+    monkeypatch.setattr("sponda.turn.state.thread.FRESH_SECONDS", 0)
     assert figures(chat.ask("How many repairs are open?")) == [2]
 
 

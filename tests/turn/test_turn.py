@@ -38,6 +38,6 @@ def test_a_conversation_is_recalled_from_its_text_alone(setup, now, ran, earlier
     messages = list(map(Message, ("user", "assistant"), earlier))
     memory = asyncio.run(recall(setup, messages, now))
     turn = asyncio.run(prepare(setup, text, memory, now))
-    arguments = check_call(turn, turn.pending[0].call).call.arguments
+    arguments = check_call(turn, turn.course.pending[0].call).call.arguments
     assert (arguments["van"], arguments["start"]) == (van, "2025-03-11T00:00:00")
     assert (list(memory.history), ran) == (messages, [])

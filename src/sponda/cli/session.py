@@ -23,7 +23,7 @@ from sponda.cli.toolkits import toolkit_file
 from sponda.errors import SpondaError
 from sponda.lang.words import language_of, split
 from sponda.turn.prepare import MOST_CHARACTERS
-from sponda.turn.thread import Asked, choice_in
+from sponda.turn.state.thread import Asked, choice_in
 
 
 class Session:

@@ -24,10 +24,10 @@ from sponda.tools.toolkit import Toolkit
 from sponda.turn import Final, Options, Setup, Turn, digest_result, finish, next_move, prepare, recall
 from sponda.turn.budget import BUDGET, Budget, Meter, Overrun
 from sponda.turn.calls import already_made
-from sponda.turn.grouped import Wishes
 from sponda.turn.prepare import MOST_CHARACTERS
-from sponda.turn.prompts import Exchange
 from sponda.turn.speaker import ModelFailure
+from sponda.turn.state.heard import Wishes
+from sponda.turn.state.record import Exchange
 
 
 @dataclass(frozen=True)
@@ -97,21 +97,21 @@ class Relay:
             raise failure.error from None
         if isinstance(move, Final):
             text = _unless_bound(move.answer.text, terms) if turn.meter.overrun else move.answer.text
-            return Move((), text, turn.usage, move.cut_off, move.answer.trace, move.answer)
+            return Move((), text, turn.trace.usage, move.cut_off, move.answer.trace, move.answer)
         calls = tuple(each.call for each in move)
         trace = replace(finish(turn)[0].trace, calls=calls)
-        return Move(calls if terms.parallel else calls[:1], usage=turn.usage, trace=trace, spent=turn.meter.spent)
+        return Move(calls if terms.parallel else calls[:1], usage=turn.trace.usage, trace=trace, spent=turn.meter.spent)
 
     async def digest(
         self, messages: Sequence[Message], call: Call, outcome: Any
     ) -> tuple[str, Artifact | Overrun | None]:
         """The slim content, for what a call of the last move returned or raised, and the artifact if it gave one."""
         turn = await self._turn(self._transcript(messages), Terms())
-        before = {id(each) for each in (*turn.lookups, *turn.digests)}
+        before = {id(each) for each in turn.found.every}
         content = await asyncio.to_thread(digest_result, turn, already_made(turn, call), outcome)
         fetched = [turn.thread.tables[call.name].digest] if call.name in turn.thread.tables else []
-        made = (each.artifact for each in (*turn.lookups, *turn.digests, *fetched) if id(each) not in before)
-        return content, turn.parts.get(str(call)) or next(made, turn.meter.overrun)
+        made = (each.artifact for each in (*turn.found.every, *fetched) if id(each) not in before)
+        return content, turn.found.parts.get(str(call)) or next(made, turn.meter.overrun)
 
     async def _passed_on(self, model: Model, transcript: Transcript, terms: Terms, on_text: OnText | None) -> Move:
         await capabilities_of(model)  # loads it, before the clock starts
@@ -139,8 +139,8 @@ class Relay:
         )
         among = (terms.tool,) if terms.tool else tuple(setup.toolkit.tools) if terms.insists or ran else ()
         turn = await prepare(setup, _ends(text).strip() or "?", memory, now, Wishes(among=among))
-        turn.said = text if len(text) > MOST_CHARACTERS else turn.said
-        turn.standing = transcript.instructions
+        said = text if len(text) > MOST_CHARACTERS else turn.heard.said
+        turn.heard = replace(turn.heard, said=said, standing=transcript.instructions)
         await asyncio.to_thread(_replay, turn, transcript.results)
         return turn
 
@@ -150,9 +150,9 @@ def _replay(turn: Turn, results: Sequence[Exchange]) -> None:
         if call.name in turn.setup.toolkit.tools:
             digest_result(turn, already_made(turn, call), outcome_of(content))
         else:
-            turn.record(call, content)
+            turn.record.answered(call, content)
     if results and turn.setup.general:
-        turn.open_related()
+        turn.course = turn.course.opening(*turn.course.related)
 
 
 def _unless_bound(message: str, terms: Terms) -> str:

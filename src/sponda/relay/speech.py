@@ -22,4 +22,6 @@ async def passed_on(model: Model, transcript: Transcript, terms: Terms, on_text:
 
 
 def free_request(turn: Turn, transcript: Transcript, terms: Terms, share: float) -> Request:
-    return terms.request(transcript.messages(_FROM_RESULTS if turn.results else _NO_TOOLS, turn.results, share))
+    return terms.request(
+        transcript.messages(_FROM_RESULTS if turn.record.results else _NO_TOOLS, turn.record.results, share)
+    )

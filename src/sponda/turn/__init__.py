@@ -7,6 +7,7 @@ from sponda.turn.prepare import prepare
 from sponda.turn.recalling import recall
 from sponda.turn.setup import Setup
 from sponda.turn.state import Memory, Turn
+from sponda.turn.state.heard import Wishes
 
 __all__ = [
     "Checked",
@@ -15,6 +16,7 @@ __all__ = [
     "Options",
     "Setup",
     "Turn",
+    "Wishes",
     "check_call",
     "digest_result",
     "finish",

@@ -20,11 +20,12 @@ from sponda.tools.tool import Call
 from sponda.turn.choosing import Choice, Chooser
 from sponda.turn.justifying import TAUGHT
 from sponda.turn.records import Records, Target, Waiting
-from sponda.turn.state import Order, Turn
-from sponda.understand.binding import Binder, Draft, Unclear
+from sponda.turn.state import Turn
+from sponda.turn.state.heard import Order
+from sponda.understand.binding import Draft, Unclear
 
 MOST_WRITES = 100  # of one order
-_MOST_LISTED = 20
+_MOST_LISTED, _SURE_ROUTE = 20, 0.8
 
 
 @dataclass(frozen=True)
@@ -43,15 +44,15 @@ class _NoValueError(Exception):
 
 async def plan_the_order(turn: Turn) -> None:
     """Leaves reads or writes pending, or a question. If it does neither, the turn goes on as it was routed."""
-    assert turn.order
+    assert turn.heard.order
     try:
-        await asyncio.to_thread(_Planner(turn, turn.order).plan)
+        await asyncio.to_thread(_Planner(turn, turn.heard.order).plan)
     except Waiting:
         return
     except Unclear as unclear:
-        turn.ask(str(unclear))
-        turn.earlier = replace(turn.earlier, choices=unclear.choices)
-    turn.order = replace(turn.order, planned=True)
+        turn.ask_about(unclear)
+    if turn.plans_an_order:
+        turn.tabular = None
 
 
 class _Planner:
@@ -62,7 +63,7 @@ class _Planner:
         turn, voice, verb = self._turn, self._voice, self._order.mood.verb
         chooser = Chooser(turn, self._order)
         found = chooser.choices(self._order.mood)
-        if turn.otherwise_reads and not (verb and any(each.words.effect.is_own(verb) for each in found)):
+        if _otherwise_reads(turn) and not (verb and any(each.words.effect.is_own(verb) for each in found)):
             return turn.resume()
         way = next(chooser.ways(found), [])
         by_model = bool(found) and turn.otherwise_writes and _needs_the_model(found[0].words)
@@ -83,7 +84,7 @@ class _Planner:
     def _targets(self, choice: Choice, before: Action | None) -> Sequence[Target]:
         turn, effect, named = self._turn, choice.words.effect, choice.named
         if selection := choice.selection:
-            turn.note("query", Readback(selection.schema, effect.toolkit, self._voice).whole(selection.query))
+            turn.trace.note("query", Readback(selection.schema, effect.toolkit, self._voice).whole(selection.query))
             found = self._records.targets(effect, selection.query, selection.schema)
             if before and (rest := [each for each in found if each not in before.targets]) != found:
                 # The rows were read before the first order changed them.
@@ -104,7 +105,7 @@ class _Planner:
         said = {word for each in named.mentions for word in each.words}
         mentions = self._order.picked or [each for each in choice.request.mentions if said.intersection(each.words)]
         request = replace(choice.request, mentions=tuple(mentions), filters=(), periods=())
-        drafts = Binder(effect.toolkit, turn.catalogues, self._voice, turn.now).drafts(request, "")
+        drafts = turn.binder.drafts(request, "")
         listed = dict.fromkeys(
             tuple((name, value) for name, value in each.call.arguments.items() if effect.toolkit.catalogue_of(name))
             for each in drafts
@@ -140,25 +141,21 @@ class _Planner:
             for choice in choices:
                 actions = _joined(actions, self._action(choice, actions[-1] if actions else None))
         except _NoValueError as lacking:
-            label, first = lacking.args
-            turn.ask_value(label)
-            turn.ending = f"{first}\n{turn.ending}".strip()
-            return None
+            return turn.ask_value(*lacking.args)
         if (count := sum(len(each.targets) for each in actions)) > MOST_WRITES:
             return turn.ask(voice.say("ask_fewer", n=count, limit=MOST_WRITES))
         drafts = [draft for each in actions for draft in self._drafts(each)]
-        if not (turn.chosen or all(each.is_sure for each in choices)):
+        if not (turn.heard.chosen or all(each.is_sure for each in choices)):
             unplaced = [word for each in choices if each.named for word in each.named.unplaced]
             note = voice.say("unplaced", words=voice.quoted(unplaced)) if unplaced else ""
             question = f"{note} {voice.tell('ask_confirm')}".strip()
             return turn.ask(f"{question}\n- {'; '.join(each.call.preview for each in drafts)}")
         names = tuple(dict.fromkeys(each.effect.tool.name for each in actions))
-        turn.note("action", f"{', '.join(names)}, on {len(drafts)}")
-        turn.route = replace(turn.route, intent=names[0], tools=names)
+        turn.trace.note("action", f"{', '.join(names)}, on {len(drafts)}")
         # A client that owns the loop may have sent some already.
-        turn.pending = [each for each in drafts if not any(_is_sent(each.call, one) for one in turn.calls)]
-        turn.certain, turn.path, turn.tabular, turn.acting = True, "direct", None, True
-        return None
+        unsent = (each for each in drafts if not any(_is_sent(each.call, one) for one in turn.record.calls))
+        turn.course = turn.course.towards(names[0]).confined("order", names).needing(*unsent)
+        return turn.take("direct")
 
     def _drafts(self, action: Action) -> Iterator[Draft]:
         turn, effect, tool = self._turn, action.effect, action.effect.tool
@@ -169,9 +166,16 @@ class _Planner:
             given = {**kept, **coerce(target, tool.parameters), **action.values}
             call = Call(tool.name, {name: given[name] for name in tool.properties if name in given})
             shown = described(
-                Call(tool.name, call.arguments | dated), effect, record, turn.catalogues, self._voice, turn.now
+                Call(tool.name, call.arguments | dated), effect, record, turn.heard.catalogues, self._voice, turn.now
             )
-            yield Draft(replace(call, preview=shown), turn.question, action.period)
+            yield Draft(replace(call, preview=shown), turn.heard.question, action.period)
+
+
+def _otherwise_reads(turn: Turn) -> bool:
+    """Whether routing, taught by examples, is sure of a read for the order."""
+    route = (turn.tabular.otherwise if turn.tabular else turn).course.route
+    tools = [turn.setup.toolkit.tools[name].settings for name in route.tools[:1]]
+    return route.confidence >= _SURE_ROUTE and any(each.examples and not each.writes for each in tools)
 
 
 def _is_sent(call: Call, sent: Call) -> bool:

@@ -56,6 +56,9 @@ class Meter:
     def seconds_left(self) -> float:
         return max(0, self._budget.seconds - self.spent)
 
+    def has_time(self) -> bool:
+        return self.seconds_left > 0
+
     def charge(self, seconds: float) -> None:
         self._started -= seconds
 

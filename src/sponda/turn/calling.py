@@ -13,7 +13,7 @@ from sponda.models.protocol import Reply
 from sponda.schema import Json
 from sponda.tools.tool import Call, Tool
 from sponda.turn.calls import Checked, check_call
-from sponda.turn.prompts import ANSWER, Exchange, call_request, native_request, offered, open_parameters
+from sponda.turn.prompts import ANSWER, call_request, native_request, offered, open_parameters
 from sponda.turn.speaker import ModelFailure, Speaker
 from sponda.turn.state import Turn
 
@@ -29,75 +29,73 @@ LEVELS = {
 }
 
 
-async def next_calls(turn: Turn, speaker: Speaker, exchanges: Sequence[Exchange], instructions: str) -> list[Call]:
+async def next_calls(turn: Turn, speaker: Speaker, instructions: str) -> list[Call]:
     """Empty when the model has called enough, or cannot write a call. Then `turn` may have ended with a question."""
     prompt = native_request if (await speaker.capabilities()).tools else call_request
-    reply = await speaker.complete(partial(prompt, turn, exchanges, instructions))
-    calls, complaint = _calls_in(turn, reply, exchanges, constrained=prompt is call_request)
+    reply = await speaker.complete(partial(prompt, turn, instructions))
+    calls, complaint = _calls_in(turn, reply, constrained=prompt is call_request)
     if complaint:
-        turn.note("level", f"{LEVELS['again']}: {complaint}")
-        reply = await speaker.complete(partial(call_request, turn, exchanges, instructions, complaint=complaint))
-        calls, complaint = _calls_in(turn, reply, exchanges, constrained=True)
+        turn.trace.note("level", f"{LEVELS['again']}: {complaint}")
+        reply = await speaker.complete(partial(call_request, turn, instructions, complaint=complaint))
+        calls, complaint = _calls_in(turn, reply, constrained=True)
     if complaint:
-        turn.note("level", f"{LEVELS['stop']}: {complaint}")
-        wanted = open_parameters(turn, turn.setup.toolkit.tools[turn.pending[0].call.name]) if turn.pending else {}
-        if required := wanted.get("required"):
-            turn.ask_value(spaced(required[0]))
+        turn.trace.note("level", f"{LEVELS['stop']}: {complaint}")
+        for draft in turn.course.pending[:1]:
+            if required := open_parameters(turn, turn.setup.toolkit.tools[draft.call.name])["required"]:
+                turn.ask_value(spaced(required[0]))
     return calls
 
 
 async def passing_calls(turn: Turn, speaker: Speaker, instructions: str, *, together: bool) -> list[Checked]:
     """The model's next calls that pass the guards. It is told of those that do not, and may try again."""
-    turn.path = "loop"
-    while not (turn.ending or turn.blocks >= MOST_BLOCKS or (turn.certain and not turn.pending)):
-        if len(turn.exchanges) >= _MOST_STEPS:
+    turn.take("loop")
+    record, certain = turn.record, turn.course.certain
+    while record.blocks < MOST_BLOCKS and len(record.exchanges) < _MOST_STEPS:
+        if turn.end.text or (certain and not turn.course.pending):
             break
-        written = turn.waiting or await next_calls(turn, speaker, turn.exchanges, instructions)
-        calls, turn.waiting = (written, []) if together else (written[:1], written[1:])
+        written = record.waiting or await next_calls(turn, speaker, instructions)
+        calls, record.waiting = (written, []) if together else (written[:1], written[1:])
         checks = [(call, check_call(turn, call)) for call in calls]
         passed = [
-            replace(each, written=call if turn.certain else None) for call, each in checks if isinstance(each, Checked)
+            replace(each, written=call if certain else None) for call, each in checks if isinstance(each, Checked)
         ]
-        if passed or not (calls and (turn.pending or turn.waiting)):
-            return [] if turn.ending else passed
-        turn.exchanges += [(call, each.reason) for call, each in checks if isinstance(each, Block)]
+        if passed or not (calls and (turn.course.pending or record.waiting)):
+            return [] if turn.end.text else passed
+        record.exchanges += [(call, each.reason) for call, each in checks if isinstance(each, Block)]
     return []
 
 
-async def forced_call(
-    turn: Turn, speaker: Speaker, exchanges: Sequence[Exchange], instructions: str, name: str | None
-) -> Call:
+async def forced_call(turn: Turn, speaker: Speaker, instructions: str, name: str | None) -> Call:
     """For a client that insists on a call where Sponda would ask or answer. It is held to the schema alone."""
-    names = (name,) if name else turn.route.tools or turn.route.ranking[:1]
-    turn.forced, turn.certain, turn.route = True, False, replace(turn.route, tools=names)
-    reply = await speaker.complete(partial(call_request, turn, exchanges, instructions))
-    calls, complaint = _calls_in(turn, reply, exchanges, constrained=True)
+    names = (name,) if name else turn.course.route.tools or turn.course.route.ranking[:1]
+    turn.course = turn.course.confined("client", names)
+    reply = await speaker.complete(partial(call_request, turn, instructions))
+    calls, complaint = _calls_in(turn, reply, constrained=True)
     if not calls or calls[0].name not in names:
         raise ModelFailure(f"The model wrote no call to {' or '.join(names)}. {complaint}".strip())
     return calls[0]
 
 
-def _calls_in(turn: Turn, reply: Reply, exchanges: Sequence[Exchange], *, constrained: bool) -> tuple[list[Call], str]:
+def _calls_in(turn: Turn, reply: Reply, *, constrained: bool) -> tuple[list[Call], str]:
     """The calls, or what to tell the model was wrong."""
     if constrained and (call := _as_asked(reply)):
-        done = call.name == ANSWER and ANSWER not in turn.route.tools
+        done = call.name == ANSWER and ANSWER not in turn.course.route.tools
         return [] if done else [call], ""
     message = {"role": "assistant", "content": reply.text, "tool_calls": list(reply.calls)}
-    calls, refusals = mended(turn, message, offered(turn), reply.cut_off, [content for _, content in exchanges])
-    if calls or not (refusals or (turn.pending and not turn.doubtful)):
+    calls, refusals = _mended(turn, message, reply.cut_off)
+    if calls or not (refusals or (turn.course.pending and not turn.course.doubtful)):
         return calls, ""
     return [], " ".join(refusals) or "The reply held no call."
 
 
-def mended(
-    turn: Turn, message: Mapping[str, Any], tools: Sequence[Tool], cut_off: bool, results: Sequence[str]
-) -> tuple[list[Call], Sequence[str]]:
+def _mended(turn: Turn, message: Mapping[str, Any], cut_off: bool) -> tuple[list[Call], Sequence[str]]:
     """The calls in an OpenAI-format message, and the refusals. The trace names the level that each call needed."""
     from sponda.models.repair import repair_reply
 
-    repaired = repair_reply(message, [_lenient(turn, tool) for tool in tools], cut_off=cut_off, results=results)
+    tools, results = [_lenient(turn, tool) for tool in offered(turn)], [content for _, content in turn.record.exchanges]
+    repaired = repair_reply(message, tools, cut_off=cut_off, results=results)
     for call, level in zip(repaired.calls, repaired.levels, strict=True):
-        turn.note("level", f"{LEVELS[level]}: {call.name}")
+        turn.trace.note("level", f"{LEVELS[level]}: {call.name}")
     return list(repaired.calls), repaired.refusals
 
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sponda.answers.answer import Event
 from sponda.answers.direct import section
 from sponda.errors import SpondaError
 from sponda.guards import Ask, Block, Context, Heal
@@ -24,8 +23,9 @@ from sponda.tools.tool import Call, Tool
 from sponda.turn.budget import Overrun
 from sponda.turn.justifying import justified
 from sponda.turn.state import Turn
-from sponda.turn.thread import Loaded
-from sponda.understand.binding import Binder, Draft, Unclear
+from sponda.turn.state.ledger import Fate
+from sponda.turn.state.thread import Loaded
+from sponda.understand.binding import Draft, Unclear
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def check_call(turn: Turn, call: Call, draft: Draft | None = None) -> Checked | 
     outcome = _check(turn, call, draft)
     if isinstance(outcome, Ask):
         turn.ask(outcome.question)
-    turn.blocks += isinstance(outcome, Block)
+    turn.record.blocks += isinstance(outcome, Block)
     return outcome
 
 
@@ -55,38 +55,38 @@ def already_made(turn: Turn, call: Call) -> Checked:
     if turn.fetches_table(call) or (turn.plans_an_order and not tool.settings.writes):
         return Checked(call, tool, None)
     if turn.plans_an_order:
-        return Checked(call, tool, Draft(call, turn.question))
+        return Checked(call, tool, Draft(call, turn.heard.question))
     if turn.tabular:
         turn.resume()
-    turn.route = replace(turn.route, tools=tuple(dict.fromkeys((*turn.route.tools, call.name))))
-    turn.ending = None
+    turn.course = turn.course.opening(call.name)
+    turn.conclude("")
     outcome = _check(turn, call, None)
     if isinstance(outcome, Checked) and outcome.call == call:
         return outcome
-    drafts = (each for each in turn.pending if each.call.name == call.name)
-    return Checked(call, tool, next(drafts, Draft(call, turn.question)))
+    drafts = (each for each in turn.course.pending if each.call.name == call.name)
+    return Checked(call, tool, next(drafts, Draft(call, turn.heard.question)))
 
 
 def _check(turn: Turn, call: Call, draft: Draft | None) -> Checked | Block | Ask:
     setup = turn.setup
     if not (tool := setup.toolkit.tools.get(call.name)):
-        return Block(f"There is no tool {call.name}. Available: {', '.join(turn.route.tools) or 'none'}.")
+        return Block(f"There is no tool {call.name}. Available: {', '.join(turn.course.route.tools) or 'none'}.")
     try:
         draft = draft or draft_for(turn, tool, call)
     except Unclear as unclear:
         return Ask(str(unclear))
-    if tool.settings.writes and turn.entries and not (setup.toolkit.groups or draft in turn.pending):
-        turn.pending = []
+    if tool.settings.writes and turn.record.entries and not (setup.toolkit.groups or draft in turn.course.pending):
+        turn.course = turn.course.needing()
         return Block("One order is one set of writes, and those have been made.")
     if draft and not draft.table:
         call = Call(call.name, call.arguments | coerce(draft.call.arguments, tool.parameters))
     context = Context(
-        tool, setup.toolkit, turn.catalogues, turn.voice, turn.now, turn.route.tools,
+        tool, setup.toolkit, turn.heard.catalogues, turn.voice, turn.now, turn.course.route.tools,
         period=draft.period if draft else turn.earlier.period,
         unread=draft.unread if draft else "",
-        said="\n".join([turn.standing, *(each.content for each in turn.memory.history), turn.said]),
-        seen="\n".join(map(content_of, (*turn.lookups, *turn.digests))),
-        made=() if turn.certain and draft in turn.pending else tuple(turn.calls),
+        said="\n".join([turn.heard.standing, *(each.content for each in turn.memory.history), turn.heard.said]),
+        seen="\n".join(map(content_of, turn.found.every)),
+        made=() if turn.course.certain and draft in turn.course.pending else tuple(turn.record.calls),
         settled=tuple(draft.call.arguments) if draft else (),
     )  # fmt: skip
     notices = []
@@ -95,23 +95,22 @@ def _check(turn: Turn, call: Call, draft: Draft | None) -> Checked | Block | Ask
         match verdict := guard(call, context):
             case Heal():
                 call = verdict.call
-                turn.note(stage, verdict.note)
+                turn.trace.note(stage, verdict.note)
                 notices += [verdict.notice] if verdict.notice else []
             case Block() | Ask():
-                turn.note(
-                    stage, f"stopped {call}: {verdict.reason if isinstance(verdict, Block) else verdict.question}"
-                )
+                why = verdict.reason if isinstance(verdict, Block) else verdict.question
+                turn.trace.note(stage, f"stopped {call}: {why}")
                 if stage == "arguments" and isinstance(verdict, Ask):
                     turn.earlier = replace(turn.earlier, wants_value=True)
                 return verdict
-    if tool.settings.writes and turn.only_looks and not setup.toolkit.routing.looks(call):
+    if tool.settings.writes and turn.course.only_looks and not setup.toolkit.routing.looks(call):
         turn.earlier = replace(turn.earlier, order=replace(turn.earlier.order, doubted=True, planned=False))
         return Ask(turn.voice.say("not_ordered", call=call))
-    if tool.settings.writes and turn.acting and draft:
+    if tool.settings.writes and turn.course.acting and draft:
         call = replace(call, preview=draft.call.preview)
     elif tool.settings.writes and not setup.toolkit.groups:
         if isinstance(sound := justified(turn, call, draft, context.seen), Ask):
-            turn.note("action", f"stopped {call}: {sound.question}")
+            turn.trace.note("action", f"stopped {call}: {sound.question}")
             return sound
         call = sound
     return Checked(call, tool, None if is_lookup(turn, tool) else draft, tuple(notices))
@@ -124,11 +123,11 @@ def is_lookup(turn: Turn, tool: Tool) -> bool:
 
 def draft_for(turn: Turn, tool: Tool, call: Call | None = None) -> Draft | None:
     """What is already known of a call to `tool`: the pending draft that it agrees with, or else the next one."""
-    drafts = [each for each in turn.pending if each.call.name == tool.name]
-    if not drafts and turn.earlier.requests and tool.name in turn.route.tools:
+    drafts = [each for each in turn.course.pending if each.call.name == tool.name]
+    if not drafts and turn.earlier.requests and tool.name in turn.course.route.tools:
         request = replace(turn.earlier.requests[0], tool=tool)
         request = replace(request, filters=tuple(each for each in request.filters if each.field in tool.selectors))
-        drafts = list(Binder(turn.setup.toolkit, turn.catalogues, turn.voice, turn.now).drafts(request, turn.said))
+        drafts = list(turn.binder.drafts(request, turn.heard.said))
     agreeing = [
         each for each in drafts if call and all(call.arguments.get(k) == v for k, v in each.call.arguments.items())
     ]
@@ -140,8 +139,8 @@ def draft_for(turn: Turn, tool: Tool, call: Call | None = None) -> Draft | None:
 def stored_result(turn: Turn, checked: Checked) -> Artifact | None:
     """An artifact of this turn or the last, if it holds all that this call would return."""
     call, tool = checked.call, checked.tool
-    reusable = (each for each in turn.digests if turn.certain and not each.passage)
-    whole = (each for each in (*turn.reusable, *(each.artifact for each in reusable)) if not each.partial)
+    reusable = (each for each in turn.found.digests if turn.course.certain and not each.passage)
+    whole = (each for each in (*turn.found.reusable, *(each.artifact for each in reusable)) if not each.partial)
     for artifact in () if tool.settings.writes else whole:
         old = artifact.call.arguments
         added = call.arguments.keys() - old.keys()
@@ -165,26 +164,23 @@ def digest_result(turn: Turn, checked: Checked, outcome: Any) -> str:
     except Overrun as overrun:
         turn.give_up(overrun)
         content = turn.meter.explain(overrun, turn.voice)
-    turn.record(checked.written or checked.call, content)
+    turn.record.answered(checked.written or checked.call, content)
     return content
 
 
 def _digest(turn: Turn, checked: Checked, outcome: Any) -> str:
     call, tool = checked.call, checked.tool
     stored = isinstance(outcome, Artifact)
-    turn.note("call", f"{call}, answered from the last result" if stored else str(call))
-    turn.calls += [] if stored else [call]
-    if (draft := checked.settles or checked.draft) in turn.pending:
-        turn.pending.remove(draft)
+    turn.trace.note("call", f"{call}, answered from the last result" if stored else str(call))
+    turn.record.calls += [] if stored else [call]
+    if (draft := checked.settles or checked.draft) and draft in turn.course.pending:
+        turn.course = turn.course.without(draft)
     elif checked.draft:
         # The model chose another of the opened tools, which takes the place of the likeliest.
-        turn.pending.clear()
-        turn.route = replace(turn.route, intent=tool.name)
+        turn.course = turn.course.needing().towards(tool.name)
     if tool.settings.writes:
         said = turn.voice.pick(outcome.heading) if isinstance(outcome, Passage) and turn.setup.toolkit.groups else ""
-        turn.enter(
-            "done" if not isinstance(outcome, Exception) else "failed" if is_undone(outcome) else "unknown", call, said
-        )
+        turn.enter(_fate(outcome), call, said)
     if draft and turn.setup.toolkit.groups:
         # A follow-up builds on the call as it ran, with what the model or the approver wrote.
         order = turn.earlier.order
@@ -198,7 +194,7 @@ def _digest(turn: Turn, checked: Checked, outcome: Any) -> str:
     if isinstance(outcome, Exception):
         return _failure(turn, checked, outcome)
     if isinstance(outcome, Sheets):
-        turn.sheets.append((call, outcome))
+        turn.found.sheets.append((call, outcome))
         return turn.voice.pick(outcome.source)
     passage = outcome if isinstance(outcome, Passage) else None
     artifact = outcome if stored else _artifact(call, outcome, turn.now)
@@ -206,48 +202,40 @@ def _digest(turn: Turn, checked: Checked, outcome: Any) -> str:
     turn.meter.count(0 if stored or tool.settings.writes else len(rows))
     artifact = replace(artifact, header=header, rows=tuple(rows), shape="records", facts=())
     if is_part:
-        turn.parts[str(call)] = artifact
+        turn.found.parts[str(call)] = artifact
         return f"{len(rows)} {turn.voice.messages['rows'][len(rows) != 1]}"
-    question = (
-        checked.draft.question
-        if checked.draft
-        else replace(turn.question, kinds={"list": 1}, filters=(), entities=(), period=None)
-    )
+    listing = replace(turn.heard.question, kinds={"list": 1}, filters=(), entities=(), period=None)
+    question = checked.draft.question if checked.draft else listing
     lookup = not checked.draft or checked.draft.lookup
     # A name that was looked up is explained by the identifier that it led to.
-    sought = {
-        word for each in turn.lookups for word in words_of(" ".join(map(str, each.artifact.call.arguments.values())))
-    }
+    values = (" ".join(map(str, each.artifact.call.arguments.values())) for each in turn.found.lookups)
+    sought = {word for each in values for word in words_of(each)}
     question = replace(question, spent=question.spent | {word for word in question.words if word.text in sought})
+    question = question if not lookup or passage else replace(question, words=())
     try:
-        loaded = _loaded(
-            turn,
-            artifact,
-            question if not lookup or passage else replace(question, words=()),
-            tool,
-            notes=checked.notices,
-            passage=passage,
-        )
+        loaded = unfocused(turn, artifact, question, tool, notes=checked.notices, passage=passage)
         if turn.fetches_table(call):
-            turn.thread = replace(
-                turn.thread, tables={**turn.thread.tables, tool.name: Loaded(loaded, tuple(tables_of(loaded)))}
-            )
+            turn.thread = turn.thread.holding(tool.name, Loaded(loaded, tuple(tables_of(loaded))))
             return fact_text(loaded, Fact("count", len(loaded.rows)))
         digest = focused(turn, loaded)
     except SpondaError as error:
         return _failure(turn, checked, error)
     if digest.unexplained is not None and not (lookup or tool.settings.writes) and turn.setup.plans:
-        turn.unsettled.append((loaded, digest))
-    (turn.lookups if lookup else turn.digests).append(digest)
+        turn.found.unsettled.append((loaded, digest))
+    (turn.found.lookups if lookup else turn.found.digests).append(digest)
     return content_of(digest, lookup=lookup)
+
+
+def _fate(outcome: Any) -> Fate:
+    return "done" if not isinstance(outcome, Exception) else "failed" if is_undone(outcome) else "unknown"
 
 
 def _was_a_try(turn: Turn, call: Call) -> bool:
     """Whether a table was fetched only in case it held some word of the question."""
     shelf, tabular = turn.setup.shelf, turn.tabular
-    if not (shelf and tabular and turn.fetches_table(call) and (turn.thread.tables or turn.kind == "help")):
+    if not (shelf and tabular and turn.fetches_table(call) and (turn.thread.tables or turn.heard.kind == "help")):
         return False
-    return call.name not in (*tabular.start, *shelf.named(turn.question.text, turn.voice.lang))
+    return call.name not in (*tabular.start, *shelf.named(turn.heard.text, turn.voice.lang))
 
 
 def _artifact(call: Call, outcome: Any, now: datetime) -> Artifact:
@@ -257,13 +245,13 @@ def _artifact(call: Call, outcome: Any, now: datetime) -> Artifact:
 
 
 def digested(turn: Turn, artifact: Artifact, question: Question, tool: Tool, **more: Any) -> Digest:
-    return focused(turn, _loaded(turn, artifact, question, tool, **more))
+    return focused(turn, unfocused(turn, artifact, question, tool, **more))
 
 
-def _loaded(turn: Turn, artifact: Artifact, question: Question, tool: Tool, **more: Any) -> Digest:
+def unfocused(turn: Turn, artifact: Artifact, question: Question, tool: Tool, **more: Any) -> Digest:
     """A result after the steps before `focus`."""
     setup = turn.setup
-    digest = Digest(artifact, question, tool, setup.toolkit, turn.catalogues, setup.encoder, **more)
+    digest = Digest(artifact, question, tool, setup.toolkit, turn.heard.catalogues, setup.encoder, **more)
     return result(digest, setup.steps[: setup.focus_at])
 
 
@@ -273,8 +261,9 @@ def focused(turn: Turn, loaded: Digest) -> Digest:
     except TimeoutError:
         raise Overrun("out_of_time") from None
     if digest.query:
-        turn.note("query", digest.read_back)
-        turn.events += [Event("words", "; ".join(digest.explained))] if digest.explained else []
+        turn.trace.note("query", digest.read_back)
+        if digest.explained:
+            turn.trace.note("words", "; ".join(digest.explained))
     return digest
 
 
@@ -289,7 +278,7 @@ def _failure(turn: Turn, checked: Checked, error: Exception) -> str:
         raise error
     writes = checked.tool.settings.writes
     message = explain(error, str(checked.call) if writes else checked.call.name, turn.voice, writes=writes)
-    turn.note("failure", f"{type(error).__name__}: {message}")
-    turn.notices.append(message)
-    turn.failed = True
+    turn.trace.note("failure", f"{type(error).__name__}: {message}")
+    turn.found.notices.append(message)
+    turn.fail()
     return message

@@ -17,7 +17,7 @@ def _has_data(turn: Turn) -> bool:
 
 def _leans(turn: Turn) -> bool:
     """Whether the message goes on from an answer that was read from the data."""
-    spans = cue_spans(tokens_of(turn.question.text), turn.voice.lang)
+    spans = cue_spans(tokens_of(turn.heard.text), turn.voice.lang)
     back = any(each.kind == "those" or (each.kind == "and" and not each.start) or each.tags & _BACK for each in spans)
     return back and any(each.outcome == "read" for each in turn.memory.ledger[-1:])
 
@@ -25,10 +25,12 @@ def _leans(turn: Turn) -> bool:
 def _is_free(turn: Turn) -> bool:
     """Whether the reply is a general explanation, whose figures are nobody's data."""
     if turn.setup.toolkit.groups:
-        text, lang = turn.question.text, turn.voice.lang
-        general = (turn.kind in GENERAL or asks_why(text, lang)) and not refers_back(text, turn.memory, lang)
+        text, lang = turn.heard.text, turn.voice.lang
+        general = (turn.heard.kind in GENERAL or asks_why(text, lang)) and not refers_back(text, turn.memory, lang)
         return general or not turn.memory.earlier.order.planned
-    explains = turn.kind == "explanation" and (asks_why(turn.question.text, turn.voice.lang) or not turn.memory.ledger)
+    explains = turn.heard.kind == "explanation" and (
+        asks_why(turn.heard.text, turn.voice.lang) or not turn.memory.ledger
+    )
     return not _has_data(turn) or (explains and not _leans(turn))
 
 
@@ -37,12 +39,12 @@ def tempts(turn: Turn) -> bool:
     if _is_free(turn) or turn.setup.toolkit.groups:
         return False
     after_data = any(each.outcome == "read" for each in turn.memory.ledger[-1:])
-    wants = asks_for_a_figure(turn.question.text, turn.voice.lang)
-    return wants or (after_data and (turn.kind != "smalltalk" or ("?" in turn.question.text and _leans(turn))))
+    wants = asks_for_a_figure(turn.heard.text, turn.voice.lang)
+    return wants or (after_data and (turn.heard.kind != "smalltalk" or ("?" in turn.heard.text and _leans(turn))))
 
 
 def without_figures(turn: Turn, text: str) -> str:
     """Small talk, up to its first sentence with a number that the message does not have."""
     if _is_free(turn):
         return text
-    return "".join(takewhile(lambda each: not invented(each, turn.question.text), sentences(text)))
+    return "".join(takewhile(lambda each: not invented(each, turn.heard.text), sentences(text)))

@@ -13,7 +13,8 @@ from sponda.planning.orders.values import read_values
 from sponda.planning.orders.words import Words
 from sponda.tools.tool import Tool
 from sponda.turn.records import Records, Selection
-from sponda.turn.state import Order, Turn
+from sponda.turn.state import Turn
+from sponda.turn.state.heard import Order
 from sponda.understand.demand import Demand
 from sponda.understand.mentions import Match
 

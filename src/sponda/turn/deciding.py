@@ -70,16 +70,16 @@ def _shows_less(query: Query, other: Query) -> bool:
 
 
 def _values(turn: Turn, matter: Matter, query: Query) -> object:
-    found = run(query, matter.reading.schema, lambda: turn.seconds_left > 0).rows
+    found = run(query, matter.reading.schema, turn.meter.has_time).rows
     whole_rows = query.table if not query.show else ""
     return whole_rows, len(found) if query.counted else frozenset(map(repr, found))
 
 
 def _note(turn: Turn, planner: str, verdict: Verdict) -> None:
     if verdict.left:
-        turn.note("check", f"the {planner} planner left over: {', '.join(verdict.left)}")
+        turn.trace.note("check", f"the {planner} planner left over: {', '.join(verdict.left)}")
     if verdict.unfounded:
-        turn.note("check", f"the {planner} planner had no words for: {', '.join(verdict.unfounded)}")
+        turn.trace.note("check", f"the {planner} planner had no words for: {', '.join(verdict.unfounded)}")
 
 
 def _agreeing(turn: Turn, matter: Matter, query: Query, used: Sequence[Part], guessed: Sequence[Plan]) -> Plan | None:
@@ -103,7 +103,7 @@ async def by_model(
     from sponda.planning.sql_text import parsed
 
     reading, dialect = matter.reading, Dialect(matter.reading.schema)
-    turn.progress(turn.voice.tell("planning"))
+    turn.trace.progress(turn.voice.tell("planning"))
     request = request_for(reading, dialect, matter.earlier)
     reply = await speaker.complete(lambda _: request)
     try:
@@ -111,10 +111,10 @@ async def by_model(
             raise Unfit
         query = parsed(reply.text, dialect, turn.now)
     except Unfit:
-        turn.note("check", "the model planner wrote no query")
+        turn.trace.note("check", "the model planner wrote no query")
         return None, False
     if plan := await asyncio.to_thread(_agreeing, turn, matter, query, dialect.named_in(reply.text), guessed):
-        turn.note("check", "the two planners agree")
+        turn.trace.note("check", "the two planners agree")
         return plan, True
     verdict = await asyncio.to_thread(check, query, reading, matter.before, turn.setup.encoder)
     _note(turn, "model", verdict)
@@ -123,9 +123,8 @@ async def by_model(
     odds = min((rivals.get(token, 0) for token, rivals in reply.logprobs), default=0)
     # On its own the model is more often wrong than right across links, and about what was asked before.
     plain = len(tables_in(query)) == 1 == len(list(parts(query, Query))) and not (matter.earlier or guessed)
-    turn.note(
-        "check", f"the model planner is alone, {'on one table' if plain else 'and needs a yes'} ({math.exp(odds):.1%})"
-    )
+    how = "on one table" if plain else "and needs a yes"
+    turn.trace.note("check", f"the model planner is alone, {how} ({math.exp(odds):.1%})")
     sure = (plain and odds >= _LEAST_ODDS) or matter.chosen == worded(turn, matter, query)
     return Plan(query, verdict.spans, follows=bool(matter.earlier)), sure
 
@@ -161,10 +160,10 @@ async def decide(
         return rest[0]
     plan, sure = await by_model(turn, speaker, matter, plans) if model else (None, False)
     if plan and sure:
-        turn.path = "planned"
+        turn.take("planned")
         return plan
     if unknown:
-        turn.note("left over", ", ".join(unknown))
+        turn.trace.note("left over", ", ".join(unknown))
     if offered := list({worded(turn, matter, each.query): each for each in (*plans, *filter(None, [plan]))}.values()):
         turn.ask(_offer(turn, matter, voice.tell("ask_readings" if offered[1:] else "ask_confirm"), offered))
     elif unread := unread_time(matter.reading, lastly=True):

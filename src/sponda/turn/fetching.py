@@ -5,21 +5,20 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from sponda.answers.readback import Readback
-from sponda.guards.result import result
 from sponda.language.reading import Setting
 from sponda.planning.confining import is_confined, rows_named
 from sponda.planning.setting import reading_of
 from sponda.query.query import Query
 from sponda.query.run import run
 from sponda.query.table import Link, Schema, Table
-from sponda.results.artifact import Artifact, Digest, Row, frozen
+from sponda.results.artifact import Artifact, Row, frozen
 from sponda.results.rows import tabulate
 from sponda.results.tables import is_identifier, schema_of, tables_of
 from sponda.schema import Json, coerce
 from sponda.tools.tool import Call, Tool
+from sponda.turn.calls import unfocused
 from sponda.turn.state import Turn
-from sponda.turn.thread import MOST_QUESTIONS, Loaded, Thread
-from sponda.understand.binding import Draft
+from sponda.turn.state.thread import MOST_QUESTIONS, Loaded, Thread
 
 MOST_PARENTS = 100  # that one table is fetched for
 Scope = Literal["named", "first", "all"]
@@ -45,10 +44,7 @@ def wanting(turn: Turn, names: Sequence[str], *, scope: Scope = "named") -> bool
         elif missing:
             calls += missing
             waiting.add(tool.name)
-    question = replace(turn.question, filters=(), entities=(), spared=(), period=None)
-    turn.pending += [Draft(each, question, lookup=True, table=True) for each in calls]
-    turn.route = replace(turn.route, tools=tuple(dict.fromkeys((*turn.route.tools, *(each.name for each in calls)))))
-    turn.certain = turn.certain or bool(calls)
+    turn.course = turn.course.fetching(calls, turn.heard.unselective)
     return bool(calls)
 
 
@@ -59,7 +55,7 @@ def _missing(turn: Turn, tool: Tool, scope: Scope) -> list[Call] | None:
         return [] if loaded else [Call(tool.name)]
     parent = turn.thread.tables[tool.parent].tables[0]
     calls = [Call(tool.name, arguments_for(turn, tool, row)) for row in parent.rows]
-    held = {**(loaded.parts if loaded else {}), **turn.parts}
+    held = {**(loaded.parts if loaded else {}), **turn.found.parts}
     named = [calls[at] for at in _named(turn, parent)] if scope == "named" and calls[1:] else []
     wanted = calls[:1] if scope == "first" else named or calls
     if missing := [each for each in wanted if str(each) not in held]:
@@ -68,12 +64,12 @@ def _missing(turn: Turn, tool: Tool, scope: Scope) -> list[Call] | None:
     if not loaded or loaded.parts.keys() != parts.keys() or loaded.under is not parent:
         made = _joined(turn, tool, parent, [parts.get(str(each)) for each in calls])
         made = replace(made, parts=parts, at=loaded.at if loaded else made.at)
-        turn.thread = replace(turn.thread, tables={**turn.thread.tables, tool.name: made})
+        turn.thread = turn.thread.holding(tool.name, made)
     return []
 
 
 def _named(turn: Turn, parent: Table) -> list[int]:
-    said = turn.order.text if turn.order else turn.question.text
+    said = turn.heard.order.text if turn.heard.order else turn.heard.text
     text = ". ".join([*(each.text for each in turn.thread.questions), said, *parents_given(turn)])
     schema, toolkit = Schema({parent.name: parent}), turn.setup.toolkit
     return rows_named(reading_of(text, schema, toolkit, Setting(turn.voice.lang, turn.now)), parent)
@@ -81,7 +77,7 @@ def _named(turn: Turn, parent: Table) -> list[int]:
 
 def parents_given(turn: Turn) -> list[str]:
     """The replies to our questions about which parent an order is for."""
-    tools, replies = turn.setup.toolkit.tools, turn.order.replies if turn.order else {}
+    tools, replies = turn.setup.toolkit.tools, turn.heard.order.replies if turn.heard.order else {}
     nouns = {pair[0] for each in tools.values() if each.parent for pair in tools[each.parent].settings.noun.values()}
     return [reply for label, reply in replies.items() if label in nouns]
 
@@ -102,7 +98,7 @@ def arguments_for(turn: Turn, tool: Tool, row: Row) -> Json:
 
 def _joined(turn: Turn, tool: Tool, parent: Table, results: Sequence[Artifact | None]) -> Loaded:
     """One table of the results under each parent, with a column that links to it."""
-    setup, own = turn.setup, turn.setup.toolkit.tools[parent.name]
+    own = turn.setup.toolkit.tools[parent.name]
     key = next((each for each in (*parent.title[: len(parent.title) == 1], parent.key) if _tells(parent, each)), "")
     key = key or next((each for each in parent.columns if _tells(parent, each)), "")
     noun = next(iter(own.settings.noun.values()), (parent.names[0],))[0].replace(" ", "_")
@@ -114,11 +110,8 @@ def _joined(turn: Turn, tool: Tool, parent: Table, results: Sequence[Artifact | 
     sizes = [each.total if each.partial else len(each.rows) for each in results if each]
     total = sum(filter(None, sizes)) if artifact.partial and not parent.partial and None not in sizes else None
     artifact = replace(artifact, rows=tuple(tabulate(artifact.data)[1]), total=total)
-    question = replace(turn.question, filters=(), entities=(), spared=(), period=None, words=())
     plain = replace(tool, settings=tool.settings.model_copy(update={"rows": None}))
-    digest = result(
-        Digest(artifact, question, plain, setup.toolkit, turn.catalogues, setup.encoder), setup.steps[: setup.focus_at]
-    )
+    digest = unfocused(turn, artifact, replace(turn.heard.unselective, words=()), plain)
     tables = tables_of(digest, Link(tool.name, column, parent.name, key) if key else None)
     return Loaded(digest, tuple(tables), under=parent, lacking=frozenset(code for code, each in under if not each))
 

@@ -39,12 +39,11 @@ def filling_request(turn: Turn, draft: Draft, instructions: str) -> Request:
         written = {name: arguments[name] for name in names}
         reply = str(written[names[0]]) if plain else json.dumps(written, ensure_ascii=False)
         messages += [Message("user", request), Message("assistant", reply)]
-    read = [content_of(each) for each in (*turn.digests, *turn.lookups)]
-    if not read and turn.said != turn.question.text and turn.memory.history and not turn.memory.earlier.asked:
-        read = [turn.memory.history[-1].content]  # "ok, do it" refers to what was just explained
-    elif not read and turn.memory.history and {word.text for word in split(turn.said)} & word_class("answers"):
-        read = [turn.memory.history[-1].content]  # "save your answer"
-    request = draft.question.text if draft.question.text != turn.question.text else turn.said
+    read, heard = [content_of(each) for each in (*turn.found.digests, *turn.found.lookups)], turn.heard
+    proceeds = heard.said != heard.text and not turn.memory.earlier.asked
+    if not read and (proceeds or {word.text for word in split(heard.said)} & word_class("answers")):
+        read = [each.content for each in turn.memory.history[-1:]]  # "ok, do it", "save your answer"
+    request = draft.question.text if draft.question.text != heard.text else heard.said
     messages.append(Message("user", "\n\n".join([*(each[:_READ_CHARACTERS].rstrip() for each in read), request])))
     return Request(tuple(messages), None if plain else schema, DRAFT_TOKENS)
 
@@ -67,7 +66,7 @@ async def objection_to(turn: Turn, call: Call) -> str:
             async with turn.meter.limited():
                 await in_daemon_thread(partial(preview, **call.arguments))
     except BadDraft as error:
-        turn.note("draft", f"asked again: {error}")
+        turn.trace.note("draft", f"asked again: {error}")
         return str(error)
     except ToolError as error:
         turn.fail(turn.voice.pick(error.text))

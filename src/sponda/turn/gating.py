@@ -19,21 +19,21 @@ def ask_whether(turn: Turn) -> None:
 async def should_act(turn: Turn, intent: Intent, *, gate: bool) -> bool:
     if not intent.doubtful:
         return intent.opens
-    turn.route = replace(turn.route, gate=True)
+    turn.course = replace(turn.course, route=replace(turn.course.route, gate=True))
     try:
         if gate and (reply := await _vote(turn)):
-            turn.count(reply)
-            turn.note("gate", "act" if acts(reply) else "explain")
+            turn.trace.count(reply)
+            turn.trace.note("gate", "act" if acts(reply) else "explain")
             return acts(reply)
-        turn.note("gate", "not asked: the model does not beat the classifier")
+        turn.trace.note("gate", "not asked: the model does not beat the classifier")
     except Overrun as overrun:
         turn.give_up(overrun)
         return False
     except SpondaError as error:
-        turn.note("gate", f"failed: {error}")
+        turn.trace.note("gate", f"failed: {error}")
     if not turn.setup.toolkit.tools[intent.tools[0]].settings.writes:
         return intent.opens
-    turn.route = replace(turn.route, intent=intent.group if intent.opens else CHAT)
+    turn.course = turn.course.towards(intent.group if intent.opens else CHAT)
     ask_whether(turn)
     return False
 
@@ -41,11 +41,11 @@ async def should_act(turn: Turn, intent: Intent, *, gate: bool) -> bool:
 async def _vote(turn: Turn) -> Reply | None:
     if not (gate := turn.setup.gate()) or not (model := turn.setup.model):
         return None
-    turn.progress(turn.voice.say("progress_model"))
+    turn.trace.progress(turn.voice.say("progress_model"))
     # The model is checked once and loaded once, and neither is this turn's work.
     with turn.meter.paused():
         if not (await gate.verdict()).trusted:
             return None
         await capabilities_of(model)
     async with turn.meter.limited():
-        return await gate.ask(turn.said)
+        return await gate.ask(turn.heard.said)

@@ -53,7 +53,8 @@ async def show_what_there_is(turn: Turn) -> None:
         voice.say("try_these"),
         *(f"- {each}" for each in questions),
     ]
-    turn.ending, turn.tabular = "\n".join(filter(None, lines)), None
+    turn.conclude("\n".join(filter(None, lines)))
+    turn.tabular = None
 
 
 def _main_tables(toolkit: Toolkit, shelf: Shelf) -> list[str]:
@@ -89,5 +90,5 @@ def _answered(turn: Turn, schema: Schema, names: Sequence[str]) -> Iterator[str]
         sound = by_unit(query, schema) and not (
             beyond_reach(query, schema) or two_ways(query, schema, toolkit, turn.voice)
         )
-        if sound and query.table in names and run(query, schema, lambda: turn.seconds_left > 0).rows:
+        if sound and query.table in names and run(query, schema, turn.meter.has_time).rows:
             yield text

@@ -21,11 +21,11 @@ TAUGHT = 5  # examples, whose words then count as the tool's own
 
 def justified(turn: Turn, call: Call, draft: Draft | None, seen: str) -> Call | Ask:
     """`seen` is what the turn has read. An optional argument with no source is left out."""
-    effect, voice, order = Effect(turn.setup.toolkit.tools[call.name], turn.setup.toolkit), turn.voice, turn.order
+    effect, voice, order = Effect(turn.setup.toolkit.tools[call.name], turn.setup.toolkit), turn.voice, turn.heard.order
     if not order or order.mood.kind not in ("order", "doubt"):
         return Ask(voice.say("no_order"))
     tool, settled = effect.tool, draft.call.arguments if draft else {}
-    said = words_of(f"{turn.said} {order.text}")
+    said = words_of(f"{turn.heard.said} {order.text}")
     given = [*words_of(seen), *(word for each in turn.memory.history[-2:] for word in words_of(each.content))]
     arguments = {}
     for name, value in call.arguments.items():
@@ -34,7 +34,7 @@ def justified(turn: Turn, call: Call, draft: Draft | None, seen: str) -> Call | 
         if own or _has_source(name, value, sources, effect, turn):
             arguments[name] = value
         elif name not in tool.required:
-            turn.note("action", f"left out {name}, which the order does not give")
+            turn.trace.note("action", f"left out {name}, which the order does not give")
         elif value == tool.properties[name].get("default"):
             arguments[name] = value
         else:
@@ -44,7 +44,7 @@ def justified(turn: Turn, call: Call, draft: Draft | None, seen: str) -> Call | 
         return Ask(voice.say("ask_order", words=voice.quoted(left)))
     if tool.settings.replaces or (effect.fields and "set" in effect.kinds and not set(effect.fields) & set(arguments)):
         return Ask(voice.say("ask_change", fields=", ".join(map(spaced, effect.fields))))
-    preview = described(call, effect, {}, turn.catalogues, voice, turn.now)
+    preview = described(call, effect, {}, turn.heard.catalogues, voice, turn.now)
     if order.mood.kind == "doubt":
         return Ask(f"{voice.tell('ask_confirm')}\n- {preview}")
     return replace(call, preview=preview)
@@ -62,7 +62,7 @@ def _leaves(value: Any) -> Iterator[Any]:
 def _has_source(name: str, value: Any, words: list[str], effect: Effect, turn: Turn) -> bool:
     lang, tool = turn.voice.lang, effect.tool
     named = any(alike(word, own, lang) for word in words for own in content_words(spaced(name)))
-    if catalogue := turn.catalogues.get(effect.toolkit.catalogue_of(name) or ""):
+    if catalogue := turn.heard.catalogues.get(effect.toolkit.catalogue_of(name) or ""):
         entry = catalogue.entries.get(str(value))
         spellings = (entry.code, entry.name, *entry.aliases) if entry else (str(value),)
         return any(set(words_of(each)) <= set(words) for each in spellings)
@@ -95,7 +95,7 @@ def _left_over(turn: Turn, call: Call, effect: Effect, mood: Mood, text: str) ->
             *(request.message.times if tool.period else ()),
         ):
             words.cover(start, end)
-    calls = [call, *turn.calls, *(each.call for each in turn.pending)]
+    calls = [call, *turn.record.calls, *(each.call for each in turn.course.pending)]
     values = [word for each in calls for leaf in _leaves(each.arguments) for word in words_of(str(leaf))]
     texts = [
         tool.description,

@@ -41,7 +41,7 @@ def own_request(text: str, lang: str) -> str:
 
 def leans(turn: Turn, intent: Intent, stance: Stance) -> bool:
     """Whether the message is for the filler of the turn before, since it has no verb or no subject of its own."""
-    before, text = turn.memory.earlier.order, turn.said
+    before, text = turn.memory.earlier.order, turn.heard.said
     if stance.kind in ("how", "other", "report", "doubt"):
         return False
     langs = dict.fromkeys((turn.voice.lang, turn.memory.earlier.lang or LANGUAGES[0]))
@@ -99,7 +99,7 @@ def _is_a_fragment(text: str, intent: Intent, lang: str) -> bool:
 
 def _asks_on(turn: Turn, intent: Intent, stance: Stance) -> bool:
     """ "Which customer bought the most?" is about what was just read, whatever it sounds like on its own."""
-    toolkit, before, text, lang = turn.setup.toolkit, turn.memory.earlier.order, turn.said, turn.voice.lang
+    toolkit, before, text, lang = turn.setup.toolkit, turn.memory.earlier.order, turn.heard.said, turn.voice.lang
     if not before.planned or len(text.split()) > _QUESTION_WORDS or toolkit.routing.names(text) or asks_why(text, lang):
         return False
     if stance.kind in ("order", "statement") and not asks_for_a_figure(text, lang):
@@ -114,18 +114,18 @@ def _asks_on(turn: Turn, intent: Intent, stance: Stance) -> bool:
 
 def _is_idle(turn: Turn) -> bool:
     """Whether the message is surely small talk, or about nobody's data."""
-    kinds = kinds_in(turn.setup, turn.said)
+    kinds = kinds_in(turn.setup, turn.heard.said)
     return sum(kinds.get(each, 0) for each in (*GENERAL, *_TALK)) >= _SURE
 
 
 def asks_for_data(turn: Turn) -> bool:
-    kinds = kinds_in(turn.setup, turn.said)
+    kinds = kinds_in(turn.setup, turn.heard.said)
     return sum(kinds.get(each, 0) for each in (*GENERAL, *_TALK, "other")) <= 1 - _SURE
 
 
 def asks_of_the_failure(turn: Turn, intent: Intent, stance: Stance) -> bool:
     """ "What's in it?" or "why not?" after a read that gave nothing, of which the model knows no more."""
-    before, text, toolkit = turn.memory.earlier.order, turn.said, turn.setup.toolkit
+    before, text, toolkit = turn.memory.earlier.order, turn.heard.said, turn.setup.toolkit
     if not before.tools or before.explained or toolkit.tools[before.tools[0]].settings.writes:
         return False
     if (before.planned and not turn.memory.thread.failed) or toolkit.routing.names(text):
@@ -153,7 +153,7 @@ def refers_back(text: str, memory: Memory, lang: str) -> bool:
 
 def asks_of_the_output(turn: Turn, intent: Intent, stance: Stance) -> bool:
     """ "Why did it fail?" Once other calls have come between, only a question about a cause still means that run."""
-    text, memory, tools = turn.said, turn.memory, turn.setup.toolkit.tools
+    text, memory, tools = turn.heard.said, turn.memory, turn.setup.toolkit.tools
     if not memory.output or len(text.split()) > _QUESTION_WORDS or stance.kind == "how":
         return False
     if stance.kind == "order" and (stance.names_a_change or (intent.opens and tools[intent.tools[0]].settings.writes)):

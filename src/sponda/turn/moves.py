@@ -67,36 +67,36 @@ async def next_move(turn: Turn, model: Model, options: Options) -> list[Checked]
 
 async def _queried(turn: Turn, speaker: Speaker, options: Options) -> list[Checked]:
     """Plans the question's query, and gives the fetches that it needs first."""
-    if not (turn.pending or turn.ending or turn.failed):
+    if not (turn.course.pending or turn.end.is_reached):
         if turn.plans_an_order:
             await plan_the_order(turn)
             if not turn.plans_an_order:
                 return await _queried(turn, speaker, options)
         elif turn.tabular:
             await ask_the_tables(turn, speaker)
-        elif turn.sheets:
+        elif turn.found.sheets:
             await ask_the_sheets(turn, speaker)
-        elif turn.unsettled:
+        elif turn.found.unsettled:
             await settle_results(turn, speaker)
-    return await _direct_calls(turn, speaker, options) if any(each.table for each in turn.pending) else []
+    return await _direct_calls(turn, speaker, options) if any(each.table for each in turn.course.pending) else []
 
 
 async def _calls(turn: Turn, speaker: Speaker, options: Options) -> list[Checked]:
-    if turn.path in ("planned", "decline"):
+    if turn.end.path in ("planned", "decline"):
         return []
     # A model that was trained to call tools can be left to judge a doubtful request. Any other would always call.
-    if turn.doubtful and not (await speaker.capabilities()).tools:
+    if turn.course.doubtful and not (await speaker.capabilities()).tools:
         turn.close_tools()
-    if turn.certain and not turn.doubtful and (options.direct or turn.setup.toolkit.groups):
+    if turn.course.certain and not turn.course.doubtful and (options.direct or turn.setup.toolkit.groups):
         calls = await _direct_calls(turn, speaker, options)
-    elif turn.route.tools and not (turn.ending or turn.failed):
+    elif turn.course.route.tools and not turn.end.is_reached:
         calls = await passing_calls(turn, speaker, options.instructions, together=options.together)
     else:
         calls = []
-    if turn.doubtful and not (calls or turn.ending):
+    if turn.course.doubtful and not (calls or turn.end.text):
         turn.close_tools()
     if options.insists and not calls:
-        call = await forced_call(turn, speaker, turn.exchanges, options.instructions, options.tool)
+        call = await forced_call(turn, speaker, options.instructions, options.tool)
         return [Checked(call, turn.setup.toolkit.tools[call.name], None)]
     return [each for at, each in enumerate(calls) if all(each.call != other.call for other in calls[:at])]
 
@@ -105,29 +105,32 @@ async def _direct_calls(turn: Turn, speaker: Speaker, options: Options) -> list[
     # In a toolkit with groups a later call builds on those before, so it waits for them and needs them to succeed.
     in_steps = bool(turn.setup.toolkit.groups)
     calls: list[Checked] = []
-    for draft in list(turn.pending):
-        if turn.ending or (turn.failed and in_steps) or (calls and (in_steps or not (options.together or turn.acting))):
+    singly = in_steps or not (options.together or turn.course.acting)
+    for draft in turn.course.pending:
+        if turn.end.text or (turn.end.failed and in_steps) or (calls and singly):
             break
         call = await _filled(turn, draft, speaker, options.instructions) if in_steps else draft.call
         checked = check_call(turn, call, draft)
         if isinstance(checked, Checked):
             calls.append(replace(checked, settles=draft))
         elif isinstance(checked, Block):
-            turn.notices.append(turn.voice.say("blocked", call=call, reason=checked.reason))
-            turn.pending.remove(draft)
-            turn.dropped, turn.failed = True, turn.failed or draft.table
-    if turn.acting and (turn.dropped or turn.failed):
+            turn.found.notices.append(turn.voice.say("blocked", call=call, reason=checked.reason))
+            turn.course, turn.record.dropped = turn.course.without(draft), True
+            if draft.table:
+                turn.fail()
+    if turn.course.acting and (turn.record.dropped or turn.end.failed):
         # A part of an order is not what was ordered.
-        turn.dropped, turn.pending = bool(turn.pending), []
+        turn.record.dropped, turn.course = bool(turn.course.pending), turn.course.needing()
         return []
-    return [] if turn.ending else calls
+    return [] if turn.end.text else calls
 
 
 async def _filled(turn: Turn, draft: Draft, speaker: Speaker, instructions: str) -> Call:
     tool = turn.setup.toolkit.tools[draft.call.name]
     if not missing(tool, draft.call):
         return draft.call
-    turn.path, request = "loop", filling_request(turn, draft, instructions)
+    turn.take("loop")
+    request = filling_request(turn, draft, instructions)
 
     async def written(request: Request) -> tuple[Call, str]:
         # Never shrunk: a passage rewritten from a part of itself would lose the rest.
@@ -146,21 +149,22 @@ async def _answer(turn: Turn, speaker: Speaker, options: Options) -> tuple[Answe
     prompt, general = options.prompt or partial(chat_request, turn, options.instructions), turn.setup.general
     if options.formatted:
         return _saying(turn, (await speaker.complete(prompt, options.on_text)).text)
-    if not (turn.ending or turn.route.tools or turn.digests or turn.results):
+    if not (turn.end.text or turn.course.route.tools or turn.found.digests or turn.record.results):
         if tempts(turn):
             turn.ask(turn.voice.say("ask_data"))
             return finish(turn)
         return finish(turn, [await speaker.write(prompt, options.on_text)])
-    if general and (turn.ending or turn.failed):
+    if general and turn.end.is_reached:
         return finish(turn)
-    if general and turn.results and not _are_figures(turn):
+    if general and turn.record.results and not _are_figures(turn):
         # Nothing is known of a client's tools, so a result that holds no computed figure is the model's to read.
         text = (await speaker.write(prompt)).strip()
-        if fault := invented(text, " ".join([turn.said, *(f"{call} {content}" for call, content in turn.results)])):
-            turn.note("ground", f"replaced the model's wording: {fault}")
+        read = (f"{call} {content}" for call, content in turn.record.results)
+        if fault := invented(text, " ".join([turn.heard.said, *read])):
+            turn.trace.note("ground", f"replaced the model's wording: {fault}")
         return _saying(turn, text) if text and not fault else finish(turn)
     word = partial(worded, turn, speaker, instructions=options.instructions, direct=options.direct)
-    return finish(turn, [await word(digest) for digest in turn.digests])
+    return finish(turn, [await word(digest) for digest in turn.found.digests])
 
 
 def _saying(turn: Turn, text: str) -> tuple[Answer, Memory]:
@@ -169,4 +173,4 @@ def _saying(turn: Turn, text: str) -> tuple[Answer, Memory]:
 
 
 def _are_figures(turn: Turn) -> bool:
-    return bool(turn.digests) and all(each.facts and each.exact and not each.rows for each in turn.digests)
+    return bool(turn.found.digests) and all(each.facts and each.exact and not each.rows for each in turn.found.digests)

@@ -1,7 +1,7 @@
 """From an order to its calls, by the fillers of a toolkit with groups."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 from sponda.errors import ToolError, Unsure
 from sponda.guards.limit import MOST_CALLS
@@ -12,7 +12,8 @@ from sponda.tools.settings import no_such
 from sponda.tools.tool import Call, tool
 from sponda.turn.calls import digested
 from sponda.turn.setup import Setup
-from sponda.turn.state import OnProgress, Turn
+from sponda.turn.state import Turn
+from sponda.turn.state.heard import Wishes
 from sponda.understand.binding import Draft
 from sponda.understand.classifier import Sample
 from sponda.understand.kinds import NAME
@@ -21,55 +22,41 @@ from sponda.understand.router import answer_kinds
 from sponda.understand.router_training import kinds_of
 
 
-@dataclass(frozen=True)
-class Wishes:
-    """What the user set beside the message: a `group` to force, those `closed`, and a text `attached` as data.
-
-    With no groups, `among` names the tools of which the message must want one.
-    """
-
-    among: Sequence[str] = field(default=(), kw_only=True)
-    group: str | None = None
-    closed: Collection[str] = ()
-    attached: str = ""
-    on_progress: OnProgress | None = None
-
-
 def open_tools(turn: Turn, steps: Sequence[Order], wishes: Wishes) -> None:
     toolkit, voice = turn.setup.toolkit, turn.voice
-    turn.said = turn.said if "\n" in turn.said or len(steps) > 1 else steps[0].text
+    if "\n" not in turn.heard.said and len(steps) == 1:
+        turn.heard = replace(turn.heard, said=steps[0].text)
     groups = [toolkit.group_of(step.tools[0]) for step in steps]
-    turn.route = replace(turn.route, intent=groups[-1])
+    turn.course = turn.course.towards(groups[-1])
     for name in (name for name in wishes.closed if name not in toolkit.groups):
         raise no_such("closed groups", "group", name, toolkit.groups)
-    order, unsure = steps[0], None
+    order, unsure, pending = steps[0], None, list[Draft]()
     try:
         for place, step in enumerate(steps):
             order = replace(step, calls=order.calls, explained=False, planned=False, steps=tuple(steps), place=place)
             order, drafts = _filled(turn, order)
             order = replace(order, steps=(), place=0)
             looked_up = [draft.call for draft in drafts if draft.lookup]
-            turn.pending = [*(each for each in turn.pending if each.call not in looked_up), *drafts]
+            pending = [*(each for each in pending if each.call not in looked_up), *drafts]
     except ToolError as error:
-        turn.pending, unsure = [], error
+        pending, unsure = [], error
         order = replace(order, question=error if isinstance(error, Unsure) else None)
     turn.earlier = replace(turn.earlier, order=order)
 
-    needed = [draft.call.name for draft in turn.pending]
+    needed = [draft.call.name for draft in pending]
     if closed := [name for name in (*groups, *map(toolkit.group_of, needed)) if name in wishes.closed]:
-        turn.pending = []
         return turn.ask(voice.say("closed", group=closed[0]))
-    opened = dict.fromkeys([*(name for group in groups for name in toolkit.groups[group]), *needed])
-    turn.route = replace(turn.route, tools=tuple(opened))
+    opened = (name for group in groups for name in toolkit.groups[group])
+    turn.course = turn.course.opening(*opened, *needed).needing(*pending)
     if unsure:
-        turn.path = "direct"
+        turn.take("direct")
         return (turn.ask if isinstance(unsure, Unsure) else turn.fail)(voice.pick(unsure.text))
     if len(needed) > MOST_CALLS and "limit" in turn.setup.switched_on:
         return turn.ask(voice.say("ask_fewer", n=len(needed), limit=MOST_CALLS))
     if wishes.attached:
         read_text(turn, wishes.attached, answers=False)
-    turn.certain, turn.path = True, "direct"
-    return None
+    turn.course = replace(turn.course, author="code")
+    return turn.take("direct")
 
 
 def _filled(turn: Turn, order: Order) -> tuple[Order, list[Draft]]:
@@ -99,7 +86,7 @@ def _question(turn: Turn, text: str, calls: Sequence[Call]) -> Question:
         rest = rest.replace(value, NAME)
     # A write's result is reported as it is, and the encoder's time is worth saving.
     kinds = {} if turn.setup.toolkit.tools[calls[-1].name].settings.writes else kinds_in(turn.setup, rest)
-    return replace(turn.question, text=text, kinds=answer_kinds(kinds), words=tuple(split(rest)), source=rest)
+    return replace(turn.heard.question, text=text, kinds=answer_kinds(kinds), words=tuple(split(rest)), source=rest)
 
 
 def kinds_in(setup: Setup, text: str) -> dict[str, float]:
@@ -111,7 +98,7 @@ def read_text(turn: Turn, text: str, *, answers: bool, heading: str = "attached"
         return text
 
     passage = Passage(turn.voice.say(heading), text, verbatim=False, note=note)
-    question = replace(turn.question, words=tuple(split(turn.said)))
+    question = replace(turn.heard.question, words=tuple(split(turn.heard.said)))
     artifact = Artifact(Call(attached.__name__), text, turn.now)
     digest = digested(turn, artifact, question, tool(attached, writes=False, budget=1000), passage=passage)
-    (turn.digests if answers else turn.lookups).append(digest)
+    (turn.found.digests if answers else turn.found.lookups).append(digest)

@@ -13,7 +13,8 @@ from sponda.language.spans import Token
 from sponda.models.protocol import Message
 from sponda.planning.orders.effects import SWITCHED
 from sponda.turn.setup import Setup
-from sponda.turn.state import Memory, Order
+from sponda.turn.state import Memory
+from sponda.turn.state.heard import Order
 from sponda.understand.interpreter import Interpretation
 
 _MOST_REPLIES, _MOST_NAMES = 4, 5000

@@ -22,14 +22,16 @@ from sponda.planning.shelf import Shelf
 from sponda.results.artifact import Question
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
-from sponda.turn.grouped import Wishes, plan_by_intent
+from sponda.turn.grouped import plan_by_intent
 from sponda.turn.leaning import is_beyond_the_ledger
-from sponda.turn.ledger import account
 from sponda.turn.ordering import confirmed, is_an_order, is_routed_to_a_write, mood_in, order_in
 from sponda.turn.setup import Setup
 from sponda.turn.state import Memory, Turn
-from sponda.turn.thread import Thread, choice_in
-from sponda.understand.binding import Binder, Draft, Unclear
+from sponda.turn.state.course import Course, End
+from sponda.turn.state.heard import Heard, Wishes
+from sponda.turn.state.ledger import account
+from sponda.turn.state.thread import Thread, choice_in
+from sponda.understand.binding import Draft, Unclear
 from sponda.understand.demand import Demand
 from sponda.understand.follow_up import Earlier
 from sponda.understand.interpreter import Interpretation
@@ -62,10 +64,10 @@ async def prepare(
         raise SpondaError("Only a toolkit with groups can force or close one, or read an attached text.")
     elif choice := choice_in(text, memory.history):
         turn = await _plan_by_tool(setup, choice.text, _before_asking(memory), now, wishes.among)
-        turn.chosen, turn.order = choice.chosen, turn.order and confirmed(turn.order)
+        turn.heard = replace(turn.heard, chosen=choice.chosen, order=turn.heard.order and confirmed(turn.heard.order))
     else:
         turn = await _plan_by_tool(setup, text, memory, now, wishes.among)
-    turn.started, turn.on_progress = started, wishes.on_progress
+    turn.trace.started, turn.trace.on_progress = started, wishes.on_progress
     return turn
 
 
@@ -80,11 +82,8 @@ def _from_the_ledger(setup: Setup, text: str, memory: Memory, now: datetime) -> 
         return None
     if setup.toolkit.groups and is_beyond_the_ledger(setup, text, memory, voice.lang):
         return None
-    turn = Turn(
-        setup, memory, Question(text, voice, now), setup.store.catalogues, Route("ledger", 1, (), ()), memory.earlier
-    )
-    turn.ending, turn.path = answer, "direct"
-    return turn
+    heard = Heard(Question(text, voice, now), "", setup.store.catalogues)
+    return Turn(setup, memory, heard, Course(Route("ledger", 1)), memory.earlier, End("direct", answer))
 
 
 def _before_asking(memory: Memory) -> Memory:
@@ -102,10 +101,9 @@ async def _plan_by_tool(setup: Setup, text: str, memory: Memory, now: datetime, 
     turn, not_found = await asyncio.to_thread(_plan, setup, text, memory, now, among)
     if not_found and not setup.store.failures and await setup.store.update(force=True):
         turn, not_found = await asyncio.to_thread(_plan, setup, text, memory, now, among)
-    if not_found and (missing := [name for name in setup.store.failures if not turn.catalogues[name].entries]):
+    if not_found and (missing := [name for name in setup.store.failures if not turn.heard.catalogues[name].entries]):
         source, error = setup.toolkit.catalogues[missing[0]][0], setup.store.failures[missing[0]]
-        routed = turn.tabular.otherwise if turn.tabular else turn
-        routed.fail(explain(error, source if isinstance(source, str) else missing[0], turn.voice))
+        turn.fail_as_routed(explain(error, source if isinstance(source, str) else missing[0], turn.voice))
     return turn
 
 
@@ -126,13 +124,13 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
     voice, requests = Voice(read.lang), read.requests
     unanswered = replace(memory.earlier, lang=read.lang, tools=(), wants_value=False)
     earlier = Earlier(read.lang, requests) if requests else unanswered
-    turn = Turn(setup, memory, Question(text, voice, now), interpreter.catalogues, _route(setup, read), earlier)
-    turn.said = f"{memory.said}\n{text}" if memory.said and read.continues else text
-    turn.note_route()
-    turn.related, turn.doubtful = read.related, read.doubtful
-    turn.kind, turn.order = read.kind, order if is_order else None
+    said = f"{memory.said}\n{text}" if memory.said and read.continues else text
+    heard = Heard(Question(text, voice, now), said, interpreter.catalogues, read.kind, order if is_order else None)
+    turn = Turn(setup, memory, heard, Course(_route(setup, read), read.related, read.doubtful), earlier)
+    turn.trace.note_route(turn.course.route)
     if order and not is_order and (spoken or order.mood.kind == "prohibition"):
-        turn.route, turn.ending, turn.path = Route("chat", 1, (), ()), voice.say("no_order"), "decline"
+        turn.course = replace(turn.course, route=Route("chat", 1))
+        turn.decline(voice.say("no_order"))
         return turn, False
     not_found = _bind(turn, read, memory)
     before = turn.thread
@@ -140,57 +138,45 @@ def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequenc
         turn.thread = Thread(tables=turn.thread.tables) if requests else turn.thread
     if is_order and setup.direct and not setup.general:
         # Code has the first try, with the rows that "it" may be.
-        turn.put_to_tables(sure=False)
+        turn.put_to_tables("order")
         turn.thread = before
     loose = not setup.store.failures and any(each.loose for one in requests for each in one.message.mentions)
-    return turn, (not_found or loose) and not (turn.tabular and turn.tabular.sure)
+    return turn, (not_found or loose) and not (turn.tabular and turn.tabular.aim == "answer")
 
 
 def _is_for_the_tables(turn: Turn, read: Interpretation, shelf: Shelf) -> bool:
     """Puts the turn to the tables where they hold all that the routed tool could give, or where it may be misrouted."""
-    text, lang = turn.question.text, read.lang
+    text, lang = turn.heard.text, read.lang
     named, follows = shelf.named(text, lang), bool(turn.thread.questions)
     holding = [shelf.holding(each.tool) for each in read.requests]
     if (
         holding
         and all(holding)
         and not any(_needs_its_call(each, turn.setup.toolkit, shelf) for each in read.requests)
-        and all(_can_be_reapplied(turn, each) for each in turn.pending)
+        and all(_can_be_reapplied(turn, each) for each in turn.course.pending)
     ):
-        turn.put_to_tables(
-            sure=True,
-            start=tuple(filter(None, holding))
-            if not (named or follows) or (len(holding) == 1 and holding[0] in named)
-            else (),
-        )
+        leads = not (named or follows) or (len(holding) == 1 and holding[0] in named)
+        turn.put_to_tables("answer", tuple(filter(None, holding)) if leads else ())
     elif not read.requests and read.kind == "help":
         if follows or shelf.hinted(text, lang) or (shelf.listings and not turn.setup.toolkit.has_examples):
-            turn.put_to_tables(sure=False)
+            turn.put_to_tables("try")
     elif not read.requests:
         # A stored value may be all that shows a message to be about the data, and only its table can tell.
         telling = read.kind == "offtopic" or len(split(text)) > _GREETING_WORDS or asks_for_a_figure(text, lang)
         blind = (shelf.holds_all and read.kind != "explanation" and telling) or _CODE.search(text)
         if (follows or blind or shelf.hinted(text, lang)) and not asks_why(text, lang):
-            turn.put_to_tables(sure=bool(named and read.kind == "offtopic"))
+            turn.put_to_tables("answer" if named and read.kind == "offtopic" else "try")
     elif (
         (named or follows) and not all(holding) and not (read.requests[0].tool.settings.writes and read.acts > _MAY_ACT)
     ):
         tool = read.requests[0].tool
         taught = len(tool.settings.examples) >= _ENOUGH_EXAMPLES and read.confidence >= _WORTH_ASKING
-        if not (
-            taught
-            or (
-                shelf.named(text, lang, [tool.name])
-                and not tool.settings.writes
-                and not follows
-                and turn.path != "ask"
-                and turn.certain
-            )
-        ):
-            turn.put_to_tables(sure=False)
+        ready = turn.course.certain and not (tool.settings.writes or follows or turn.end.path == "ask")
+        if not (taught or (ready and shelf.named(text, lang, [tool.name]))):
+            turn.put_to_tables("try")
     if read.requests and shelf.listings and _is_a_stab(read.requests[0], shelf, text, lang):
         if not turn.tabular:
-            turn.put_to_tables(sure=False)
+            turn.put_to_tables("try")
         turn.tabular = turn.tabular and replace(turn.tabular, stab=True)
     if turn.tabular:
         # A name that a catalogue knows may also stand in some other column, and only its own table can dispute that.
@@ -227,34 +213,34 @@ def _bind(turn: Turn, read: Interpretation, memory: Memory) -> bool:
     """Drafts the calls, or asks what they lack. Returns whether it stopped at a name that no catalogue holds."""
     setup, voice, now, requests = turn.setup, turn.voice, turn.now, read.requests
     if not requests:
-        turn.ending = talk(read.kind, setup.toolkit, voice, now)
-        turn.path = "decline" if turn.ending == voice.say("decline") else turn.path
+        reply = talk(read.kind, setup.toolkit, voice, now) or ""
+        turn.end = End("decline" if reply == voice.say("decline") else "chat", reply)
         return False
     if rivals := _rivals(setup, read, memory):
         turn.ask(voice.say("ask_which", choices=voice.either([voice.pick(tool.topic) for tool in rivals])))
         turn.earlier = replace(turn.earlier, tools=tuple(tool.name for tool in rivals))
         return False
-    binder = Binder(setup.toolkit, turn.catalogues, voice, now)
+    drafts = list[Draft]()
     try:
         for request in requests:
             _note_understanding(turn, request)
-            turn.pending += islice(binder.drafts(request, turn.said), 100 * MOST_CALLS)
+            drafts += islice(turn.binder.drafts(request, turn.heard.said), 100 * MOST_CALLS)
     except Unclear as unclear:
-        turn.ask(str(unclear))
-        turn.earlier = replace(turn.earlier, choices=unclear.choices)
+        turn.ask_about(unclear)
         return unclear.not_found
-    if len(turn.pending) > MOST_CALLS and "limit" in setup.switched_on:
-        turn.ask(voice.say("ask_fewer", n=len(turn.pending), limit=MOST_CALLS))
+    finally:
+        turn.course = turn.course.needing(*drafts)
+    if len(drafts) > MOST_CALLS and "limit" in setup.switched_on:
+        turn.ask(voice.say("ask_fewer", n=len(drafts), limit=MOST_CALLS))
         return False
-    if len(turn.pending) > 1:
-        turn.pending = [replace(each, question=replace(each.question, sides=True)) for each in turn.pending]
-    turn.question = turn.pending[0].question
-    turn.certain = read.confidence >= _SURE and all(_complete(turn, requests, draft) for draft in turn.pending)
-    turn.path = "direct" if turn.certain else "loop"
-    if turn.certain:
-        turn.route = replace(turn.route, tools=tuple(dict.fromkeys(each.tool.name for each in requests)))
+    if len(drafts) > 1:
+        drafts = [replace(each, question=replace(each.question, sides=True)) for each in drafts]
+    turn.heard, turn.course = replace(turn.heard, question=drafts[0].question), turn.course.needing(*drafts)
+    if read.confidence >= _SURE and all(_complete(turn, requests, draft) for draft in drafts):
+        turn.course = turn.course.confined("code", (each.tool.name for each in requests))
+    turn.take("direct" if turn.course.certain else "loop")
     if all(request.refines for request in requests):
-        turn.reusable = tuple(each for each in memory.artifacts if now - each.fetched <= _FRESH)
+        turn.found.reusable = tuple(each for each in memory.artifacts if now - each.fetched <= _FRESH)
     return False
 
 
@@ -296,11 +282,9 @@ def _complete(turn: Turn, requests: Sequence[Demand], draft: Draft) -> bool:
 
 def _note_understanding(turn: Turn, request: Demand) -> None:
     for mention in request.mentions:
-        turn.note(
-            "entity",
-            f"{mention.text}: {mention.match.name.lower()}, {', '.join(each.code for each in mention.entries[:5])}",
-        )
+        codes = ", ".join(each.code for each in mention.entries[:5])
+        turn.trace.note("entity", f"{mention.text}: {mention.match.name.lower()}, {codes}")
     for period in request.periods:
-        turn.note("period", f"{period.start.isoformat()} to {period.end.isoformat()}")
+        turn.trace.note("period", f"{period.start.isoformat()} to {period.end.isoformat()}")
     kind = best(request.kinds)
-    turn.note("kind", f"{kind} ({request.kinds[kind]:.0%})")
+    turn.trace.note("kind", f"{kind} ({request.kinds[kind]:.0%})")

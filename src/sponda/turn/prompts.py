@@ -1,7 +1,7 @@
 """What the model is asked. Each prompt starts with a constant part, so that the server's cache holds."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from sponda.results.artifact import Digest
 from sponda.results.content import headline
 from sponda.results.excerpt import excerpt
 from sponda.schema import Json
-from sponda.tools.tool import Call, Tool
+from sponda.tools.tool import Tool
 from sponda.turn.calls import draft_for
 from sponda.turn.state import Turn
 from sponda.understand.binding import Unclear
@@ -54,8 +54,6 @@ _CHAT_TOKENS, _CALL_TOKENS, DRAFT_TOKENS, _HISTORY_CHARACTERS = 200, 300, 700, 1
 
 _LEAST_RESULT = 200  # characters
 
-Exchange = tuple[Call, str]
-
 
 def system(*parts: str) -> Message:
     return Message("system", "\n".join(filter(None, parts)))
@@ -74,7 +72,7 @@ def _recent(turn: Turn) -> list[Message]:
 
 def chat_request(turn: Turn, instructions: str, share: float = 1) -> Request:
     first = system(CHATTING, instructions, turn.voice.messages["prompts"]["reply"])
-    messages = (first, *([] if share < 1 else _recent(turn)), Message("user", turn.said))
+    messages = (first, *([] if share < 1 else _recent(turn)), Message("user", turn.heard.said))
     return Request(messages, max_tokens=DRAFT_TOKENS if turn.setup.toolkit.groups else _CHAT_TOKENS)
 
 
@@ -109,13 +107,9 @@ def wording_request(digest: Digest, instructions: str, share: float = 1) -> Requ
 def open_parameters(turn: Turn, tool: Tool) -> Json:
     """The tool's schema without what code has settled, or an optional choice that the user did not make."""
     settled, unread = set(), False
-    if turn.forced:
-        return {
-            **tool.parameters,
-            "properties": tool.properties,
-            "required": tool.required,
-            "additionalProperties": False,
-        }
+    if turn.course.author == "client":
+        whole = {"properties": tool.properties, "required": tool.required, "additionalProperties": False}
+        return {**tool.parameters, **whole}
     with suppress(Unclear):
         if draft := draft_for(turn, tool):
             settled, unread = set(draft.call.arguments), bool(draft.unread)
@@ -140,17 +134,18 @@ def signature(tool: Tool, schema: Json) -> str:
 
 
 def offered(turn: Turn) -> list[Tool]:
-    names = [turn.pending[0].call.name] if turn.certain and turn.pending else turn.route.tools
+    course = turn.course
+    names = [course.pending[0].call.name] if course.certain and course.pending else course.route.tools
     return [turn.setup.toolkit.tools[name] for name in names]
 
 
 def _asked(turn: Turn, schemas: Mapping[str, Json], share: float) -> list[str]:
     dated = any(set(tool.period) & set(schemas[tool.name]["properties"]) for tool in offered(turn))
-    history = [] if turn.certain or turn.memory.said or share < 1 else _recent(turn)[-2:]
+    history = [] if turn.course.certain or turn.memory.said or share < 1 else _recent(turn)[-2:]
     return [
         *([f"Now: {turn.now:%A %Y-%m-%dT%H:%M}"] if dated else []),
         *(f"Earlier, {each.role}: {each.content}" for each in history),
-        f"Request: {turn.said}",
+        f"Request: {turn.heard.said}",
     ]
 
 
@@ -160,28 +155,26 @@ def cut(content: str, share: float) -> str:
     return content if len(content) <= room else f"{content[:room].rpartition(chr(10))[0] or content[:room]}\n[…]"
 
 
-def native_request(turn: Turn, exchanges: Sequence[Exchange], instructions: str, share: float = 1) -> Request:
+def native_request(turn: Turn, instructions: str, share: float = 1) -> Request:
     schemas = {tool.name: open_parameters(turn, tool) for tool in offered(turn)}
     messages = [system(NATIVE, instructions), Message("user", "\n".join(_asked(turn, schemas, share)))]
-    for call, content in exchanges:
+    for call, content in turn.record.exchanges:
         messages += [Message("assistant", "", calls=(call,)), Message("tool", cut(content, share))]
     tools = (replace(tool, description=tool.summary, parameters=schemas[tool.name]) for tool in offered(turn))
     return Request(tuple(messages), max_tokens=_CALL_TOKENS, tools=tuple(tool.openai_format() for tool in tools))
 
 
-def call_request(
-    turn: Turn, exchanges: Sequence[Exchange], instructions: str, share: float = 1, *, complaint: str = ""
-) -> Request:
+def call_request(turn: Turn, instructions: str, share: float = 1, *, complaint: str = "") -> Request:
     """For any model: the reply is held to a schema. `complaint` says what was wrong with the reply before."""
     schemas = {tool.name: open_parameters(turn, tool) for tool in offered(turn)}
     lines = ["Tools:", *(signature(tool, schemas[tool.name]) for tool in offered(turn)), *_asked(turn, schemas, share)]
     messages = [system(CALLING, instructions), Message("user", "\n".join(lines))]
-    for call, content in exchanges:
+    for call, content in turn.record.exchanges:
         written = json.dumps({"name": call.name, "arguments": call.arguments}, ensure_ascii=False)
         messages += [Message("assistant", written), Message("user", f"Result: {cut(content, share)}")]
     if complaint:
         messages[-1] = Message("user", f"{messages[-1].content}\nYour last reply failed: {complaint}")
-    if not (turn.pending or turn.forced):
+    if not (turn.course.pending or turn.course.author == "client"):
         schemas[ANSWER] = {"type": "object", "properties": {}, "additionalProperties": False}
     return Request(tuple(messages), one_call_of(schemas), _CALL_TOKENS)
 

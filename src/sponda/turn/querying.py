@@ -29,31 +29,23 @@ from sponda.turn.fetching import ask_for_a_parent, is_counted_twice, schema_for,
 from sponda.turn.helping import show_what_there_is
 from sponda.turn.speaker import Speaker
 from sponda.turn.state import Turn
-from sponda.turn.thread import MOST_QUESTIONS, Asked, Thread
+from sponda.turn.state.thread import MOST_QUESTIONS, Asked, Thread
 
 
 async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
     """Leaves the fetches that it needs pending, or else the answer's digest, a question or a refusal."""
     assert turn.setup.shelf and turn.tabular
     shelf, tabular, asked, lang = turn.setup.shelf, turn.tabular, turn.asked, turn.voice.lang
-    earlier = [each.text for each in turn.thread.questions]
-    start = (
-        [*(name for name in sorted(tables_in(turn.thread.query)) if name in shelf.listings)]
-        if turn.thread.query
-        else []
-    )
-    start += [name for text in (earlier if not turn.thread.query else ()) for name in shelf.hinted(text, lang)]
+    if turn.thread.query:
+        start = [name for name in sorted(tables_in(turn.thread.query)) if name in shelf.listings]
+    else:
+        start = [name for each in turn.thread.questions for name in shelf.hinted(each.text, lang)]
     terms = " ".join(meaning for term, meaning in turn.setup.toolkit.terms.items() if may_use(asked.text, term))
-    stages = [
-        each
-        for each in shelf.stages(
-            f"{asked.text} {terms}", lang, [*tabular.start, *start, *tabular.homes], turn.route.ranking
-        )
-        if each
-    ]
-    matter, found = None, list[Plan]()
-    talk = tabular.stab or not (tabular.otherwise.pending or tabular.otherwise.path == "ask")
-    for names in list({tuple(sorted(each)): each for each in stages}.values())[: None if tabular.sure or talk else 1]:
+    first = [*tabular.start, *start, *tabular.homes]
+    stages = filter(None, shelf.stages(f"{asked.text} {terms}", lang, first, turn.course.route.ranking))
+    matter, found, sure, routed = None, list[Plan](), tabular.aim == "answer", tabular.otherwise
+    talk = tabular.stab or not (routed.course.pending or routed.end.path == "ask")
+    for names in list({tuple(sorted(each)): each for each in stages}.values())[: None if sure or talk else 1]:
         if wanting(turn, names):
             return None
         matter, found = await asyncio.to_thread(_by_code, turn, schema_for(turn, names), asked)
@@ -66,9 +58,9 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
         ):
             break
     # Left to the model, a figure would be sought with a filter of its own invention.
-    adrift = tabular.stab and tabular.otherwise.path == "loop" and asks_for_a_figure(asked.text, lang)
-    if matter is None or not (tabular.sure or found or adrift or (talk and _is_about_the_data(matter.reading))):
-        return await show_what_there_is(turn) if turn.kind == "help" else turn.resume()
+    adrift = tabular.stab and routed.end.path == "loop" and asks_for_a_figure(asked.text, lang)
+    if matter is None or not (sure or found or adrift or (talk and _is_about_the_data(matter.reading))):
+        return await show_what_there_is(turn) if turn.heard.kind == "help" else turn.resume()
     if not found and turn.thread.questions and not turn.thread.query and not matter.before:
         matter, found = await _after_replanning(turn, speaker, matter)
     if tabular.narrows and any(each.partial for each in matter.reading.schema.tables.values()):
@@ -83,24 +75,16 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
         return ask_for_a_parent(turn, name)
     if plan and is_counted_twice(plan.query, schema):
         return ask_for_a_parent(turn, plan.query.table, "ask_shared")
-    kept = turn.thread.questions if not plan or plan.follows else ()
-    turn.thread = Thread(
-        (*kept, asked)[-MOST_QUESTIONS:], plan.query if plan else None, not plan, matter.before, turn.thread.tables
-    )
+    kept, tables = turn.thread.questions if not plan or plan.follows else (), turn.thread.tables
+    questions = (*kept, asked)[-MOST_QUESTIONS:]
+    turn.thread = Thread(questions, plan.query if plan else None, not plan, matter.before, tables)
     if plan:
-        table = turn.thread.tables[
-            max((name for name in turn.thread.tables if f"{plan.query.table}.".startswith(f"{name}.")), key=len)
-        ]
-        question = replace(turn.question, filters=(), entities=(), spared=(), period=None, kinds={"count": 1})
-        notes = [
-            note
-            for name in sorted(tables_in(plan.query))
-            if name in turn.thread.tables
-            for note in turn.thread.tables[name].digest.notes
-        ]
+        table = tables[max((name for name in tables if f"{plan.query.table}.".startswith(f"{name}.")), key=len)]
+        question = replace(turn.heard.unselective, kinds={"count": 1})
+        notes = [note for name in sorted(tables.keys() & tables_in(plan.query)) for note in tables[name].digest.notes]
         digest = replace(table.digest, question=question, notes=tuple(dict.fromkeys(notes)))
-        turn.route = replace(turn.route, intent=digest.tool.name)
-        turn.digests += await answered(turn, matter, plan, digest, alone=True)
+        turn.course = turn.course.towards(digest.tool.name)
+        turn.found.digests += await answered(turn, matter, plan, digest, alone=True)
     turn.tabular = None
     return None
 
@@ -197,13 +181,9 @@ async def answered(turn: Turn, matter: Matter, plan: Plan, digest: Digest, *, al
         elif not (query := by_unit(query, schema)):
             turn.ask(voice.tell("ask_unit"))
         else:
-            planned = Planned(
-                with_names(without_nobody(query, schema), schema), schema, lambda: turn.seconds_left > 0, alone
-            )
-            explained = matter.reading.explained(plan.spans)
-            return [
-                focused(turn, replace(digest, question=replace(digest.question, planned=planned), explained=explained))
-            ]
+            planned = Planned(with_names(without_nobody(query, schema), schema), schema, turn.meter.has_time, alone)
+            question, explained = replace(digest.question, planned=planned), matter.reading.explained(plan.spans)
+            return [focused(turn, replace(digest, question=question, explained=explained))]
         return []
 
     return await asyncio.to_thread(digests)
@@ -212,15 +192,12 @@ async def answered(turn: Turn, matter: Matter, plan: Plan, digest: Digest, *, al
 async def settle_results(turn: Turn, speaker: Speaker) -> None:
     """Each result whose question code could not plan on its rows alone: with linked tables, or by the model."""
     shelf = turn.setup.shelf
-    while turn.unsettled and not turn.ending:
-        loaded, digest = turn.unsettled[0]
+    while turn.found.unsettled and not turn.end.text:
+        loaded, digest = turn.found.unsettled[0]
         is_records = loaded.artifact.shape == "records"
         text = loaded.question.source or loaded.question.text
-        names = (
-            [name for name in shelf.beside(loaded.tool, text, turn.voice.lang) if name != loaded.tool.name]
-            if shelf and is_records
-            else []
-        )
+        beside = shelf.beside(loaded.tool, text, turn.voice.lang) if shelf and is_records else ()
+        names = [name for name in beside if name != loaded.tool.name]
         if wanting(turn, names):
             return
         schema = await asyncio.to_thread(lambda: schema_for(turn, names, tables_of(loaded)))  # noqa: B023
@@ -233,16 +210,14 @@ async def settle_results(turn: Turn, speaker: Speaker) -> None:
         found = (
             await asyncio.to_thread(checked, turn, matter, by_code(outcome.reading)) if is_records else outcome.plans
         )
-        plan = turn.settled.get(loaded.tool.name) or await decide(turn, speaker, matter, found, model=is_records)
+        plan = turn.found.settled.get(loaded.tool.name) or await decide(turn, speaker, matter, found, model=is_records)
         if plan and loaded.tool.name not in tables_in(plan.query):
             turn.ask(turn.voice.tell("ask_again"))
         elif plan:
-            turn.settled[loaded.tool.name] = plan
-            made = await answered(turn, matter, plan, loaded)
-            turn.digests = [each for own in turn.digests for each in (made if own is digest else [own])]
-        del turn.unsettled[0]
-    if turn.ending:
-        turn.lookups, turn.digests = [*turn.lookups, *turn.digests], []
+            turn.found.settle(digest, plan, await answered(turn, matter, plan, loaded))
+        del turn.found.unsettled[0]
+    if turn.end.text:
+        turn.found.set_aside()
 
 
 def _on_its_rows(digest: Digest, schema: Schema, reading: Reading) -> list[Plan]:

@@ -7,11 +7,11 @@ from datetime import datetime
 
 from sponda.lang.voice import Voice
 from sponda.models.protocol import Message
-from sponda.turn.ledger import Entry, next_turn, written_in
 from sponda.turn.prepare import prepare
 from sponda.turn.setup import Setup
 from sponda.turn.state import Memory, Turn
-from sponda.turn.thread import MOST_QUESTIONS, Thread
+from sponda.turn.state.ledger import Entry, next_turn, written_in
+from sponda.turn.state.thread import MOST_QUESTIONS, Thread
 
 
 async def recall(setup: Setup, messages: Iterable[Message], now: datetime) -> Memory:
@@ -20,21 +20,21 @@ async def recall(setup: Setup, messages: Iterable[Message], now: datetime) -> Me
     for message in messages:
         if message.role == "user" and message.content.strip():
             turn = await prepare(setup, message.content, memory, now, gate=False)
-            asked = (*memory.thread.questions[: -1 if turn.chosen else None], turn.asked)[-MOST_QUESTIONS:]
+            asked = (*memory.thread.questions[: -1 if turn.heard.chosen else None], turn.asked)[-MOST_QUESTIONS:]
             thread = Thread(asked) if turn.tabular and not _orders(turn) else turn.thread
-            memory = replace(memory, earlier=turn.earlier, said=turn.said if turn.path == "ask" else "", thread=thread)
+            memory = replace(memory, earlier=turn.earlier, said=turn.unanswered, thread=thread)
         elif message.role == "assistant" and turn:
             memory = _with_entries(memory, turn, message.content)
         if message.role == "assistant" and turn and (key := _guards_question(turn.voice, message.content)):
             earlier = replace(turn.earlier, asked=True, wants_value=key == "ask_value")
-            memory = replace(memory, earlier=earlier, said=turn.said)
+            memory = replace(memory, earlier=earlier, said=turn.heard.said)
         memory = replace(memory, history=(*memory.history, message))
     return memory
 
 
 def _orders(turn: Turn) -> bool:
     """Whether a turn that was not run would have gone to a write."""
-    verb = turn.order.mood.verb if turn.order else None
+    verb = turn.heard.order.mood.verb if turn.heard.order else None
     return turn.plans_an_order and (turn.otherwise_writes or bool(verb and not verb.is_vague))
 
 
@@ -44,12 +44,9 @@ def _with_entries(memory: Memory, turn: Turn, reply: str) -> Memory:
     entries = list(written_in(reply, number, setup.effects))
     if setup.toolkit.groups:
         return replace(memory, ledger=memory.ledger or (Entry("forgotten", "", number),))
-    calls = tuple(each.call for each in turn.pending)
-    tables = (
-        (setup.shelf.named(turn.question.text, turn.voice.lang) or turn.tabular.start)
-        if setup.shelf and turn.tabular
-        else ()
-    )
+    calls = tuple(each.call for each in turn.course.pending)
+    shelf, tabular = setup.shelf, turn.tabular
+    tables = (shelf.named(turn.heard.text, turn.voice.lang) or tabular.start) if shelf and tabular else ()
     earlier = [each.what for each in memory.ledger[-1:] if each.outcome == "read" and turn.tabular]
     read = [*map(str, calls), *(f"{name}()" for name in tables)] or earlier
     if read and not (entries or _orders(turn) or "?" in reply.partition("\n")[0]):

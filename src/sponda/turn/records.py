@@ -26,7 +26,7 @@ from sponda.tools.tool import Call, Tool
 from sponda.turn.fetching import arguments_for, parents_given, schema_for, too_narrow, wanting
 from sponda.turn.querying import last_query
 from sponda.turn.state import Turn
-from sponda.understand.binding import Draft, Unclear
+from sponda.understand.binding import Unclear
 
 Target = dict[str, Any]
 """The arguments that say which record."""
@@ -250,10 +250,9 @@ class Records:
         turn = self.turn
         wanted = ({name: each.get(name) for name in tool.required} for each in targets)
         calls = [Call(tool.name, coerce(each, tool.parameters)) for each in wanted]
-        read = {str(each.artifact.call): thawed(each.artifact.data) for each in turn.lookups}
+        read = {str(each.artifact.call): thawed(each.artifact.data) for each in turn.found.lookups}
         if missing := [each for each in calls if str(each) not in read]:
-            turn.pending += [Draft(each, turn.question, lookup=True, table=True) for each in missing]
-            turn.route = replace(turn.route, tools=(*turn.route.tools, tool.name))
+            turn.course = turn.course.fetching(missing, turn.heard.question)
             raise Waiting
         return [data if isinstance(data := read[str(each)], Mapping) else {} for each in calls]
 

@@ -81,18 +81,18 @@ class Runner:
         shown = [replace(each, call=replace(call, among=among)) for each, call in zip(writes, calls, strict=True)]
         with turn.meter.paused():
             approved = consent is not None and await consent(shown)
-        if not (approved or turn.ending):
-            turn.ending = say_of_each(turn.voice.lang, "refused" if consent else "no_approver", calls)
+        if not (approved or turn.end.text):
+            turn.conclude(say_of_each(turn.voice.lang, "refused" if consent else "no_approver", calls))
             await self.write_log.refused(calls)
         for call in () if approved else calls:
             turn.enter("refused", call)
         return approved
 
     async def _outcome(self, turn: Turn, checked: Checked) -> Any:
-        call, tool = checked.call, checked.tool
-        turn.progress(turn.voice.say("progress_write" if tool.settings.writes else "progress_read", tool=tool.name))
+        call, tool, writes = checked.call, checked.tool, checked.tool.settings.writes
+        turn.trace.progress(turn.voice.say("progress_write" if writes else "progress_read", tool=tool.name))
         try:
-            logged = self.write_log.sending(call) if tool.settings.writes else nullcontext()
+            logged = self.write_log.sending(call) if writes else nullcontext()
             async with turn.meter.running(tool), logged:
                 parts = [await failure.run(tool, piece) for piece in pieces(call, tool, turn.now)]
             outcome = parts[0] if len(parts) == 1 else merged(parts)
@@ -117,4 +117,4 @@ def _edited(checked: Checked, text: str) -> Checked:
 def _stop(turn: Turn, rest: Sequence[Checked], why: str, **values: object) -> None:
     """Ends the turn if writes are left unsent, so that no later move proposes them again."""
     if unsent := [each.call for each in rest if each.tool.settings.writes]:
-        turn.fail("\n".join(filter(None, [turn.ending, say_of_each(turn.voice.lang, why, unsent, **values)])))
+        turn.fail("\n".join(filter(None, [turn.end.text, say_of_each(turn.voice.lang, why, unsent, **values)])))

@@ -29,8 +29,8 @@ async def look(turn: Turn, passage: Passage, model: Model, *, required: bool) ->
                 raise SpondaError(voice.say("no_vision"))
         seen = await _described(turn, passage, model)
     except SpondaError as error:
-        turn.note("vision", f"failed: {error}")
-        turn.failed = True
+        turn.trace.note("vision", f"failed: {error}")
+        turn.fail()
         return replace(passage, verbatim=True, note=voice.say("unseen", cause=error))
     text = [passage.text if passage.verbatim else "", voice.say("seen"), seen]
     return replace(passage, text="\n".join(filter(None, text)), verbatim=True, note=voice.say("seen_note"))
@@ -43,21 +43,21 @@ async def _sees(turn: Turn, model: Model) -> bool:
             return await model.has_projector()
         return (await capabilities_of(model)).vision
     except SpondaError as error:
-        turn.note("vision", f"cannot tell whether the model sees: {error}")
+        turn.trace.note("vision", f"cannot tell whether the model sees: {error}")
         return False
 
 
 async def _described(turn: Turn, passage: Passage, model: Model) -> str:
     voice = turn.voice
-    facts = f"{voice.pick(passage.heading)}\n{excerpt(passage.text, turn.said.split(), _TEXT_CHARACTERS)}".strip()
-    asked = Message("user", f"Facts:\n{facts}\n\nQuestion: {turn.said}", passage.images)
+    facts = f"{voice.pick(passage.heading)}\n{excerpt(passage.text, turn.heard.said.split(), _TEXT_CHARACTERS)}".strip()
+    asked = Message("user", f"Facts:\n{facts}\n\nQuestion: {turn.heard.said}", passage.images)
     first = system(SEEING, voice.messages["prompts"]["reply"])
-    turn.progress(voice.say("progress_model"))
+    turn.trace.progress(voice.say("progress_model"))
     async with turn.meter.limited():
         reply = await model.complete(Request((first, asked), max_tokens=_TOKENS))
-    turn.path = "loop"
-    turn.count(reply)
-    turn.note("vision", f"images shown to {reply.model}: {len(passage.images)}")
+    turn.take("loop")
+    turn.trace.count(reply)
+    turn.trace.note("vision", f"images shown to {reply.model}: {len(passage.images)}")
     whole = sentences(reply.text)
     if reply.cut_off:
         whole = whole[:-1] or whole

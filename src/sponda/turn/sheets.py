@@ -22,14 +22,14 @@ from sponda.turn.deciding import Matter, checked, decide
 from sponda.turn.querying import answered, best_reading
 from sponda.turn.speaker import Speaker
 from sponda.turn.state import Turn
-from sponda.turn.thread import MOST_QUESTIONS, Asked, Thread, offered
+from sponda.turn.state.thread import MOST_QUESTIONS, Asked, Thread, offered
 
 
 async def ask_the_sheets(turn: Turn, speaker: Speaker) -> None:
     """Leaves the answer's digest, a question or a refusal. Meanwhile the sheets stand in for the toolkit."""
     setup = turn.setup
-    while turn.sheets and not turn.ending:
-        call, given = turn.sheets.pop(0)
+    while turn.found.sheets and not turn.end.text:
+        call, given = turn.found.sheets.pop(0)
         turn.setup = copy(setup)
         turn.setup.toolkit = toolkit_of(given.sheets, setup.toolkit.tools[call.name])
         try:
@@ -55,20 +55,20 @@ async def _answer(turn: Turn, speaker: Speaker, call: Call, given: Sheets) -> No
     plan = await decide(turn, speaker, matter, found)
     turn.thread = Thread((*earlier, asked)[-MOST_QUESTIONS:], plan.query if plan else None, not plan, before)
     if not plan:
-        if readings := offered(turn.ending or ""):
-            question = Unsure(turn.ending or "", choices=readings)
+        if readings := offered(turn.end.text):
+            question = Unsure(turn.end.text, choices=readings)
             turn.earlier = replace(turn.earlier, order=replace(turn.earlier.order, question=question))
     elif doubt := await asyncio.to_thread(_doubt, turn, plan.query, schema):
         turn.decline(doubt)
     else:
         for digest in await answered(turn, matter, plan, digests[plan.query.table.partition(".")[0]], alone=True):
             about = digest.about[len(given.sheets) == 1 and plan.query.table in digests :]
-            turn.digests.append(replace(digest, about=(turn.voice.pick(given.source), *about)))
+            turn.found.digests.append(replace(digest, about=(turn.voice.pick(given.source), *about)))
 
 
 def _loaded(turn: Turn, call: Call, given: Sheets) -> tuple[dict[str, Digest], Schema]:
     setup, digests, tables = turn.setup, {}, []
-    question = replace(turn.question, kinds={"count": 1})
+    question = replace(turn.heard.question, kinds={"count": 1})
     for sheet in given.sheets:
         tool, notes = setup.toolkit.tools[sheet.name], tuple(map(turn.voice.pick, sheet.notes))
         empty = Digest(Artifact(call, (), turn.now), question, tool, setup.toolkit, {}, setup.encoder, notes=notes)

@@ -31,7 +31,7 @@ class Speaker:
 
     async def capabilities(self) -> Capabilities:
         """The first call downloads and loads the model, which is no part of the budget."""
-        self._turn.progress(self._turn.voice.say("progress_model"))
+        self._turn.trace.progress(self._turn.voice.say("progress_model"))
         try:
             with self._turn.meter.paused():
                 return await capabilities_of(self._model)
@@ -46,13 +46,13 @@ class Speaker:
                 async with self._turn.meter.limited():
                     reply = await self._model.complete(request, on_text)
             except ContextOverflow as error:
-                self._turn.note("overflow", str(failure := error))
+                self._turn.trace.note("overflow", str(failure := error))
             except SpondaError as error:
                 raise ModelFailure(str(error)) from error
             else:
-                self._turn.count(reply)
+                self._turn.trace.count(reply)
                 self.cut_off = reply.cut_off
-                self._turn.notices += [self._turn.voice.say("shrunk")] if failure else []
+                self._turn.found.notices += [self._turn.voice.say("shrunk")] if failure else []
                 return reply
         raise ModelFailure(str(failure)) from failure
 

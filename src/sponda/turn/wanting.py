@@ -75,8 +75,8 @@ def computing(turn: Turn, stance: Stance, intent: Intent) -> Order | None:
     if intent.opens and intent.confidence >= _CERTAIN:
         return None
     sure = intent.confidence >= (_LIKELY if intent.opens else _SURE)
-    tool = turn.setup.toolkit.routing.computes(turn.said, intent.tools[0] * intent.opens, sure)
-    return Order(turn.said, (tool,), turn.earlier.order.calls) if tool and asks_for_data(turn) else None
+    tool = turn.setup.toolkit.routing.computes(turn.heard.said, intent.tools[0] * intent.opens, sure)
+    return Order(turn.heard.said, (tool,), turn.earlier.order.calls) if tool and asks_for_data(turn) else None
 
 
 def spared(turn: Turn, stance: Stance) -> str:
@@ -84,7 +84,7 @@ def spared(turn: Turn, stance: Stance) -> str:
     names = turn.setup.toolkit.routing.names
     if not stance.forbidden:
         return ""
-    calls = [each.call for each in turn.pending if writes(turn.setup, [each.call.name])]
+    calls = [each.call for each in turn.course.pending if writes(turn.setup, [each.call.name])]
     allowed = set(names(stance.allowed))
     if stance.points and not allowed:
         # "Don't delete a.txt, rename it": it is only the forbidden deed that must not be done.

@@ -15,5 +15,5 @@ async def worded(turn: Turn, speaker: Speaker, digest: Digest, instructions: str
     verbatim = digest.passage and (digest.passage.verbatim or not digest.passage.text.strip())
     if digest.tool.settings.writes or verbatim or not (figures or digest.artifact.shape == "text"):
         return ""
-    turn.path = "loop"
+    turn.take("loop")
     return await speaker.write(partial(wording_request, digest, instructions))

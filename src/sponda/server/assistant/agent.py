@@ -16,6 +16,7 @@ from sponda.server.assistant.history import Exchange, recalled
 from sponda.tools.tool import Call
 from sponda.turn import Checked, Memory, Turn, finish, prepare
 from sponda.turn.speaker import ModelFailure
+from sponda.turn.state.course import End
 from sponda.understand.binding import Draft
 
 
@@ -43,11 +44,11 @@ class ServedAgent:
             nonlocal proposal, asking
             calls, lang = tuple(each.call for each in writes), turn.voice.lang
             if self._writes:
-                turn.notices += [notice for each in writes for notice in each.notices]
-                turn.ending = asking = question(lang, calls)
-                proposal = Proposal(calls, lang, turn.now, by_model=turn.path == "loop")
+                turn.found.notices += [notice for each in writes for notice in each.notices]
+                turn.conclude(asking := question(lang, calls))
+                proposal = Proposal(calls, lang, turn.now, by_model=turn.end.path == "loop")
             else:
-                turn.ending = say_of_each(lang, "off", calls)
+                turn.conclude(say_of_each(lang, "off", calls))
                 await self.write_log.refused(calls)
             return False
 
@@ -60,7 +61,7 @@ class ServedAgent:
             turn.fail(str(error))
             answer = finish(turn)[0]
         # A token must never sign a text that does not show its calls.
-        return _served(turn, answer, proposal if turn.ending == asking else None)
+        return _served(turn, answer, proposal if turn.end.text == asking else None)
 
     async def carry_out(self, before: list[Exchange], text: str, approval: Approval) -> Served:
         """Run the writes that `text` led to, unless they or their previews have changed since they were shown."""
@@ -74,7 +75,7 @@ class ServedAgent:
             if not approved and self._are_as_shown(calls, approval):
                 approved = True
                 return True
-            turn.ending = say_of_each(approval.lang, "unconfirmed", calls)
+            turn.conclude(say_of_each(approval.lang, "unconfirmed", calls))
             return False
 
         if approval.by_model:
@@ -115,18 +116,18 @@ def not_run(approval: Approval, why: str) -> Served:
 
 
 def _served(turn: Turn, answer: Answer, proposal: Proposal | None = None) -> Served:
-    return Served(answer, (turn.digests or turn.lookups) if answer.sections else (), proposal)
+    return Served(answer, (turn.found.digests or turn.found.lookups) if answer.sections else (), proposal)
 
 
 def _as_signed(turn: Turn, calls: Sequence[Call]) -> list[Checked]:
     """Calls that a model wrote. They passed the guards then, and nothing may change them now."""
-    turn.ending, turn.failed, turn.path = None, False, "direct"
-    drafts, turn.pending = list(turn.pending), [each for each in turn.pending if not each.lookup]
+    drafts = list(turn.course.pending)
+    turn.end, turn.course = End("direct"), turn.course.needing(*(each for each in drafts if not each.lookup))
     move = []
     for call in calls:
         own = [each for each in drafts if each.call.name == call.name]
         agreeing = (each for each in own if each.call.arguments.items() <= call.arguments.items())
-        draft = next(agreeing, next(iter(own), Draft(call, turn.question)))
+        draft = next(agreeing, next(iter(own), Draft(call, turn.heard.question)))
         drafts = [each for each in drafts if each is not draft]
         present = replace(call, preview=draft.call.preview) if draft.call == call else call
         move.append(Checked(present, turn.setup.toolkit.tools[call.name], draft))

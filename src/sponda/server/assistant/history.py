@@ -8,8 +8,8 @@ from sponda.models.protocol import Message
 from sponda.server.assistant.approval import split_token
 from sponda.server.assistant.approval_words import verdict
 from sponda.turn import Memory, Setup, recall
-from sponda.turn.ledger import written_in
 from sponda.turn.prepare import MOST_CHARACTERS
+from sponda.turn.state.ledger import written_in
 
 MOST_EXCHANGES = 20
 _LONGEST_REPLY = 100_000  # a long order's has a line for each write

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sponda.lang import LANGUAGES, load
 from sponda.lang.words import split, word_class
@@ -53,6 +53,9 @@ class Thread:
     failed: bool = False  # the last question is known to have had none
     held: Query | None = None  # the query before that one, should the user choose a reading of it
     tables: Mapping[str, Loaded] = field(default_factory=dict)
+
+    def holding(self, name: str, table: Loaded) -> "Thread":
+        return replace(self, tables={**self.tables, name: table})
 
 
 def offered(reply: str) -> list[str]:
