@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from collections import ChainMap
 from importlib import import_module
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from pydantic import BaseModel
 from sponda.cli.commands import app
 from sponda.models import ScriptedModel
 from sponda.server.app import create_app
+from sponda.tools.declarations import Declarations
 
 PINNED = Path(__file__).with_name("public.txt")
 # None stands for the whole of `__all__`.
@@ -63,7 +65,8 @@ def described(name, value):
     else:
         own = inspect.isfunction(value.__init__) and not getattr(value, "_is_protocol", False)
         yield name + (arguments(value.__init__) if own else "")
-        for key, member in sorted(vars(value).items()):
+        ours = (vars(each) for each in value.__mro__ if each is value or each is Declarations)
+        for key, member in sorted(ChainMap(*ours).items()):
             is_method = inspect.isfunction(member) or isinstance(member, property | staticmethod)
             if is_method and not key.startswith("_") and not INTERNAL.search(f"{name}.{key}"):
                 yield from described(f"{name}.{key}", getattr(value, key))

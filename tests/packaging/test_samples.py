@@ -1,6 +1,6 @@
 """Files that users keep must open in every later release. Never edit a sample: add one for each new version.
 
-A saved conversation is in tests/cli/samples, and a toolkit file with every key in tests/tools/file/samples.
+A saved conversation is in tests/cli/samples, and a toolkit file with every key in tests/tools/loading/samples.
 """
 
 from datetime import datetime

@@ -112,7 +112,7 @@ def test_rows_add_up_and_the_message_is_in_the_users_language(agent, fleet):
 
 
 def test_the_turn_knows_its_time_left(agent, fleet, now):
-    assert 100 < asyncio.run(prepare(agent(fleet).runner.setup, TRIPS, Memory(), now)).seconds_left < 120
+    assert 100 < asyncio.run(prepare(agent(fleet).runner.setup, TRIPS, Memory(), now)).meter.seconds_left < 120
 
 
 def test_a_budget_must_allow_something():

@@ -16,7 +16,8 @@ from sponda.errors import SpondaError
 from sponda.explore.caller import Caller
 from sponda.explore.overview import overview
 from sponda.explore.run import Exploration, Explored
-from sponda.tools.file.loading import load_file
+from sponda.tools.loading.file import load_file
+from sponda.tools.toolkit import Toolkit
 
 _MOST_LINES = 12
 _REPEATS = re.compile(r"^\S+ (?:lists the .*|has its name)|^the .* hold these")
@@ -42,7 +43,8 @@ def explore(out: Path, source: dict[str, Any], *, budget: int, rate: float, now:
 
 def _overview(out: Path, caller: Caller, now: datetime | None) -> list[str]:
     try:
-        return overview(load_file(out, notify=lambda _: None, before_request=caller.before_request), now).splitlines()
+        kit = load_file(out, Toolkit(), notify=lambda _: None, before_request=caller.before_request)
+        return overview(kit, now).splitlines()
     except SpondaError as error:
         return [f"No question was tried: {error}"]
 

@@ -10,11 +10,11 @@ from sponda.cli.options import WORKSPACE, ToolkitFlags
 from sponda.cli.problems import report
 from sponda.errors import SpondaError
 from sponda.schema import Json
-from sponda.tools.file.code import Code, as_toolkit, names_code, takes
-from sponda.tools.file.loading import load_file
 from sponda.tools.file.places import blamed_on, check_known
-from sponda.tools.file.sources import Source, Sources
 from sponda.tools.file.text import beside
+from sponda.tools.loading.code import Code, as_toolkit, names_code, takes
+from sponda.tools.loading.file import load_file
+from sponda.tools.loading.sources import Source, Sources
 from sponda.tools.toolkit import Toolkit
 
 BUILT_IN = {"demo": "sponda.demo:toolkit"}
@@ -34,7 +34,7 @@ def load_toolkit(spec: str, *, base_url: str | None, now: datetime | None) -> To
     if flag := _OTHER_FLAGS.get(path.suffix.lower()):
         raise SpondaError(f"{place}: a toolkit file is TOML. Did you mean {flag}?")
     if toolkit_file(spec):
-        return load_file(path, base_url=base_url, now=now, notify=report)
+        return load_file(path, Toolkit(), base_url=base_url, now=now, notify=report)
     if not names_code(BUILT_IN.get(spec, spec)):
         raise SpondaError(f"{place}: not a toolkit's name. {_FORMS}")
     with blamed_on(place):
@@ -42,7 +42,7 @@ def load_toolkit(spec: str, *, base_url: str | None, now: datetime | None) -> To
         # Ignoring the flag would send the calls to another API than the one that the user named.
         if base_url is not None and not takes(found, "base_url"):
             raise SpondaError("--base-url cannot apply, since this is not a function that takes base_url.")
-        return as_toolkit(found, base_url=base_url, now=now)
+        return as_toolkit(found, Toolkit, base_url=base_url, now=now)
 
 
 def load_sources(flags: ToolkitFlags) -> Toolkit:
@@ -60,7 +60,7 @@ def load_sources(flags: ToolkitFlags) -> Toolkit:
         name = f"{name}{len(sources) + 1}" if name in sources else name
         sources[name] = Source(name, f"--{kind}", {kind: value} | (trust if kind == "mcp" else {}))
     own = set(start.tools if start else ())
-    kit = Sources(Path(), report, own_url, flags.now).toolkit(list(sources.values()), start)
+    kit = Sources(Path(), report, own_url, flags.now).fill(Toolkit(), list(sources.values()), start)
     added = [name for name in kit.tools if name not in own]
     for pattern in flags.reads or ():
         for name in [name for name in added if fnmatchcase(name, pattern)] or [pattern]:

@@ -21,13 +21,14 @@ from sponda.explore.record import Record, read_record, record_path
 from sponda.explore.survey import Probe, Survey
 from sponda.explore.writing import Changes, fresh, merged, settings_of
 from sponda.schema import Json
-from sponda.tools.file.loading import load_file
 from sponda.tools.file.places import tables, validated
 from sponda.tools.file.text import read_text, read_toml, replace_file
+from sponda.tools.loading.file import load_file
 from sponda.tools.openapi import OpenApiSource, Paging, load_document, openapi_tools, operations
 from sponda.tools.openapi.addresses import is_url, shown
 from sponda.tools.openapi.credentials import headers_for
 from sponda.tools.tool import Tool
+from sponda.tools.toolkit import Toolkit
 
 _MOST_PAGES = 30  # of one listing
 _LARGE = 40  # reading operations
@@ -163,7 +164,7 @@ class Exploration:
         _save(self.out, text)
         _save(record_path(self.out), record.model_dump_json() + "\n")
         try:
-            load_file(self.out, notify=lambda _: None)
+            load_file(self.out, Toolkit(), notify=lambda _: None)
         except SpondaError as error:
             return Explored(survey, found, changes, str(error))
         return Explored(survey, found, changes)

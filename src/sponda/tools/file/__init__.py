@@ -1,1 +1,1 @@
-"""The toolkit file, and the tool sources that it shares with the command line. `loading` is the way in."""
+"""Reading and editing a user's files of settings, with errors that name the place."""

@@ -8,7 +8,7 @@ from functools import partial
 from sponda import Call, ToolError, Toolkit, Unsure
 from sponda.lang import fold
 from sponda.lang.lexicon import words_of
-from sponda.tools.toolkit import Filler
+from sponda.tools.declarations import Filler
 from sponda.workspace.file_words import pattern, words
 from sponda.workspace.folder import Folder
 from sponda.workspace.messages import say

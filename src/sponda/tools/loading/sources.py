@@ -8,12 +8,12 @@ from pathlib import Path
 
 from sponda.errors import SpondaError
 from sponda.schema import Json
-from sponda.tools.file.code import Code, as_toolkit, takes
+from sponda.tools.declarations import Declarations, Routing
 from sponda.tools.file.places import blamed_on, check_known, validated
 from sponda.tools.file.text import beside
 from sponda.tools.listed import read_listed
+from sponda.tools.loading.code import Code, Kit, as_toolkit, takes
 from sponda.tools.tool import Tool
-from sponda.tools.toolkit import Routing, Toolkit
 
 KINDS = ("openapi", "mcp", "python", "tools")
 
@@ -41,17 +41,18 @@ class Sources:
     def __post_init__(self) -> None:
         self.code = Code(self.folder)
 
-    def toolkit(self, sources: Sequence[Source], start: Toolkit | None = None) -> Toolkit:
+    def fill(self, kit: Kit, sources: Sequence[Source], start: Declarations | None = None) -> Kit:
         """A name that several sources share gets its source's name in front, except in Python, which may rely on it."""
         kinds = [_kind(source) for source in sources]
         self._check_base_url(sources)
-        kit, offered = Toolkit(), list[tuple[str, Tool]]()
+        offered = list[tuple[str, Tool]]()
         if start:
             _merge(kit, start)
         for source, kind in zip(sources, kinds, strict=True):
             if kind == "python":
                 with blamed_on(source.place):
-                    _merge(kit, as_toolkit(self.code.find(source.keys[kind]), base_url=self.base_url, now=self.now))
+                    found = self.code.find(source.keys[kind])
+                    _merge(kit, as_toolkit(found, Declarations, base_url=self.base_url, now=self.now))
             else:
                 offered += getattr(self, f"_{kind}")(source)
         uses = Counter([*kit.tools, *(tool.name for _, tool in offered)])
@@ -108,7 +109,7 @@ def _kind(source: Source) -> str:
     return kind
 
 
-def _merge(kit: Toolkit, other: Toolkit) -> None:
+def _merge(kit: Declarations, other: Declarations) -> None:
     """`other` may belong to a module that is loaded again later, so nothing of it is shared or changed."""
     for tool in other.tools.values():
         kit.add(tool)

@@ -14,15 +14,15 @@ from pydantic import TypeAdapter
 
 from sponda.errors import SpondaError
 from sponda.schema import Json
-from sponda.tools.file.code import Code
+from sponda.tools.declarations import Declarations
 from sponda.tools.file.credentials import refuse_credentials
-from sponda.tools.file.parameters import with_parameters
 from sponda.tools.file.places import blamed_on, check_known, entries, table, tables, texts, validated
-from sponda.tools.file.sources import Source, Sources
 from sponda.tools.file.text import beside, read_toml
+from sponda.tools.loading.code import Code, Kit
+from sponda.tools.loading.parameters import with_parameters
+from sponda.tools.loading.sources import Source, Sources
 from sponda.tools.plain import plain
 from sponda.tools.settings import CatalogueSettings, FieldSettings, Settings, ToolSettings
-from sponda.tools.toolkit import Toolkit
 
 VERSION = 1
 _LOG = logging.getLogger("sponda")
@@ -41,13 +41,14 @@ class _Routing(Settings):
 
 def load_file(
     path: Path,
+    kit: Kit,
     *,
     base_url: str | None = None,
     now: datetime | None = None,
     notify: Callable[[str], None] = _LOG.warning,
     before_request: Callable[[], Awaitable[None]] | None = None,
-) -> Toolkit:
-    """`notify` is told of what was skipped, such as an operation that cannot be a tool."""
+) -> Kit:
+    """Fills an empty `kit`. `notify` is told of what was skipped, such as an operation that cannot be a tool."""
     content = plain(read_toml(path))
     with blamed_on(str(path)):
         _check_version(content.get("version"))
@@ -57,7 +58,7 @@ def load_file(
         if not (declared := [Source(*each) for each in tables("sources", content.get("sources", {}))]):
             raise SpondaError('sources: there is none. Add a table such as [sources.api] with openapi = "URL".')
         sources = Sources(path.parent, notify, base_url, now, before_request)
-        kit = sources.toolkit(declared)
+        sources.fill(kit, declared)
         for name, place, keys in tables("tools", content.get("tools", {})):
             _declare_tool(kit, name, place, keys)
         for name, place, keys in tables("fields", content.get("fields", {})):
@@ -82,7 +83,7 @@ def _check_version(version: Any) -> None:
         raise SpondaError(f"version: the file is version {version}; this Sponda reads {VERSION}. Upgrade Sponda.")
 
 
-def _declare_tool(kit: Toolkit, name: str, place: str, keys: Json) -> None:
+def _declare_tool(kit: Declarations, name: str, place: str, keys: Json) -> None:
     check_known(place, "tool", name, kit.tools)
     tool = kit.tools[name]
     if "parameters" in keys:
@@ -102,7 +103,7 @@ def _declare_tool(kit: Toolkit, name: str, place: str, keys: Json) -> None:
         kit.tools[name] = replace(tool, description=description).configured(**keys)
 
 
-def _check_links(kit: Toolkit, place: str, links: Any) -> None:
+def _check_links(kit: Declarations, place: str, links: Any) -> None:
     for field, target in table(place, links).items():
         tool, _, key = target.partition(".") if isinstance(target, str) else ("", "", "")
         if not (tool and key):
@@ -119,7 +120,7 @@ def _parents_first(content: Any) -> list[tuple[str, str, Json]]:
         raise SpondaError(f"catalogues.{error.args[1][0]}: it is its own ancestor. Remove a parent key.") from None
 
 
-def _declare_catalogue(kit: Toolkit, name: str, place: str, keys: Json, folder: Path) -> None:
+def _declare_catalogue(kit: Declarations, name: str, place: str, keys: Json, folder: Path) -> None:
     source = keys.pop("source", None)
     keys = _with_lengths(place, keys)
     validated(CatalogueSettings, place, keys, also=("source",))
@@ -136,7 +137,7 @@ def _declare_catalogue(kit: Toolkit, name: str, place: str, keys: Json, folder: 
         kit.catalogue(name, source, **keys)
 
 
-def _declare_routing(kit: Toolkit, content: Json, code: Code, folder: Path) -> None:
+def _declare_routing(kit: Declarations, content: Json, code: Code, folder: Path) -> None:
     for name, tools in table("groups", content.get("groups", {})).items():
         with _renamed(f"group {name}", f"groups.{name}"):
             kit.group(name, texts(f"groups.{name}", tools))
@@ -153,7 +154,7 @@ def _declare_routing(kit: Toolkit, content: Json, code: Code, folder: Path) -> N
         kit.routing.weights = beside(folder, routing.weights).absolute()
 
 
-def _declare_words(kit: Toolkit, content: Json) -> None:
+def _declare_words(kit: Declarations, content: Json) -> None:
     for phrase, place, meaning in entries("terms", content.get("terms", {}), '"overdue" = "due date before today"'):
         with _renamed(f"term {phrase!r}", place):
             kit.term(phrase, meaning)
@@ -161,7 +162,7 @@ def _declare_words(kit: Toolkit, content: Json) -> None:
     kit.readings |= {question: reading for question, _, reading in chosen}
 
 
-def _declare_code(kit: Toolkit, content: Json, code: Code) -> None:
+def _declare_code(kit: Declarations, content: Json, code: Code) -> None:
     parameters = dict.fromkeys(name for tool in kit.tools.values() for name in tool.properties)
     for section, register in zip(_CODE, (kit.validator, kit.enricher, kit.filler, kit.preview), strict=True):
         what, known = ("parameter", parameters) if section == "validators" else ("tool", kit.tools)

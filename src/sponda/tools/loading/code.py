@@ -8,13 +8,15 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 from sponda.errors import SpondaError
+from sponda.tools.declarations import Declarations
 from sponda.tools.file.text import beside
 from sponda.tools.settings import no_such
 from sponda.tools.tool import Tool
-from sponda.tools.toolkit import Toolkit
+
+Kit = TypeVar("Kit", bound=Declarations)
 
 
 class Code:
@@ -68,15 +70,15 @@ def takes(found: Any, name: str) -> bool:
     return name in parameters or any(each.kind is each.VAR_KEYWORD for each in parameters.values())
 
 
-def as_toolkit(found: Any, *, base_url: str | None, now: datetime | None) -> Toolkit:
+def as_toolkit(found: Any, kind: type[Kit], *, base_url: str | None, now: datetime | None) -> Kit:
     """From a toolkit, a tool, a list of functions, or a function that returns one of those."""
     made = _called(found, {"base_url": base_url, "now": now}) if callable(found) else found
-    if isinstance(made, Toolkit):
+    if isinstance(made, kind):
         return made
     if isinstance(made, Tool):
-        return Toolkit([made])
+        return kind([made])
     if isinstance(made, list | tuple):
-        return Toolkit(made)
+        return kind(made)
     raise SpondaError(
         f"got {type(made).__name__}. Name a Toolkit, a list of functions, or a function that returns one."
     )
