@@ -29,7 +29,7 @@ from sponda.models import Capabilities, Model, OnText, Reply, Request, load_mode
 from sponda.models.protocol import capabilities_of
 from sponda.results import STEPS
 from sponda.turn.prepare import _route
-from sponda.turn.prompts import open_parameters
+from sponda.turn.speaking.prompts import open_parameters
 from sponda.understand.binding import Binder, Draft
 
 
@@ -64,8 +64,8 @@ UNGROUNDED = {
 }
 MODEL_WRITES = {
     "sponda.understand.binding.Binder.drafts": blank_drafts,
-    "sponda.turn.prompts.open_parameters": whole_schema,
-    "sponda.turn.calling.open_parameters": whole_schema,
+    "sponda.turn.speaking.prompts.open_parameters": whole_schema,
+    "sponda.turn.speaking.calling.open_parameters": whole_schema,
     "sponda.turn.prepare._complete": lambda turn, _, draft: (
         not turn.setup.toolkit.tools[draft.call.name].settings.writes
     ),

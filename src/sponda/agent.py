@@ -18,7 +18,7 @@ from sponda.tools.toolkit import Toolkit
 from sponda.turn import Checked, Memory, Options, Setup, Wishes, finish, prepare, recall
 from sponda.turn.budget import BUDGET, Budget
 from sponda.turn.runner import Runner
-from sponda.turn.speaker import ModelFailure
+from sponda.turn.speaking.speaker import ModelFailure
 from sponda.turn.state.trace import OnProgress
 from sponda.turn.write_log import WriteLog
 from sponda.understand.router import Route

@@ -7,7 +7,7 @@ import pytest
 from sponda import Agent, Toolkit
 from sponda.errors import SpondaError
 from sponda.models import ScriptedModel
-from sponda.turn import fetching
+from sponda.turn.queries import fetching
 
 NOW = datetime(2025, 3, 20, 10)
 STAFF = [

@@ -10,7 +10,7 @@ from sponda.errors import SpondaError
 from sponda.models.protocol import Message, Model, Reply, Request
 from sponda.models.repair import repair_reply
 from sponda.schema import inline
-from sponda.turn.prompts import one_call_of
+from sponda.turn.speaking.prompts import one_call_of
 
 Tools = Sequence[Mapping[str, Any]]
 

@@ -25,7 +25,7 @@ from sponda.turn import Final, Options, Setup, Turn, digest_result, finish, next
 from sponda.turn.budget import BUDGET, Budget, Meter, Overrun
 from sponda.turn.calls import already_made
 from sponda.turn.prepare import MOST_CHARACTERS
-from sponda.turn.speaker import ModelFailure
+from sponda.turn.speaking.speaker import ModelFailure
 from sponda.turn.state.heard import Wishes
 from sponda.turn.state.record import Exchange
 

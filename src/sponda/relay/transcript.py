@@ -14,7 +14,7 @@ from sponda.lang.words import language_of, split
 from sponda.models.protocol import Message
 from sponda.tools.plain import plain
 from sponda.tools.tool import Call
-from sponda.turn.prompts import cut, system
+from sponda.turn.speaking.prompts import cut, system
 from sponda.turn.state.record import Exchange
 
 _RECALLED = 8  # earlier messages that are read again for each move

@@ -5,7 +5,7 @@ from itertools import takewhile
 from sponda.answers.grounding import invented, sentences
 from sponda.language.cues import asks_for_a_figure, asks_why, cue_spans
 from sponda.language.spans import tokens_of
-from sponda.turn.leaning import GENERAL, refers_back
+from sponda.turn.grouped.leaning import GENERAL, refers_back
 from sponda.turn.state import Turn
 
 _BACK = {"their", "instead", "also", "only"}

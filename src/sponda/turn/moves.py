@@ -8,19 +8,19 @@ from sponda.answers.grounding import invented
 from sponda.guards import Block
 from sponda.models.protocol import Model, OnText, Request
 from sponda.tools.tool import Call
-from sponda.turn.acting import plan_the_order
 from sponda.turn.budget import Overrun
-from sponda.turn.calling import forced_call, passing_calls
 from sponda.turn.calls import Checked, check_call
 from sponda.turn.chatting import tempts
-from sponda.turn.filling import asked_again, filled, filling_request, missing, objection_to
 from sponda.turn.finish import finish
-from sponda.turn.prompts import chat_request
-from sponda.turn.querying import ask_the_tables, settle_results
-from sponda.turn.sheets import ask_the_sheets
-from sponda.turn.speaker import ModelFailure, Prompt, Speaker
+from sponda.turn.orders.acting import plan_the_order
+from sponda.turn.queries.querying import ask_the_tables, settle_results
+from sponda.turn.queries.sheets import ask_the_sheets
+from sponda.turn.speaking.calling import forced_call, passing_calls
+from sponda.turn.speaking.filling import asked_again, filled, filling_request, missing, objection_to
+from sponda.turn.speaking.prompts import chat_request
+from sponda.turn.speaking.speaker import ModelFailure, Prompt, Speaker
+from sponda.turn.speaking.wording import worded
 from sponda.turn.state import Memory, Turn
-from sponda.turn.wording import worded
 from sponda.understand.binding import Draft
 
 

@@ -23,8 +23,8 @@ from sponda.results.artifact import Question
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 from sponda.turn.grouped import plan_by_intent
-from sponda.turn.leaning import is_beyond_the_ledger
-from sponda.turn.ordering import confirmed, is_an_order, is_routed_to_a_write, mood_in, order_in
+from sponda.turn.grouped.leaning import is_beyond_the_ledger
+from sponda.turn.orders.ordering import confirmed, is_an_order, is_routed_to_a_write, mood_in, order_in
 from sponda.turn.setup import Setup
 from sponda.turn.state import Memory, Turn
 from sponda.turn.state.course import Course, End

@@ -20,8 +20,8 @@ from sponda.tools.tool import Call
 from sponda.turn.budget import Overrun
 from sponda.turn.calls import Checked, digest_result, stored_result
 from sponda.turn.moves import Final, Options, next_move
-from sponda.turn.seeing import look
 from sponda.turn.setup import Setup
+from sponda.turn.speaking.seeing import look
 from sponda.turn.state import Turn
 from sponda.turn.write_log import Unlogged, WriteLog
 

@@ -15,7 +15,7 @@ from sponda.server.assistant.approval_words import question
 from sponda.server.assistant.history import Exchange, recalled
 from sponda.tools.tool import Call
 from sponda.turn import Checked, Memory, Turn, finish, prepare
-from sponda.turn.speaker import ModelFailure
+from sponda.turn.speaking.speaker import ModelFailure
 from sponda.turn.state.course import End
 from sponda.understand.binding import Draft
 

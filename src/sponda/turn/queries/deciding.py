@@ -18,7 +18,7 @@ from sponda.planning.setting import unusable_terms
 from sponda.query.query import Field, Query, parts
 from sponda.query.run import run
 from sponda.query.table import PARENT, Place, Schema
-from sponda.turn.speaker import Speaker
+from sponda.turn.speaking.speaker import Speaker
 from sponda.turn.state import Turn
 
 _LEAST_ODDS = math.log(0.02)  # of any one token in the model's plan

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sponda.lang.words import is_conjunction, split
-from sponda.turn.leaning import asks_for_data, own_request
+from sponda.turn.grouped.leaning import asks_for_data, own_request
+from sponda.turn.grouped.stance import Stance, without_quoted_orders
 from sponda.turn.setup import Setup
-from sponda.turn.stance import Stance, without_quoted_orders
 from sponda.turn.state import Turn
 from sponda.understand.intent_training import AGAIN
 from sponda.understand.intents import Intent

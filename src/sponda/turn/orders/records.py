@@ -23,8 +23,8 @@ from sponda.query.table import Schema, Table
 from sponda.results.artifact import thawed
 from sponda.schema import coerce
 from sponda.tools.tool import Call, Tool
-from sponda.turn.fetching import arguments_for, parents_given, schema_for, too_narrow, wanting
-from sponda.turn.querying import last_query
+from sponda.turn.queries.fetching import arguments_for, parents_given, schema_for, too_narrow, wanting
+from sponda.turn.queries.querying import last_query
 from sponda.turn.state import Turn
 from sponda.understand.binding import Unclear
 

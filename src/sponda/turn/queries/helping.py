@@ -17,7 +17,7 @@ from sponda.query.run import run
 from sponda.query.table import Schema
 from sponda.results.tables import names_of
 from sponda.tools.toolkit import Toolkit
-from sponda.turn.fetching import schema_for, too_narrow, wanting
+from sponda.turn.queries.fetching import schema_for, too_narrow, wanting
 from sponda.turn.state import Turn
 
 _MOST_QUESTIONS, _FETCHED, _MOST_NAMED = 10, 4, 30

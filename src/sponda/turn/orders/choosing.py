@@ -12,7 +12,7 @@ from sponda.planning.orders.times import read_times
 from sponda.planning.orders.values import read_values
 from sponda.planning.orders.words import Words
 from sponda.tools.tool import Tool
-from sponda.turn.records import Records, Selection
+from sponda.turn.orders.records import Records, Selection
 from sponda.turn.state import Turn
 from sponda.turn.state.heard import Order
 from sponda.understand.demand import Demand

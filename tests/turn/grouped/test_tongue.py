@@ -1,6 +1,6 @@
 import pytest
 
-from sponda.turn.tongue import language_in
+from sponda.turn.grouped.tongue import language_in
 
 
 @pytest.mark.parametrize(

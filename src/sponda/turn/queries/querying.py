@@ -24,10 +24,10 @@ from sponda.query.table import Schema
 from sponda.results.artifact import Digest, Planned
 from sponda.results.tables import is_identifier, tables_of
 from sponda.turn.calls import focused
-from sponda.turn.deciding import Matter, by_model, checked, decide
-from sponda.turn.fetching import ask_for_a_parent, is_counted_twice, schema_for, too_narrow, wanting
-from sponda.turn.helping import show_what_there_is
-from sponda.turn.speaker import Speaker
+from sponda.turn.queries.deciding import Matter, by_model, checked, decide
+from sponda.turn.queries.fetching import ask_for_a_parent, is_counted_twice, schema_for, too_narrow, wanting
+from sponda.turn.queries.helping import show_what_there_is
+from sponda.turn.speaking.speaker import Speaker
 from sponda.turn.state import Turn
 from sponda.turn.state.thread import MOST_QUESTIONS, Asked, Thread
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sponda.turn.stance import as_ordered, stance_of
+from sponda.turn.grouped.stance import as_ordered, stance_of
 
 KINDS = {
     "order": [

@@ -13,7 +13,7 @@ from sponda.lang import LANGUAGES
 from sponda.lang.acts import verb_of
 from sponda.language.mood import has, phrase_at, unquoted
 from sponda.language.spans import Token
-from sponda.turn.clauses import MARKS, Kind, after, is_a_change, kind_of, prose, quotes
+from sponda.turn.grouped.clauses import MARKS, Kind, after, is_a_change, kind_of, prose, quotes
 
 _WANTING: tuple[Kind, ...] = ("order", "plain", "wish", "statement")
 _MOST_CHARACTERS = 1000

@@ -17,9 +17,9 @@ from sponda.planning.orders.values import replied
 from sponda.planning.orders.words import Words
 from sponda.schema import coerce
 from sponda.tools.tool import Call
-from sponda.turn.choosing import Choice, Chooser
 from sponda.turn.justifying import TAUGHT
-from sponda.turn.records import Records, Target, Waiting
+from sponda.turn.orders.choosing import Choice, Chooser
+from sponda.turn.orders.records import Records, Target, Waiting
 from sponda.turn.state import Turn
 from sponda.turn.state.heard import Order
 from sponda.understand.binding import Draft, Unclear

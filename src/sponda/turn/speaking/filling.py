@@ -13,7 +13,7 @@ from sponda.tools.threads import in_daemon_thread
 from sponda.tools.tool import Call, Tool
 from sponda.turn.budget import Overrun
 from sponda.turn.calls import content_of
-from sponda.turn.prompts import DRAFT_TOKENS, signature, system
+from sponda.turn.speaking.prompts import DRAFT_TOKENS, signature, system
 from sponda.turn.state import Turn
 from sponda.understand.binding import Draft
 

@@ -9,10 +9,10 @@ from sponda.lang.words import split, stems, word_class
 from sponda.language.cues import asks_for_a_figure, asks_why
 from sponda.language.mood import has, phrase_at, unquoted
 from sponda.language.spans import Token
-from sponda.turn.clauses import after, is_a_change, prose
-from sponda.turn.opening import kinds_in
+from sponda.turn.grouped.clauses import after, is_a_change, prose
+from sponda.turn.grouped.opening import kinds_in
+from sponda.turn.grouped.stance import Stance, stance_of
 from sponda.turn.setup import Setup
-from sponda.turn.stance import Stance, stance_of
 from sponda.turn.state import Memory, Turn
 from sponda.understand.intent_training import AGAIN
 from sponda.understand.intents import Intent

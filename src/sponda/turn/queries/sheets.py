@@ -18,9 +18,9 @@ from sponda.results.sheets import toolkit_of, with_rows
 from sponda.results.tables import schema_of
 from sponda.tools.sheets import Sheets
 from sponda.tools.tool import Call
-from sponda.turn.deciding import Matter, checked, decide
-from sponda.turn.querying import answered, best_reading
-from sponda.turn.speaker import Speaker
+from sponda.turn.queries.deciding import Matter, checked, decide
+from sponda.turn.queries.querying import answered, best_reading
+from sponda.turn.speaking.speaker import Speaker
 from sponda.turn.state import Turn
 from sponda.turn.state.thread import MOST_QUESTIONS, Asked, Thread, offered
 

@@ -8,7 +8,7 @@ from sponda.models.embedded import EmbeddedModel
 from sponda.models.protocol import Message, Model, Request, capabilities_of
 from sponda.results.excerpt import excerpt
 from sponda.tools.passage import Passage
-from sponda.turn.prompts import system
+from sponda.turn.speaking.prompts import system
 from sponda.turn.state import Turn
 
 SEEING = (

@@ -4,8 +4,8 @@ from functools import partial
 
 from sponda.results import Digest
 from sponda.results.content import listed
-from sponda.turn.prompts import wording_request
-from sponda.turn.speaker import Speaker
+from sponda.turn.speaking.prompts import wording_request
+from sponda.turn.speaking.speaker import Speaker
 from sponda.turn.state import Turn
 
 

@@ -13,8 +13,8 @@ from sponda.models.protocol import Reply
 from sponda.schema import Json
 from sponda.tools.tool import Call, Tool
 from sponda.turn.calls import Checked, check_call
-from sponda.turn.prompts import ANSWER, call_request, native_request, offered, open_parameters
-from sponda.turn.speaker import ModelFailure, Speaker
+from sponda.turn.speaking.prompts import ANSWER, call_request, native_request, offered, open_parameters
+from sponda.turn.speaking.speaker import ModelFailure, Speaker
 from sponda.turn.state import Turn
 
 _MOST_STEPS = 100  # ends the loop even with the limit guard off

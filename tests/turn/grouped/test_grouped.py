@@ -12,7 +12,7 @@ from sponda.models.encoder import shared_encoder
 from sponda.models.protocol import Request
 from sponda.tools.passage import Passage
 from sponda.tools.tool import Call
-from sponda.turn.filling import filled
+from sponda.turn.speaking.filling import filled
 from sponda.understand import gate
 from sponda.understand.intent_training import fingerprint, save, train
 from sponda.understand.intents import IntentRouter

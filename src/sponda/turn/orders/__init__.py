@@ -1,0 +1,1 @@
+"""An order, planned by code: its tool, its records and its writes."""
