@@ -2,7 +2,6 @@
 
 import inspect
 import re
-from collections import ChainMap
 from importlib import import_module
 from pathlib import Path
 
@@ -65,8 +64,8 @@ def described(name, value):
     else:
         own = inspect.isfunction(value.__init__) and not getattr(value, "_is_protocol", False)
         yield name + (arguments(value.__init__) if own else "")
-        ours = (vars(each) for each in value.__mro__ if each is value or each is Declarations)
-        for key, member in sorted(ChainMap(*ours).items()):
+        inherited = vars(Declarations) if Declarations in value.__bases__ else {}
+        for key, member in sorted({**inherited, **vars(value)}.items()):
             is_method = inspect.isfunction(member) or isinstance(member, property | staticmethod)
             if is_method and not key.startswith("_") and not INTERNAL.search(f"{name}.{key}"):
                 yield from described(f"{name}.{key}", getattr(value, key))
