@@ -53,14 +53,15 @@ async def start(turn: Turn, intent: Intent, stance: Stance, wishes: Wishes, *, g
     """Takes a message that stands on its own."""
     named = bool(await asyncio.to_thread(turn.setup.toolkit.routing.names, turn.heard.said))
     changes, kind = writes(turn.setup, intent.tools), stance.kind
-    barred = changes and kind != "order" and not (kind in _ASKING and may_look(turn, intent.tools))
-    signs = _Signs(intent, stance, named, changes, barred)
+    looks = changes and kind in _ASKING and may_look(turn, intent.tools)
+    signs = _Signs(intent, stance, named, changes, barred=changes and kind != "order" and not looks)
     order = turn.earlier.order
     if kind == "prohibition":
         # Not even "ok, go ahead" may then do what was forbidden.
         turn.earlier = replace(turn.earlier, order=Order(calls=order.calls))
     if await asyncio.to_thread(_needs_no_tool, turn, signs):
         return
+    turn.course = replace(turn.course, only_looks=looks)
     read = await asyncio.to_thread(_read_for, turn, order, signs)
     if turn.end.text:
         return
