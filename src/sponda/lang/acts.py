@@ -5,11 +5,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import product
 
 from sponda.lang import LANGUAGES, fold, load
 from sponda.lang.glossary import translations
-from sponda.lang.lexicon import Phrase, conjugated, entries, forms, phrases, verbs_of
+from sponda.lang.lexicon import Conjugable, Phrase, conjugated, entries, forms, phrases, single_words, verbs_of
 from sponda.lang.likeness import is_typo
+
+Form = tuple[str, bool, bool]  # its infinitive, whether it can order, and whether it has a pronoun
 
 
 @dataclass(frozen=True)
@@ -51,30 +54,36 @@ def _lists(table: str) -> Mapping[str, frozenset[str]]:
 
 
 @cache
-def _forms(lang: str) -> Mapping[str, tuple[tuple[str, bool, bool], ...]]:
-    """Each form of a language that conjugates: its infinitive, whether it can order, and whether it has a pronoun."""
-    data, found = load(lang, "orders"), defaultdict(list)
-    endings, clitics = data["imperatives"], [each for (each,) in phrases(data["clitics"])]
+def _conjugable(lang: str) -> Conjugable:
+    data = load(lang, "orders")
     own = (phrase[0] for table in ("acts", "states") for name in data[table] for phrase in listed_in(lang, table, name))
-    for verb in {*verbs_of(lang), *own} if endings else ():
-        if not (ending := next((each for each in endings if verb.endswith(each)), "")):
-            continue
-        orders = [verb.removesuffix(ending) + each for (each,) in phrases(endings[ending])]
-        orders = [each for (each,) in phrases(data["irregular"].get(verb, ""))] or orders
-        for form in (each for each in conjugated(verb, lang) if len(each) > 3):
-            found[fold(form)].append((verb, form == verb, False))
-        for form in orders:
-            found[form].append((verb, True, False))
-        for form, clitic in ((form, clitic) for form in (*orders, verb[:-1]) for clitic in clitics):
-            found[form + clitic].append((verb, True, clitic[-2] == "l"))
-    return {form: tuple(each) for form, each in found.items()}
+    return Conjugable({verb for verb in (*verbs_of(lang), *own) if verb.endswith(tuple(data["imperatives"]))}, lang)
+
+
+@cache
+def _forms(verb: str, lang: str) -> Mapping[str, list[Form]]:
+    data, found = load(lang, "orders"), defaultdict(list)
+    ending = next(each for each in data["imperatives"] if verb.endswith(each))
+    regular = [verb.removesuffix(ending) + each for each in single_words(data["imperatives"][ending])]
+    orders = single_words(data["irregular"].get(verb, "")) or regular
+    for form in (each for each in conjugated(verb, lang) if len(each) > 3):
+        found[fold(form)].append((verb, form == verb, False))
+    for form in orders:
+        found[form].append((verb, True, False))
+    for form, clitic in product((*orders, verb[:-1]), single_words(data["clitics"])):
+        found[form + clitic].append((verb, True, clitic[-2] == "l"))
+    return found
+
+
+def _readings(word: str, lang: str) -> list[Form]:
+    return [each for verb in _conjugable(lang).behind(word) for each in _forms(verb, lang).get(word, ())]
 
 
 @lru_cache(maxsize=16384)
 def verb_of(phrase: str, lang: str) -> Verb:
     """What a folded word or phrase would mean as a verb."""
     again = load(lang, "orders")["again"]
-    if known := _forms(lang).get(phrase) or (phrase.startswith(again) and _forms(lang).get(phrase[len(again) :])):
+    if known := _readings(phrase, lang) or (phrase.startswith(again) and _readings(phrase[len(again) :], lang)):
         plain, orders = {verb for verb, _, _ in known}, any(each for _, each, _ in known)
         pronoun = any(each for _, _, each in known)
     else:
@@ -91,16 +100,12 @@ def verb_of(phrase: str, lang: str) -> Verb:
 @lru_cache(maxsize=4096)
 def mended(word: str, lang: str) -> str:
     """The listed verb that a word is a slip for, or else the word."""
-    known = (
-        ()
-        if (word,) in entries(lang)
-        else sorted((*_lists("acts"), *_forms(lang)) if lang != LANGUAGES[0] else _lists("acts"))
-    )
-    return (
-        word
-        if word in known
-        else next((each for each in known if is_typo(word, each) and verb_of(each, lang).kinds), word)
-    )
+    if (word,) in entries(lang) or word in _lists("acts") or _readings(word, lang):
+        return word
+    # A slip keeps its first letter.
+    own = (form for verb in _conjugable(lang).with_initial(word[:1]) for form in _forms(verb, lang))
+    known = sorted((*_lists("acts"), *own))
+    return next((each for each in known if is_typo(word, each) and verb_of(each, lang).kinds), word)
 
 
 def is_courteous(word: str, lang: str) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
 from sponda.lang import FOLDER
-from sponda.lang.words import content_words, stems
+from sponda.lang.words import content_words, stems, word_class
 
 
 class _Links:
@@ -17,15 +17,13 @@ class _Links:
 
     def __init__(self, links: Iterable[tuple[str, Iterable[str]]]) -> None:
         self._others: dict[str, set[str]] = defaultdict(set)
-        self._by_stem: dict[str, set[str]] = defaultdict(set)
         for word, others in links:
             self._others[word].update(others)
-        for word in self._others:
-            for stem in stems(word):
-                self._by_stem[stem].add(word)
 
     def of(self, word: str) -> frozenset[str]:
-        forms = (each for stem in stems(word) for each in self._by_stem.get(stem, ()))
+        endings, own = ("", *word_class("endings")), stems(word)
+        near = (stem + ending for stem in own for ending in endings)
+        forms = (each for each in near if each in self._others and stems(each) & own)
         listed = [word] if word in self._others else forms
         return frozenset(other for each in listed for other in self._others[each]) - {word}
 
@@ -34,23 +32,30 @@ def _lines(pattern: str) -> list[str]:
     return [line for path in sorted(FOLDER.glob(pattern)) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
-def _translated(line: str) -> Iterator[tuple[str, Iterable[str]]]:
-    word, _, others = line.partition("=")
-    own = content_words(word)
-    for other in map(content_words, others.split(",")):
-        yield from ((said[0], meant) for said, meant in ((own, other), (other, own)) if len(said) == 1)
+@cache
+def _entries() -> list[tuple[tuple[str, ...], str]]:
+    sides = (line.partition("=") for line in _lines("*/glossary/*.txt"))
+    return [(content_words(word), others) for word, _, others in sides]
+
+
+def _translated() -> Iterator[tuple[str, Iterable[str]]]:
+    for own, others in _entries():
+        for other in map(content_words, others.split(",")):
+            if len(own) == 1:
+                yield own[0], other
+            if len(other) == 1:
+                yield other[0], own
 
 
 @cache
 def _glossary() -> _Links:
-    return _Links(link for line in _lines("*/glossary/*.txt") for link in _translated(line))
+    return _Links(_translated())
 
 
 @cache
 def headwords() -> tuple[str, ...]:
     """The single words that the glossary gives the English for."""
-    said = (content_words(line.partition("=")[0]) for line in _lines("*/glossary/*.txt"))
-    return tuple(sorted({each[0] for each in said if len(each) == 1}))
+    return tuple(sorted({own[0] for own, _ in _entries() if len(own) == 1}))
 
 
 @lru_cache(maxsize=16384)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import product
@@ -13,8 +13,9 @@ from sponda.lang.words import spaced
 
 Phrase = tuple[str, ...]
 LONGEST_PHRASE = 6
-_SHORTEST_STEM = 3
+_SHORTEST_STEM, _LONGEST_START = 3, 64
 _SLOT = re.compile(r"\([^)]*\)|\S+")
+_VARIED = re.compile(r"[()|*]")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _CAPITALS = re.compile(r"(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
@@ -33,6 +34,9 @@ class Entry:
 def phrases(text: str) -> Iterator[Phrase]:
     """Each phrase of a comma-separated list, in lower case and with its accents."""
     for written in filter(str.strip, text.split(",")):
+        if not _VARIED.search(written):
+            yield tuple(written.split())
+            continue
         slots = (slot.strip("()").split("|") for slot in _SLOT.findall(written))
         forms = ([form for word in slot for form in _forms(word)] for slot in slots)
         yield from (tuple(" ".join(each).split()) for each in product(*forms))
@@ -56,9 +60,9 @@ def entries(lang: str) -> Mapping[Phrase, tuple[Entry, ...]]:
     for kind, text in data["verbs"].items():
         for form in (each for (verb,) in phrases(text) for each in conjugated(verb, lang) if not _is_noun(each, lang)):
             add(form, Entry(kind))
-    for order in (each for each in phrases(data["cues"]["ask"] + "," + data["cues"]["sort"]) if len(each) == 1):
-        for kind in (each for each in ("ask", "sort") if order in set(phrases(data["cues"][each]))):
-            add(",".join(order[0] + each for each in data["clitics"] if len(order[0]) > 4), Entry(kind))
+    for kind in ("ask", "sort"):
+        for verb in (each[0] for each in phrases(data["cues"][kind]) if len(each) == 1 and len(each[0]) > 4):
+            add(",".join(verb + each for each in data["clitics"]), Entry(kind))
     for text in load(lang, "talk").values():
         add(text, Entry("talk"))
     for kind, text in data["cues"].items():
@@ -101,30 +105,62 @@ def _irregular(lang: str) -> Mapping[str, list[str]]:
     }
 
 
-def verbs_of(lang: str) -> list[str]:
-    return [verb for verb, _ in _lines(lang, "glossary/verbs.txt")]
+@cache
+def verbs_of(lang: str) -> tuple[str, ...]:
+    return tuple(verb for verb, _ in _lines(lang, "glossary/verbs.txt"))
+
+
+@cache
+def single_words(text: str) -> tuple[str, ...]:
+    """A comma-separated list that holds no longer phrase."""
+    return tuple(each for (each,) in phrases(text))
 
 
 def conjugated(verb: str, lang: str) -> list[str]:
     """The forms that a question may use of a verb. Some are no words, which does no harm."""
     tables = load(lang, "query")["conjugations"].items()
     own = next(((verb.removesuffix(ending), text) for ending, text in tables if verb.endswith(ending)), ("", ""))
-    return [verb, *(own[0] + each for (each,) in phrases(own[1])), *_irregular(lang).get(verb, ())]
+    return [verb, *(own[0] + each for each in single_words(own[1])), *_irregular(lang).get(verb, ())]
+
+
+class Conjugable:
+    """Finds the few verbs that a word may be a form of. Conjugating them all would take longer than an answer."""
+
+    def __init__(self, verbs: Iterable[str], lang: str) -> None:
+        orders = load(lang, "orders")
+        endings = (*load(lang, "query")["conjugations"], *orders["imperatives"])
+        longest = max(map(len, endings), default=0)
+        self._by_start = defaultdict(set)
+        for verb in verbs:
+            irregular = (*_irregular(lang).get(verb, ()), *single_words(orders["irregular"].get(verb, "")))
+            for start in (verb[: max(0, len(verb) - longest)], *irregular):
+                self._by_start[fold(start)].add(verb)
+
+    def behind(self, word: str) -> list[str]:
+        """Every verb that has the word among its forms, and some that do not."""
+        starts = (fold(word[:end]) for end in range(min(len(word), _LONGEST_START) + 1))
+        return sorted({verb for start in starts for verb in self._by_start.get(start, ())})
+
+    def with_initial(self, letter: str) -> set[str]:
+        """Every verb that has a form with this first letter, and some that do not."""
+        return {verb for start, verbs in self._by_start.items() if start[:1] in ("", fold(letter)) for verb in verbs}
 
 
 @cache
-def _infinitives(lang: str) -> Mapping[str, frozenset[str]]:
-    found = defaultdict(set)
-    for verb in verbs_of(lang):
-        for form in conjugated(verb, lang):
-            found[fold(form)].add(fold(verb))
-    return {form: frozenset(verbs) for form, verbs in found.items()}
+def _conjugable(lang: str) -> Conjugable:
+    return Conjugable(verbs_of(lang), lang)
 
 
+@cache
+def _folded_forms(verb: str, lang: str) -> frozenset[str]:
+    return frozenset(map(fold, conjugated(verb, lang)))
+
+
+@lru_cache(maxsize=65536)
 def infinitives(word: str, lang: str) -> frozenset[str]:
     """The verbs that a folded word is a form of, where the language lists its verbs and the word is no noun too."""
-    is_noun = word in _listed_nouns(lang) and _is_noun(word, lang)
-    return frozenset() if is_noun else _infinitives(lang).get(word, frozenset())
+    verbs = frozenset(fold(verb) for verb in _conjugable(lang).behind(word) if word in _folded_forms(verb, lang))
+    return frozenset() if verbs and word in _listed_nouns(lang) and _is_noun(word, lang) else verbs
 
 
 def is_verb_form(word: str, lang: str) -> bool:
@@ -135,7 +171,7 @@ def is_verb_form(word: str, lang: str) -> bool:
 def _is_noun(word: str, lang: str) -> bool:
     """A participle counts as a verb, though the glossary has it as an adjective."""
     participle = word[:-1].endswith(tuple(load(lang, "query")["participles"])) or word in _participles(lang)
-    return not participle and not forms(fold(word), lang).isdisjoint(_noun_stems(lang))
+    return not participle and any(_is_noun_stem(stem, lang) for stem in forms(fold(word), lang))
 
 
 @cache
@@ -152,9 +188,10 @@ def _listed_nouns(lang: str) -> frozenset[str]:
     return frozenset((*nouns, *(_plural(word, lang) for word in nouns)))
 
 
-@cache
-def _noun_stems(lang: str) -> frozenset[str]:
-    return frozenset(stem for word in _listed_nouns(lang) for stem in forms(word, lang))
+def _is_noun_stem(stem: str, lang: str) -> bool:
+    rules = load(lang, "query")["inflections"]
+    words = {stem, *(stem.removesuffix(instead) + ending for ending, instead in rules)}
+    return any(stem in forms(noun, lang) for noun in words & _listed_nouns(lang))
 
 
 def _plural(name: str, lang: str) -> str:

@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import filterfalse
 
 from sponda.lang import FOLDER, LANGUAGES, fold, load
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _MARKED_NAME = re.compile(r"\[[^\]]*\]")
+_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|[_.]+")
 _SHORTEST_STEM = 3
 
 
@@ -35,12 +37,12 @@ def is_conjunction(word: Word, text: str) -> bool:
 def content_words(text: str) -> tuple[str, ...]:
     """The words that carry meaning; all of them where that would leave none."""
     every = tuple(_WORD.findall(fold(text)))
-    return tuple(word for word in every if word not in word_class("function")) or every
+    return every if len(every) < 2 else tuple(filterfalse(word_class("function").__contains__, every)) or every
 
 
 def spaced(identifier: str) -> str:
     """`getHistory` and `get_history` as the words they are made of."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]+", " ", identifier).strip()
+    return _JOINT.sub(" ", identifier).strip()
 
 
 @cache
@@ -104,7 +106,11 @@ def kind_examples(lang: str) -> dict[str, list[str]]:
 @cache
 def _frequencies(lang: str) -> Counter[str]:
     text = " ".join(line for lines in kind_examples(lang).values() for line in lines)
-    return Counter(_WORD.findall(fold(f"{_MARKED_NAME.sub(' ', text)} {load(lang, 'words')['function']}")))
+    written, found = f"{_MARKED_NAME.sub(' ', text)} {load(lang, 'words')['function']}", Counter[str]()
+    for run, count in Counter(written.split()).items():
+        for word in _WORD.findall(fold(run)):
+            found[word] += count
+    return found
 
 
 def is_common(word: str) -> bool:

@@ -92,19 +92,16 @@ class Encoder:
 
 class _Network:
     def __init__(self, weights: Path, vocabulary: Path) -> None:
-        from sentencepiece import SentencePieceProcessor
+        from sponda.models.tokenizer import Tokenizer
 
-        try:
-            self._tokenizer = SentencePieceProcessor(model_file=str(vocabulary))
-        except (OSError, RuntimeError, ValueError) as error:
-            raise SpondaError(f"cannot load {vocabulary}: it is damaged. Delete it to fetch it again.") from error
+        self._tokenizer = Tokenizer(vocabulary)
         # A sentence is little work: more threads mostly wait for each other, above all on a busy machine.
         threads = min(4, max(1, available_cores() // 2))
         self._engine = Engine(weights, threads=threads, settings={"embedding": True, "n_ctx": 256, "cache_ram_mib": 0})
 
     def embed(self, text: str) -> Vectors:
         # One text a call, so that a vector does not depend on what it was batched with.
-        pieces = self._tokenizer.encode(text.encode(errors="replace").decode())[: MAX_TOKENS - 2]
+        pieces = self._tokenizer.pieces(text)[: MAX_TOKENS - 2]
         tokens = [START, *(piece + 1 if piece else UNKNOWN for piece in pieces), END]
         return np.array(self._engine.embed([tokens])[0], dtype=np.float32)
 

@@ -4,22 +4,23 @@ import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from sponda.errors import SpondaError
 from sponda.models.cache import cache_path, write_once
 
 
-def stored(folder: str, source: str, compute: Callable[[], NDArray[np.float32]], *, most: int) -> NDArray[np.float32]:
+def stored(folder: str, source: str, compute: Callable[[], NDArray[Any]], *, most: int, dtype: DTypeLike = np.float32) -> NDArray[Any]:
     """What `compute` gives, flattened. `source` holds all that it depends on. The folder keeps its `most` newest."""
     path = cache_path(folder, f"{hashlib.sha256(source.encode(errors='backslashreplace')).hexdigest()}.f32")
     with suppress(OSError):
-        content = path.read_bytes()
+        content = memoryview(path.read_bytes())
         checksum, data = content[:32], content[32:]
         if hashlib.sha256(data).digest() == checksum:
-            return np.frombuffer(data, dtype=np.float32).copy()
+            return np.frombuffer(data, dtype=dtype).copy()
         path.unlink()
     numbers = compute().ravel()
     # Storing only saves time, so a full or read-only cache must not fail the question.
