@@ -9,9 +9,12 @@ import typer
 
 from sponda.cli.commands import app
 from sponda.cli.problems import describe, report
+from sponda.cli.process import tune
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    if arguments is None:
+        tune()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Flushing each line meets a closed pipe here, where it is handled, and not as the interpreter exits.
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)

@@ -1,6 +1,8 @@
 """A conversation, and how its turns are shown and saved."""
 
 import asyncio
+import atexit
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import datetime
@@ -22,6 +24,7 @@ from sponda.cli.status import StatusLine
 from sponda.cli.toolkits import toolkit_file
 from sponda.errors import SpondaError
 from sponda.lang.words import language_of, split
+from sponda.tools.file.code import Code
 from sponda.turn.prepare import MOST_CHARACTERS
 from sponda.turn.thread import Asked, choice_in
 
@@ -117,3 +120,6 @@ class Session:
 def open_session(flags: TalkFlags, *, as_json: bool) -> Iterator[Session]:
     with json_lines() if as_json else nullcontext(None) as write, asyncio.Runner() as runner:
         yield Session(flags, runner, write)
+    # Python's last collections take a sixth of a short run. Only a user's code may count on them, to close its files.
+    if not Code.ran_users:
+        atexit.register(gc.freeze)

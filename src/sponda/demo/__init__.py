@@ -1,5 +1,6 @@
 """A toolkit for a water utility's API, built as any user would build one."""
 
+import ssl
 import threading
 import tomllib
 from datetime import date, datetime
@@ -13,6 +14,8 @@ from pydantic import Field
 
 from sponda import Toolkit
 
+VECTORS = Path(__file__).with_name("vectors.npz")  # `python -m sponda.demo` writes them
+
 Grade = Literal["A1", "A2", "A3", "T1"]
 EventType = Literal["errori", "comandi", "tutti", "misure", "variazioni"]
 Bucket = Literal["1H", "1D", "1W", "1M"]
@@ -22,7 +25,8 @@ AnomalyId = Annotated[str, Field(pattern=r"^AN-\d{4}-\d{6}-\d$")]
 def toolkit(base_url: str | None = None, now: datetime | None = None) -> Toolkit:
     """Without `base_url`, the first call starts a mock of the API in this process."""
     kit = Toolkit()
-    client = cache(lambda: httpx.Client(base_url=base_url or _start_plant(now), timeout=10, trust_env=bool(base_url)))
+    kit.routing.vectors = VECTORS
+    client = cache(lambda: httpx.Client(base_url=base_url, timeout=10) if base_url else _own_plant(now))
 
     def get(path: str, **query: Any) -> Any:
         given = {
@@ -116,9 +120,11 @@ def _read(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
 
 
-def _start_plant(now: datetime | None) -> str:
+def _own_plant(now: datetime | None) -> httpx.Client:
     from sponda.demo.plant import Server
 
     server = Server(0, now and now.replace(tzinfo=None))
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    return f"http://127.0.0.1:{server.server_port}"
+    # It is plain HTTP, so the client is spared the loading of certificates: this context trusts none.
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    return httpx.Client(base_url=f"http://127.0.0.1:{server.server_port}", timeout=10, trust_env=False, verify=tls)

@@ -3,12 +3,14 @@
 import json
 import shutil
 import threading
-from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from pathlib import Path
+from queue import SimpleQueue
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from sponda.errors import SpondaError
@@ -31,7 +33,8 @@ MAX_TOKENS = 128
 MAX_CHARACTERS = 8192
 REMEMBERED_TEXTS = 8192
 STORED_MATRICES = 256
-WORTH_A_BAR = 200  # texts
+WORTH_THREADS, WORTH_A_BAR = 16, 200  # texts
+MOST_ENGINES = 8
 
 # The model numbers its tokens one higher than its SentencePiece vocabulary does, except for these.
 START, END, UNKNOWN = 0, 2, 3
@@ -45,7 +48,7 @@ class Encoder:
     def __init__(self, offline: bool = False) -> None:
         self._offline = offline
         self._lock, self._computing = threading.Lock(), threading.Lock()
-        self._recent: OrderedDict[str, Vectors] = OrderedDict()
+        self._recent: LRUCache[str, Vectors] = LRUCache(REMEMBERED_TEXTS)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """A row for each text, from its first 128 tokens."""
@@ -59,12 +62,19 @@ class Encoder:
     def encode_stored(self, texts: Sequence[str]) -> Vectors:
         """Like `encode`, for a list that recurs between runs: the matrix is kept on disk, and then no model loads."""
         source = json.dumps([self.name, list(texts)])
-        return stored("vectors", source, lambda: self._shown(texts), most=STORED_MATRICES).reshape(-1, DIMENSIONS)
+        return stored("vectors", source, lambda: self._together(texts), most=STORED_MATRICES).reshape(-1, DIMENSIONS)
 
-    def _shown(self, texts: Sequence[str]) -> Vectors:
-        if len(texts) < WORTH_A_BAR:
+    def _together(self, texts: Sequence[str]) -> Vectors:
+        new = [text for text in dict.fromkeys(texts) if self._remembered(text[:MAX_CHARACTERS]) is None]
+        if len(new) < WORTH_THREADS:
             return self.encode(texts)
-        return np.vstack([self.encode([text]) for text in with_bar(texts, "Encoding the examples, once")])
+        with self._computing:
+            network = self._network
+        shown = with_bar(new, "Encoding the examples, once") if len(new) >= WORTH_A_BAR else new
+        found = dict(zip(shown, network.embed_each([text[:MAX_CHARACTERS] for text in new]), strict=True))
+        with self._lock:
+            self._recent.update({text[:MAX_CHARACTERS]: vector for text, vector in found.items()})
+        return np.array([found[text] if text in found else self._vector(text[:MAX_CHARACTERS]) for text in texts])
 
     def _vector(self, text: str) -> Vectors:
         """A text that was seen before does not wait for a new one."""
@@ -75,14 +85,10 @@ class Encoder:
                 vector = self._network.embed(text)
                 with self._lock:
                     self._recent[text] = vector
-                    if len(self._recent) > REMEMBERED_TEXTS:
-                        self._recent.popitem(last=False)
             return vector
 
     def _remembered(self, text: str) -> Vectors | None:
         with self._lock:
-            if text in self._recent:
-                self._recent.move_to_end(text)
             return self._recent.get(text)
 
     @cached_property
@@ -94,16 +100,34 @@ class _Network:
     def __init__(self, weights: Path, vocabulary: Path) -> None:
         from sponda.models.tokenizer import Tokenizer
 
-        self._tokenizer = Tokenizer(vocabulary)
+        self._weights, self._tokenizer = weights, Tokenizer(vocabulary)
         # A sentence is little work: more threads mostly wait for each other, above all on a busy machine.
-        threads = min(4, max(1, available_cores() // 2))
-        self._engine = Engine(weights, threads=threads, settings={"embedding": True, "n_ctx": 256, "cache_ram_mib": 0})
+        self._engine = self._started(threads=min(4, max(1, available_cores() // 2)))
 
-    def embed(self, text: str) -> Vectors:
+    def embed(self, text: str, engine: Engine | None = None) -> Vectors:
         # One text a call, so that a vector does not depend on what it was batched with.
         pieces = self._tokenizer.pieces(text)[: MAX_TOKENS - 2]
         tokens = [START, *(piece + 1 if piece else UNKNOWN for piece in pieces), END]
-        return np.array(self._engine.embed([tokens])[0], dtype=np.float32)
+        return np.array((engine or self._engine).embed([tokens])[0], dtype=np.float32)
+
+    def embed_each(self, texts: Sequence[str]) -> Iterator[Vectors]:
+        """An engine for each core. They share the mapped weights, and none waits for another."""
+        engines = SimpleQueue[Engine]()
+        for _ in range(count := min(MOST_ENGINES, available_cores())):
+            engines.put(self._started(threads=1))
+
+        def embedded(text: str) -> Vectors:
+            engine = engines.get()
+            try:
+                return self.embed(text, engine)
+            finally:
+                engines.put(engine)
+
+        with ThreadPoolExecutor(count) as pool:
+            yield from pool.map(embedded, texts)
+
+    def _started(self, threads: int) -> Engine:
+        return Engine(self._weights, threads=threads, settings={"embedding": True, "n_ctx": 256, "cache_ram_mib": 0})
 
 
 _sharing = threading.Lock()

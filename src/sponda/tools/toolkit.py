@@ -39,6 +39,7 @@ class Routing:
     examples: dict[str, list[str]] = field(default_factory=dict)
     mask: Callable[[str], str] = str
     weights: Path | None = None
+    vectors: Path | None = field(default=None, compare=False)  # of any toolkit's examples; they only save time
     names: Callable[[str], Sequence[str]] = lambda text: ()
     reading: Callable[[str], tuple[Sequence[str], str] | None] = lambda text: None
     looks: Callable[[Call], bool] = lambda call: False

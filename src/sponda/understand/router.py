@@ -89,7 +89,7 @@ class Router:
         self._classifier = None
         if self._taught >= _WORTH_TRAINING:
             texts = {tool.name: (descriptions(tool), tool.settings.examples) for tool in tools}
-            self._classifier, self._vectors = learned(texts, read, basis, encoder)
+            self._classifier, self._vectors = learned(texts, read, basis, encoder, toolkit.routing.vectors)
 
     def odds(self, sample: Sample) -> Odds:
         (vector,) = self._encoder.encode([sample.text])

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from sponda.models.encoder import DIMENSIONS, Encoder
+from sponda.models.shipped import shipped_vectors
 from sponda.models.stored import stored
 from sponda.understand.classifier import Classifier, Matrix, Sample, train
 from sponda.understand.kinds import kinds_classifier
@@ -30,13 +31,14 @@ def learned(
     read: Callable[[str], Sample],
     basis: str,
     encoder: Encoder,
+    shipped: Path | None = None,
 ) -> tuple[Classifier, Matrix]:
     """The classifier and the vectors of each tool's descriptions and examples. `basis` is what `read` depends on."""
     labels = [name for name, (described, examples) in texts.items() for _ in (*described, *examples)]
 
     def numbers() -> Matrix:
         samples = [each for plain, examples in texts.values() for each in (*map(Sample, plain), *map(read, examples))]
-        vectors = encoder.encode_stored([sample.text for sample in samples])
+        vectors = _encoded([sample.text for sample in samples], encoder, shipped)
         marked = [with_kind(sample, kinds_of(sample, vector)) for sample, vector in zip(samples, vectors, strict=True)]
         return np.concatenate([vectors.ravel(), train(marked, vectors, labels)[0].weights.ravel()])
 
@@ -46,6 +48,13 @@ def learned(
         flat = stored("routers", repr((_own_code(), encoder.name, texts, basis)), numbers, most=_MOST_KEPT)
     vectors, weights = np.split(flat, [len(labels) * DIMENSIONS])
     return Classifier(tuple(texts), weights.reshape(-1, len(texts))), vectors.reshape(-1, DIMENSIONS)
+
+
+def _encoded(texts: Sequence[str], encoder: Encoder, shipped: Path | None) -> Matrix:
+    known = shipped_vectors(shipped, encoder) if shipped else {}
+    if new := [text for text in texts if text not in known]:
+        known |= zip(new, encoder.encode_stored(new), strict=True)
+    return np.array([known[text] for text in texts])
 
 
 @cache

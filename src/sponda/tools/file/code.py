@@ -20,6 +20,8 @@ from sponda.tools.toolkit import Toolkit
 class Code:
     """Imports from `folder`. A file runs once, however many of its names are asked for."""
 
+    ran_users = False  # whether this process has imported any code that is not Sponda's
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._files: dict[Path, ModuleType] = {}
@@ -28,6 +30,7 @@ class Code:
         if not names_code(spec):
             raise SpondaError("name the code as module:name or file.py:name.")
         source, _, name = spec.rpartition(":")
+        Code.ran_users |= not source.startswith("sponda.") or source.endswith(".py")
         module = self._file(beside(self._folder, source)) if source.endswith(".py") else self._module(source)
         if not hasattr(module, name):
             raise no_such(source, "name", name, [each for each in vars(module) if not each.startswith("_")])
