@@ -22,12 +22,12 @@ from plant import case_file, mock_api
 
 from sponda import Agent, demo
 from sponda.models import Message, Model, OnText, Reply, Request, load_model, pull
-from sponda.models.cache import cache_path
-from sponda.models.encoder import fetch_encoder
+from sponda.models.cache import cache_dir
+from sponda.models.encoder import download_encoder, fetch_encoder
 from sponda.models.engine import available_cores
 
 NOW = "2026-02-25T14:00:00"
-ASK = ("ask", "--toolkit", "demo", "--offline", "--json", "--now", NOW)
+ASK = ("ask", "--toolkit", "demo", "--json", "--now", NOW)
 SETS = ("original", "tuning", "tuning-2", "tuning-3")
 READ_NUMBERS, WRITTEN_TOKENS = 70, 64
 
@@ -48,23 +48,25 @@ def timed(arguments: Sequence[str], environment: Mapping[str, str]) -> tuple[flo
 
 
 def start(options: argparse.Namespace) -> None:
-    """Times new processes, in a cache that begins with the encoder alone."""
+    """Times new processes: with the encoder only downloaded, with it converted as `sponda pull` leaves it, and later."""
     ask = (*ASK, cases("original")[0]["turns"][0])
+    download_encoder()
     with tempfile.TemporaryDirectory() as folder:
         encoder = fetch_encoder()[0].parent
-        shutil.copytree(encoder, Path(folder, encoder.relative_to(cache_path().parent)))
+        shutil.copytree(encoder, Path(folder, "pulled", encoder.relative_to(cache_dir())))
         # An installed package has its bytecode, and a checkout may not. One untimed run writes it.
         environment = {**os.environ, "PYTHONPYCACHEPREFIX": f"{folder}/bytecode", "PYTHONDONTWRITEBYTECODE": ""}
-        timed(ask, environment)
-        environment["SPONDA_CACHE"] = folder
-        for name, arguments, runs in (
-            ("the very first ask", ask, 1),
-            ("ask, direct answer", ask, options.runs),
-            ("--help", ["--help"], options.runs),
+        timed(ask, environment | {"SPONDA_CACHE": f"{folder}/untimed"})
+        for name, cache, arguments, runs in (
+            ("first ask, downloaded", "empty", ask, 1),
+            ("first ask, pulled", "pulled", ask, 1),
+            ("ask, direct answer", "pulled", ask, options.runs),
+            ("--help", "pulled", ["--help"], options.runs),
         ):
+            environment["SPONDA_CACHE"] = f"{folder}/{cache}"
             clock, cpu = zip(*(timed(arguments, environment) for _ in range(runs)), strict=True)
             spread = f"{statistics.median(clock):.2f} s ({min(clock):.2f} to {max(clock):.2f})"
-            print(f"{name:22}{spread}, CPU {statistics.median(cpu):.2f} s", flush=True)
+            print(f"{name:24}{spread}, CPU {statistics.median(cpu):.2f} s", flush=True)
 
 
 class Curt:

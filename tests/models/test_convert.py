@@ -1,11 +1,13 @@
 import json
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
-from gguf import GGUFReader
+from gguf import GGMLQuantizationType, GGUFReader, quantize
 
 from sponda.errors import SpondaError
 from sponda.models.convert.llama import convert_llama
+from sponda.models.convert.writing import quantised
 
 SCALES = {"attention_multiplier": 0.25, "embedding_multiplier": 12.0, "residual_multiplier": 0.5, "logits_scaling": 8.0}
 SPLITTERS = {
@@ -104,3 +106,11 @@ def test_a_full_disk_is_found_before_any_work(checkpoint, monkeypatch):
     monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=0))
     with pytest.raises(OSError, match="1 kB needed"):
         convert(checkpoint)
+
+
+def test_eight_bits_are_those_of_the_library():
+    rows = np.random.default_rng(0).normal(size=(300, 256)).astype(np.float32)
+    halves = np.arange(-128, 128, dtype=np.float32).clip(-126, 126) + 0.5
+    rows[:3] = np.zeros(256), halves, np.nextafter(halves, np.float32(0))
+    rows[1:3, ::32] = 127
+    assert np.array_equal(quantised(rows, GGMLQuantizationType.Q8_0), quantize(rows, GGMLQuantizationType.Q8_0))

@@ -75,3 +75,10 @@ def test_offline_a_missing_encoder_says_how_to_get_it(hub):
 def test_callers_share_an_encoder_and_an_offline_one_is_kept_apart():
     assert shared_encoder() is shared_encoder(offline=False)
     assert shared_encoder() is not shared_encoder(offline=True)
+
+
+def test_many_texts_get_the_vectors_that_each_gets_alone(encoder, tmp_path, monkeypatch):
+    texts, other = [QUESTION, *(f"pump {at % 17}" for at in range(20))], Encoder()
+    other.encode([QUESTION])
+    monkeypatch.setenv("SPONDA_CACHE", str(tmp_path))
+    assert np.array_equal(other.encode_stored(texts), encoder.encode(texts))

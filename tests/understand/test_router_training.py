@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from sponda.models.encoder import DIMENSIONS
+from sponda.models.shipped import ship
 from sponda.understand.classifier import Sample
 from sponda.understand.router_training import learned
 
@@ -51,3 +52,13 @@ def test_a_damaged_one_is_trained_again(learn, tmp_path):
     (file,) = tmp_path.rglob("*.f32")
     file.write_bytes(file.read_bytes()[:-4])
     assert learn() == (router, True)
+
+
+def test_only_the_examples_that_were_not_shipped_are_encoded(tmp_path, monkeypatch):
+    monkeypatch.setenv("SPONDA_CACHE", str(tmp_path))
+    encoder, asked, every = Hashing(), [], [text for own in TEXTS.values() for group in own for text in group]
+    ship(every[:-2], encoder, tmp_path / "vectors.npz")
+    encoder.encode_stored = lambda texts: asked.extend(texts) or Hashing().encode_stored(texts)
+    _, vectors = learned(TEXTS, Sample, "", encoder, tmp_path / "vectors.npz")
+    assert asked == every[-2:]
+    assert vectors == pytest.approx(Hashing().encode_stored(every), abs=1e-3)

@@ -188,6 +188,7 @@ def _listed_nouns(lang: str) -> frozenset[str]:
     return frozenset((*nouns, *(_plural(word, lang) for word in nouns)))
 
 
+@lru_cache(maxsize=65536)
 def _is_noun_stem(stem: str, lang: str) -> bool:
     rules = load(lang, "query")["inflections"]
     words = {stem, *(stem.removesuffix(instead) + ending for ending, instead in rules)}

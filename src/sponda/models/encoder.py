@@ -140,6 +140,11 @@ def shared_encoder(offline: bool = False) -> Encoder:
         return _encoder_for(offline)
 
 
+def download_encoder() -> Path:
+    """The folder of the encoder as it is published."""
+    return look_up(HubSpec(REPO, revision=COMMIT)).download(["config.json", VOCABULARY, "model.safetensors"])
+
+
 def fetch_encoder(*, offline: bool = False) -> tuple[Path, Path]:
     """The encoder's weights and vocabulary, downloaded and converted if they are not in the cache."""
     folder = cache_path("encoder", COMMIT)
@@ -151,7 +156,7 @@ def fetch_encoder(*, offline: bool = False) -> tuple[Path, Path]:
 
     from sponda.models.convert.bert import convert_bert
 
-    source = look_up(HubSpec(REPO, revision=COMMIT)).download(["config.json", VOCABULARY, "model.safetensors"])
+    source = download_encoder()
     write_once(vocabulary, lambda target: shutil.copyfile(source / VOCABULARY, target))
     write_once(weights, lambda target: convert_bert(source, target, REPO, QUANT))
     return weights, vocabulary

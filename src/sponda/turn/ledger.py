@@ -62,7 +62,7 @@ def account(text: str, ledger: Sequence[Entry], effects: Sequence[Effect], voice
         return voice.say("source", calls=reads[-1].what, said=reads[-1].said)
     if says("outcomes") and (writes or says("yours")) and not numbers and len(tokens) <= _SHORT:
         return latest(ledger, voice)
-    spoken = [each for each in effects if (writes or says("yours")) and _speaks_of(tokens, each, lang)]
+    spoken = [each for each in effects if _speaks_of(tokens, each, lang)]
     if effects and says("yours") and (spoken or (bare and says("doing"))):
         return _listed(writes, voice)
     # "Was order 12 deleted?" is the data's to answer, unless that was tried here.

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import ml_dtypes  # noqa: F401  (teaches numpy bfloat16, which safetensors asks for by name)
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
@@ -24,7 +23,10 @@ class Tensor:
     def rows(self, start: int, stop: int) -> NDArray[np.float32]:
         # Opened afresh each time: pages of a mapped file count as the process's memory until it is closed.
         with safe_open(self.file, "np") as file:
-            return np.asarray(file.get_slice(self.name)[start : min(stop, self.shape[0])], dtype=np.float32)
+            tensor = file.get_slice(self.name)
+            if tensor.get_dtype() not in ("F32", "F16"):
+                import ml_dtypes  # noqa: F401  (teaches numpy bfloat16, but takes half a second)
+            return np.asarray(tensor[start : min(stop, self.shape[0])], dtype=np.float32)
 
 
 def list_tensors(folder: Path) -> list[Tensor]:

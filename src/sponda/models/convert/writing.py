@@ -16,6 +16,8 @@ from sponda.models.convert.checkpoint import Tensor
 from sponda.models.progress import announce, format_size, with_bar
 
 ROWS_AT_ONCE = 1024
+_CACHED_BLOCKS = 2048  # as many as stay in the processor's cache
+_UNDER_HALF = np.nextafter(np.float32(0.5), np.float32(0))  # adding it, then cutting, rounds as C's roundf does
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,26 @@ class Conversion:
 
     def run(self) -> NDArray[np.generic]:
         starts = range(0, self.source.shape[0], ROWS_AT_ONCE)
-        data = np.concatenate([quantize(self.source.rows(start, start + ROWS_AT_ONCE), self.quant) for start in starts])
+        data = np.concatenate([quantised(self.source.rows(start, start + ROWS_AT_ONCE), self.quant) for start in starts])
         return self.reorder(data) if self.reorder else data
+
+
+def quantised(rows: NDArray[np.float32], quant: GGMLQuantizationType) -> NDArray[np.generic]:
+    """The library's very bytes. For Q8_0, which the first answer waits for, it takes over twice as long."""
+    if quant != GGMLQuantizationType.Q8_0:
+        return quantize(rows, quant)
+    blocks = rows.reshape(-1, GGML_QUANT_SIZES[quant][0])
+    parts = [_eight_bits(blocks[at : at + _CACHED_BLOCKS]) for at in range(0, len(blocks), _CACHED_BLOCKS)]
+    return np.concatenate(parts).reshape(len(rows), -1)
+
+
+def _eight_bits(blocks: NDArray[np.float32]) -> NDArray[np.uint8]:
+    # NumPy is slow to reduce a short last axis.
+    scales = np.abs(blocks.T, order="C").max(axis=0)[:, None] / 127
+    with np.errstate(divide="ignore"):
+        steps = blocks * np.where(scales == 0, 0, 1 / scales)
+    steps += np.copysign(_UNDER_HALF, steps)
+    return np.hstack([scales.astype(np.float16).view(np.uint8), steps.astype(np.int8).view(np.uint8)])
 
 
 def write_gguf(writer: GGUFWriter, conversions: Sequence[Conversion], target: Path, label: str) -> None:
