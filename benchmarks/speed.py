@@ -48,7 +48,7 @@ def timed(arguments: Sequence[str], environment: Mapping[str, str]) -> tuple[flo
 
 
 def start(options: argparse.Namespace) -> None:
-    """Times new processes: with the encoder only downloaded, with it converted as `sponda pull` leaves it, and later."""
+    """Times new processes: with the encoder only downloaded, as `sponda pull` leaves it, and later."""
     ask = (*ASK, cases("original")[0]["turns"][0])
     download_encoder()
     with tempfile.TemporaryDirectory() as folder:

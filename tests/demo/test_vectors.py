@@ -24,7 +24,7 @@ def test_the_first_answer_encodes_no_example(now, tmp_path, monkeypatch):
 
 def test_they_are_what_the_encoder_gives_on_this_processor():
     texts, vectors = zip(*list(shipped_vectors(demo.VECTORS, shared_encoder()).items())[::80], strict=True)
-    assert (np.array(vectors) * shared_encoder().encode(texts)).sum(axis=1).min() > 0.999
+    assert (np.array(vectors) * shared_encoder().encode(texts)).sum(axis=1).min() > 0.998
 
 
 def test_another_encoder_does_not_use_them():

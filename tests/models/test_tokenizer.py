@@ -11,7 +11,17 @@ from sponda.lang.words import kind_examples
 from sponda.models.encoder import fetch_encoder
 from sponda.models.tokenizer import Tokenizer
 
-ODD = ["", " ", "a\0b\t\n", "😀😀 ☃︎ 𐌰𐌱 x", "ﬁ Ⅻ ｆｕｌｌ e\u0301", "<s> </s> <unk> ▁", "1" * 41, "ab" * 900, "水泵启动了几次"]
+ODD = [
+    "",
+    " ",
+    "a\0b\t\n",
+    "😀😀 ☃︎ 𐌰𐌱 x",
+    "ﬁ Ⅻ ｆｕｌｌ e\u0301",
+    "<s> </s> <unk> ▁",
+    "1" * 41,
+    "ab" * 900,
+    "水泵启动了几次",
+]
 
 
 @pytest.fixture(scope="module")

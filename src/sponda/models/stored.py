@@ -13,7 +13,9 @@ from sponda.errors import SpondaError
 from sponda.models.cache import cache_path, write_once
 
 
-def stored(folder: str, source: str, compute: Callable[[], NDArray[Any]], *, most: int, dtype: DTypeLike = np.float32) -> NDArray[Any]:
+def stored(
+    folder: str, source: str, compute: Callable[[], NDArray[Any]], *, most: int, dtype: DTypeLike = np.float32
+) -> NDArray[Any]:
     """What `compute` gives, flattened. `source` holds all that it depends on. The folder keeps its `most` newest."""
     path = cache_path(folder, f"{hashlib.sha256(source.encode(errors='backslashreplace')).hexdigest()}.f32")
     with suppress(OSError):

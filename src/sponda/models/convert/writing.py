@@ -43,7 +43,9 @@ class Conversion:
 
     def run(self) -> NDArray[np.generic]:
         starts = range(0, self.source.shape[0], ROWS_AT_ONCE)
-        data = np.concatenate([quantised(self.source.rows(start, start + ROWS_AT_ONCE), self.quant) for start in starts])
+        data = np.concatenate(
+            [quantised(self.source.rows(start, start + ROWS_AT_ONCE), self.quant) for start in starts]
+        )
         return self.reorder(data) if self.reorder else data
 
 
