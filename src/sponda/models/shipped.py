@@ -21,7 +21,7 @@ def ship(texts: Sequence[str], encoder: Encoder, path: Path) -> None:
 
 
 def shipped_vectors(path: Path, encoder: Encoder) -> dict[str, Vectors]:
-    """Each text's vector. None if the file is missing, damaged or of another encoder."""
+    """Each text's vector. Empty if the file is missing, damaged or of another encoder."""
     unreadable = (OSError, ValueError, KeyError, EOFError, BadZipFile, zlib.error)
     with suppress(*unreadable), path.open("rb") as file, np.load(file) as stored:
         if str(stored["source"]) == _source(encoder):
