@@ -87,6 +87,7 @@ def _shown(digest: Digest, planned: Planned) -> Digest:
     ]
     return replace(
         made,
+        question=replace(digest.question, planned=planned),
         read_back=words.whole(query),
         facts=(*made.facts, *enriched),
         about=(*(each.said for each in known), *subject, *words.parts(own)),

@@ -28,6 +28,18 @@ _FEW_FIELDS, _MANY_FIELDS, _LONG = 6, 12, 40
 _MONTHLY = {"year": "{0.year}", "month": "{month} {0.year}"}
 
 
+class Worded(str):
+    """A cell in words, which keeps the number or the time that it stands for, to be sorted and drawn by."""
+
+    value: Any
+
+    @classmethod
+    def of(cls, text: str, value: Any) -> "Worded":
+        made = cls(text)
+        made.value = value
+        return made
+
+
 def _gives(fact: Fact, measure: Measure) -> bool:
     return fact.name == measure.function and (fact.enriched or fact.field == field_of(measure).column)
 
@@ -290,7 +302,7 @@ class Showing:
         if isinstance(operand, Field) and operand.grain:
             month = value and voice.messages["months"][value.month - 1]
             return {
-                self._words.operand(operand): _MONTHLY[operand.grain].format(value, month=month)
+                self._words.operand(operand): Worded.of(_MONTHLY[operand.grain].format(value, month=month), value)
                 if value and operand.grain in _MONTHLY
                 else value
             }
@@ -301,7 +313,8 @@ class Showing:
                 else value
             }
         if isinstance(operand, Measure) and operand.function == "count" and not operand.where:
-            return {self._words.operand(operand): f"{value} {self._words.noun(field.table, value != 1)}"}
+            counted = Worded.of(f"{value} {self._words.noun(field.table, value != 1)}", value)
+            return {self._words.operand(operand): counted}
         unit = (
             ""
             if any(

@@ -9,23 +9,23 @@ from typing import Any
 from sponda.answers.direct import subjects
 from sponda.language.cues import cue_spans
 from sponda.language.spans import tokens_of
-from sponda.results.artifact import Digest
+from sponda.results.artifact import Digest, Fact
 
 _ADDING_UP = ("count", "total", "starts", "stops", "time_on", "time_off")
 
 
-def across(digests: Sequence[Digest]) -> list[str]:
-    """Nothing unless each result is one figure of the same kind, and whole."""
+def comparable(digests: Sequence[Digest]) -> list[Fact]:
+    """The figure of each result. None unless each has just one, of the same kind and unit, and is whole."""
     facts = [
         digest.facts[0] for digest in digests if len(digest.facts) == 1 and digest.exact and not digest.artifact.partial
     ]
     figures = all(isinstance(each.value, int | float | timedelta) for each in facts)
-    if (
-        len(facts) < 2
-        or len(facts) < len(digests)
-        or not figures
-        or len({(each.name, each.unit) for each in facts}) > 1
-    ):
+    alike = len({(each.name, each.unit) for each in facts}) == 1
+    return facts if figures and alike and len(facts) == len(digests) > 1 else []
+
+
+def across(digests: Sequence[Digest]) -> list[str]:
+    if not (facts := comparable(digests)):
         return []
     question, values = digests[0].question, [each.value for each in facts]
     voice, unit = question.voice, facts[0].unit

@@ -111,7 +111,7 @@ class Digest:
     read_back: str = ""  # for the trace: the whole query in words
     explained: tuple[str, ...] = ()  # for the trace: what each of the question's words was taken for
     unexplained: tuple[str, ...] | None = None  # with no query: the words that had no meaning
-    untrimmed: tuple[Row, ...] = ()  # the rows as they were before `trim`
+    untrimmed: tuple[Row, ...] = ()  # all the rows in their order, of which `trim` kept the first
 
     def shown(self, name: str, value: Any) -> str:
         """A field's value as the user reads it."""

@@ -54,4 +54,4 @@ def trim(digest: Digest) -> Digest:
     # With no row at all, the answer would read as if nothing had been found.
     kept = rows[:fitting] or [_shortened(digest, row, room) for row in rows[:1]]
     notes = (digest.question.voice.say("shown", shown=len(kept), total=len(rows)),) if len(kept) < len(rows) else ()
-    return replace(digest, rows=tuple(kept), untrimmed=digest.rows, notes=(*digest.notes, *notes))
+    return replace(digest, rows=tuple(kept), untrimmed=tuple(rows), notes=(*digest.notes, *notes))

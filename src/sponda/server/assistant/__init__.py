@@ -13,6 +13,7 @@ from sponda.lang.approval import say
 from sponda.lang.words import language_of, split
 from sponda.models.protocol import Model, OnText
 from sponda.schema import Json
+from sponda.server.assistant import edits
 from sponda.server.assistant.agent import Served, ServedAgent, not_run
 from sponda.server.assistant.approval import LIFE_SECONDS, Approvals, split_token
 from sponda.server.assistant.approval_words import verdict
@@ -56,6 +57,8 @@ class Assistant:
             await self._cancel(before[:-1])
             return await _completion(await self._settle(before, confirms))
         await self._cancel(before)
+        if text.startswith(edits.MARK):
+            return await _completion(await edits.edited(self._agent.runner, before, text))
         served = await self._agent.answer(before, text, on_text)
         if served.proposal:
             signed = await asyncio.to_thread(self._approvals.signed, served.answer.text, served.proposal)

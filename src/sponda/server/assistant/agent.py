@@ -26,18 +26,22 @@ class Served:
     answer: Answer
     digests: Sequence[Digest] = ()
     proposal: Proposal | None = None
+    asked: str = ""  # the question that an edit became
+    afresh: bool = False  # it means that only at the start of a conversation
+    withheld: Sequence[Call] = ()  # the writes that it would ask for, were they switched on
 
 
 class ServedAgent:
     def __init__(self, agent: Agent, *, writes: bool) -> None:
         self._runner, self._writes = agent.runner, writes
-        self.write_log = agent.runner.write_log
+        self.runner, self.write_log = agent.runner, agent.runner.write_log
 
     async def warm(self) -> None:
         await prepare(self._runner.setup, "hello", Memory(), self._runner.clock(), gate=False)
 
     async def answer(self, before: list[Exchange], text: str, on_text: OnText | None) -> Served:
         turn, proposal, asking = await self._turn(before, text, self._runner.clock()), None, ""
+        withheld: list[Call] = []
 
         async def propose(writes: Sequence[Checked]) -> bool:
             nonlocal proposal, asking
@@ -48,6 +52,7 @@ class ServedAgent:
                 proposal = Proposal(calls, lang, turn.now, by_model=turn.path == "loop")
             else:
                 turn.ending = say_of_each(lang, "off", calls)
+                withheld.extend(calls)
                 await self.write_log.refused(calls)
             return False
 
@@ -60,7 +65,7 @@ class ServedAgent:
             turn.fail(str(error))
             answer = finish(turn)[0]
         # A token must never sign a text that does not show its calls.
-        return _served(turn, answer, proposal if turn.ending == asking else None)
+        return replace(_served(turn, answer, proposal if turn.ending == asking else None), withheld=withheld)
 
     async def carry_out(self, before: list[Exchange], text: str, approval: Approval) -> Served:
         """Run the writes that `text` led to, unless they or their previews have changed since they were shown."""

@@ -1,11 +1,12 @@
 """The question that asks a chat's user to approve writes, and how their reply is read."""
 
+import json
 from collections.abc import Sequence
 from functools import cache
 
 from sponda.lang import LANGUAGES, fold, load
-from sponda.lang.approval import MOST_SHOWN, described, how_many, how_many_more, say
-from sponda.lang.words import split
+from sponda.lang.approval import MOST_SHOWN, described, how_many, how_many_more, say, visible
+from sponda.lang.words import spaced, split
 from sponda.tools.tool import Call
 
 
@@ -18,6 +19,12 @@ def question(lang: str, writes: Sequence[Call]) -> str:
     items = ("- " + "\n  ".join(described(each)) for each in writes[:MOST_SHOWN])
     closing = "\n".join(filter(None, [how_many_more(lang, writes), say(lang, "how")]))
     return "\n".join([heading(lang, writes), *items, "", closing])
+
+
+def in_words(write: Call) -> str:
+    """For a write with no preview: its name and its arguments, spelt out."""
+    given = "; ".join(f"{spaced(name)} {json.dumps(each, ensure_ascii=False)}" for name, each in write.arguments.items())
+    return visible(": ".join(filter(None, [spaced(write.name).capitalize(), given])))
 
 
 def verdict(reply: str) -> bool | None:

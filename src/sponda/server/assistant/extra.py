@@ -1,11 +1,11 @@
-"""An answer's data as JSON, for clients that draw tables, plots and buttons."""
+"""An answer's data as JSON, for clients that draw tables, charts and buttons."""
 
-import math
-from collections.abc import Mapping
-from datetime import date, time, timedelta
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import asdict
 
 from sponda.answers.answer import Section
+from sponda.answers.chart import MOST_POINTS, chart_across, charts_of
+from sponda.answers.parts import parts_of
 from sponda.lang.approval import MOST_SHOWN, how_many_more, preview_lines, say, visible
 from sponda.results.analyse import quantities
 from sponda.results.artifact import Digest
@@ -13,19 +13,24 @@ from sponda.results.kept import is_kept
 from sponda.schema import Json
 from sponda.server.assistant.agent import Served
 from sponda.server.assistant.approval import Proposal
-from sponda.server.assistant.approval_words import heading
-from sponda.server.assistant.table import source_of
-
-MOST_ROWS = 10_000
-_EXACT_IN_JAVASCRIPT = 2**53
+from sponda.server.assistant.approval_words import heading, in_words
+from sponda.server.assistant.table import plain, table_of
+from sponda.tools.tool import Call
 
 
 def extra_of(served: Served) -> Json:
     answer, trace = served.answer, served.answer.trace
+    whole = () if answer.failed or served.proposal else served.digests
+    sides = chart_across(whole)
     return {
         "lang": answer.lang,
         "failed": answer.failed,
         "sections": [_section(*pair) for pair in zip(answer.sections, served.digests, strict=True)],
+        "chart": sides and plain(asdict(sides)),
+        "parts": [plain(asdict(each)) for each in parts_of(whole)],
+        "asked": served.asked,
+        "afresh": served.afresh,
+        "withheld": _writes(served.withheld),
         "choices": list(answer.choices),
         "approval": served.proposal and _approval(served.proposal),
         "trace": {
@@ -38,12 +43,18 @@ def extra_of(served: Served) -> Json:
     }
 
 
+def _writes(calls: Sequence[Call]) -> list[Json]:
+    return [
+        {"preview": "\n".join(preview_lines(each)) or in_words(each), "call": visible(str(each))}
+        for each in calls[:MOST_SHOWN]
+    ]
+
+
 def _approval(proposal: Proposal) -> Json:
     calls, lang = proposal.calls, proposal.lang
-    shown = ({"preview": "\n".join(preview_lines(each)), "call": visible(str(each))} for each in calls[:MOST_SHOWN])
     return {
         "heading": heading(lang, calls),
-        "writes": list(shown),
+        "writes": _writes(calls),
         "total": len(calls),
         "more": how_many_more(lang, calls),
         "yes": say(lang, "yes"),
@@ -52,20 +63,18 @@ def _approval(proposal: Proposal) -> Json:
 
 
 def _section(section: Section, digest: Digest) -> Json:
-    names, rows = source_of(digest)
+    charts = charts_of(digest)
+    # A plot of a part would pass for the whole.
+    is_whole = len(section.series) <= MOST_POINTS and not digest.artifact.partial
     return {
         "headline": section.headline,
         "text": section.text,
         "columns": list(section.columns),
         "rows": list(map(list, section.rows)),
         "notes": list(section.notes),
-        # A plot of a part would pass for the whole.
-        "series": _plain(section.series) if len(section.series) <= MOST_ROWS and _may_plot(digest) else [],
-        "table": {
-            "columns": names,
-            "rows": [[_plain(row.get(name)) for name in names] for row in rows[:MOST_ROWS]],
-            "total": len(rows),
-        },
+        "series": plain(section.series) if is_whole and not charts and _may_plot(digest) else [],
+        "charts": [plain(asdict(each)) for each in charts],
+        "table": table_of(digest),
     }
 
 
@@ -76,19 +85,3 @@ def _may_plot(digest: Digest) -> bool:
     names = quantities(digest, digest.artifact.rows)
     plotted = [*(fact.field for fact in digest.facts if fact.field in names), *names][:1]
     return all(is_kept(digest.toolkit, digest.tool.name, name) for name in plotted)
-
-
-def _plain(value: Any) -> Any:
-    if value is None or isinstance(value, str):
-        return value
-    if isinstance(value, int):
-        return value if abs(value) <= _EXACT_IN_JAVASCRIPT else str(value)
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, date | time):
-        return value.isoformat()
-    if isinstance(value, list | tuple):
-        return list(map(_plain, value))
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    return value.total_seconds() if isinstance(value, timedelta) else str(value)
