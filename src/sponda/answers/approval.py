@@ -6,7 +6,7 @@ from typing import Any
 
 from sponda.lang.lexicon import listed, words_of
 from sponda.lang.voice import Voice
-from sponda.lang.words import spaced
+from sponda.lang.words import language_of, spaced
 from sponda.planning.orders.effects import Effect
 from sponda.tools.catalogue import Catalogues
 from sponda.tools.tool import Call
@@ -20,13 +20,21 @@ def described(
     """`record` is the thing as it now stands, as far as that is known."""
     own = voice.messages["acts"]
     kind = effect.state or next((each for each in own if effect.kinds == {each}), "")
-    act = voice.pick(effect.tool.settings.label or "") or own.get(kind) or effect.tool.summary.rstrip(".")
+    act = voice.pick(effect.tool.settings.label or "") or own.get(kind) or _in_its_words(effect, voice)
     things = ", ".join(_things(call, effect, record, catalogues, voice))
     period = effect.tool.read_period(call.arguments, now)
     changes = "; ".join(
         [*_changes(call, effect, record, catalogues, voice), *([voice.period(period)] if period else [])]
     )
     return ": ".join(filter(None, [" ".join(filter(None, [act, "—" * bool(things), things])), changes]))
+
+
+def _in_its_words(effect: Effect, voice: Voice) -> str:
+    """Its description, unless that is in another language and its topic is not."""
+    summary, topic = effect.tool.summary.rstrip("."), effect.tool.settings.topic
+    if isinstance(topic, Mapping) and voice.lang in topic and language_of(words_of(summary), voice.lang) != voice.lang:
+        return topic[voice.lang][:1].upper() + topic[voice.lang][1:]
+    return summary
 
 
 def _things(
@@ -62,7 +70,8 @@ def _changes(
         kept = effect.tool.settings.replaces and name in record and record[name] == value
         if name not in (*effect.targets, *effect.tool.period) and not kept:
             label = voice.pick(effect.toolkit.about(name).label or spaced(name))
-            new = _named(name, value, effect, catalogues) or _shown(value, voice)
+            meaning = effect.tool.settings.codes.get(name, {}).get(str(value))
+            new = _named(name, value, effect, catalogues) or _shown(voice.pick(meaning) if meaning else value, voice)
             is_update = name in record and "create" not in effect.kinds
             yield f"{label} {_shown(record[name], voice)} → {new}" if is_update else f"{label} {new}"
 

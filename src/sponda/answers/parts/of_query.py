@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sponda.answers.parts.part import BLANK, Kind, Option, Part, Typed, mark, others, period_said, phrase, setting
+from sponda.answers.parts.part import BLANK, TITLE, Kind, Option, Part, Typed, mark, others, period_said, phrase, setting
 from sponda.answers.readback import Readback
 from sponda.period import Period
 from sponda.planning.given import given
@@ -70,13 +70,20 @@ class QueryParts:
             period = Period(*condition.value)
             voice = self.words.voice
             return self.words.condition(condition).replace(voice.period(period), period_said(voice, period))
+        if isinstance(condition, Test) and self._is_a_flag(condition) and condition.value == (False,):
+            return self._phrase("unset", field=self.words.operand(condition.operand))
         text = self.words.condition(condition)
         leads = any(text.startswith(self.words.voice.tell(key, noun="")) for key in ("has", "lacks"))
         return text if leads else self._phrase("with", condition=text)
 
+    def _is_a_flag(self, test: Test) -> bool:
+        field = field_of(test.operand)
+        return bool(field.column) and self.words.schema.column(field.table, field.column).kind == "flag"
+
     def _condition(self, condition: Condition, kind: Kind) -> Part:
         condition = mapped(condition, _flattened)
-        part = Part(kind, self.words.condition(condition), "condition", mark(condition), self._said(condition), True)
+        text, removable = self.words.condition(condition), kind != "limit" or not self._is_bare
+        part = Part(kind, text, "condition", mark(condition), self._said(condition), removable)
         tests = list(parts(condition, Test))
         if len(tests) != 1 or isinstance((test := tests[0]).value, Query | Field) or test.operator == "empty":
             return part
@@ -106,6 +113,11 @@ class QueryParts:
         )
         return others(replace(part, typed="", form="") if values else part, options)
 
+    @property
+    def _is_bare(self) -> bool:
+        """Whether it gives groups with no figure, which mean nothing without what picks among them."""
+        return bool(self.query.groups) and not any(map(is_figure, self.query.show))
+
     def _is_kept(self, field: Field) -> bool:
         return is_kept(self.digest.toolkit, field.table, field.column)
 
@@ -118,8 +130,8 @@ class QueryParts:
 
         own = option(group)
         needed = len(query.groups) == 1 and (query.having or query.order or query.counted)
-        part = Part("group", own.text, "group", own.value, own.said, not needed and any(map(is_figure, query.show)))
-        if any(each.by == group for each in query.order):
+        part = Part("group", own.text, "group", own.value, own.said, not needed)
+        if self._is_bare or any(each.by == group for each in query.order):
             return replace(part, removable=False)
         tested = {each.operand for each in query.where if isinstance(each, Test) and each.operator == "in"}
         kinds = (
@@ -146,7 +158,8 @@ class QueryParts:
             return others(part, [option(not order.descending)])
         key, slot = ("bottom", "top")[order.descending], f"top {mark(order)}"
         said, form = (self._phrase(key, n=each, field=field) for each in (top, BLANK))
-        return Part("top", own.text, slot, str(top), said, not self.query.order[1:], (), "number", form)
+        removable = not (self.query.order[1:] or self._is_bare)
+        return Part("top", own.text, slot, str(top), said, removable, (), "number", form)
 
     def _shown(self, operand: Operand) -> Part:
         query = self.query
@@ -156,8 +169,11 @@ class QueryParts:
             return Option(text, mark(each), text)
 
         own, figures = option(operand), list(filter(is_figure, query.show))
-        if not is_figure(operand):
-            return Part("field", own.text, "field", own.value, own.said, removable=True)
+        if isinstance(operand, Field):
+            table = self.words.schema.tables[query.table]
+            if not operand.path and operand.column in (table.title or (table.key,)):
+                return Part("field", own.text, TITLE, own.value, own.said)
+            return Part("field", own.text, "field", own.value, own.said, not query.distinct or len(query.show) > 1)
         is_used = operand in parts((query.order, query.having), Measure)
         lists = self.digest.artifact.shape == "records" and not query.groups
         part = Part("measure", own.text, "measure", own.value, own.said, not is_used and (lists or len(figures) > 1))

@@ -13,6 +13,7 @@ from sponda.query.query import Test, mapped
 
 Kind = Literal["subject", "measure", "field", "name", "condition", "period", "group", "limit", "order", "top"]
 Typed = Literal["", "number", "period", "text"]
+TITLE = "title"  # the slot of a field that names a row, which an answer may add by itself
 MOST_OPTIONS = 200
 BLANK = "\u2026"  # in a `form`, the place of what the user types
 

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from sponda.answers.answer import Answer, Trace
 from sponda.answers.parts import parts_of
-from sponda.answers.parts.part import BLANK, Kind, Part, Typed, setting
+from sponda.answers.parts.part import BLANK, TITLE, Kind, Part, Typed, setting
 from sponda.answers.parts.restating import questions
 from sponda.errors import SpondaError
 from sponda.lang import LANGUAGES
@@ -23,7 +23,7 @@ from sponda.period import Period
 from sponda.server.assistant.agent import Served
 from sponda.server.assistant.history import Exchange, recalled
 from sponda.server.protocol import ApiError
-from sponda.turn import Memory, prepare
+from sponda.turn import Checked, Memory, prepare
 from sponda.turn.runner import Runner
 from sponda.turn.speaker import ModelFailure
 from sponda.understand.periods import read_time
@@ -62,6 +62,10 @@ class _NoModel:
         raise SpondaError("an edit is planned by code")
 
 
+async def _no_writes(writes: Sequence[Checked]) -> bool:
+    raise SpondaError("an edit changes no data")
+
+
 async def edited(runner: Runner, before: Sequence[Exchange], message: str) -> Served:
     """Runs reading tools only."""
     edit, now = _parsed(message), runner.clock()
@@ -78,15 +82,13 @@ async def edited(runner: Runner, before: Sequence[Exchange], message: str) -> Se
     for question, afresh in tries:
         try:
             turn = await prepare(runner.setup, question, Memory() if afresh else memory, now, gate=False)
-            if turn.order or any(runner.setup.toolkit.tools[each.call.name].settings.writes for each in turn.pending):
-                continue
-            final = await runner.run(turn, None)
+            final = await runner.run(turn, _no_writes)
         except (ModelFailure, SpondaError):
             continue
         answer = final.answer
         if answer.failed:
             return Served(answer)
-        found = await asyncio.to_thread(parts_of, turn.digests if answer.sections and not turn.ending else ())
+        found = await asyncio.to_thread(parts_of, turn.digests if answer.trace.path == "direct" else ())
         if answer.lang == edit.lang and _are_wanted(found, wanted, values):
             return Served(answer, turn.digests, asked=question, afresh=afresh)
         # The next wording needs no new listing.
@@ -129,7 +131,7 @@ def _are_wanted(found: Sequence[Part], wanted: Sequence[Wanted], values: Sequenc
         return part.slot == wanted[at].slot and part.value in values[at]
 
     places = range(len(wanted))
-    return all(any(fits(each, at) for at in places) for each in found) and all(
+    return all(any(fits(each, at) for at in places) for each in found if each.slot != TITLE) and all(
         any(fits(each, at) for each in found) for at in places
     )
 

@@ -20,7 +20,7 @@ from sponda.tools.tool import Call
 
 def extra_of(served: Served) -> Json:
     answer, trace = served.answer, served.answer.trace
-    whole = () if answer.failed or served.proposal else served.digests
+    whole = served.digests if trace.path in ("direct", "planned") and not (answer.failed or served.proposal) else ()
     sides = chart_across(whole)
     return {
         "lang": answer.lang,

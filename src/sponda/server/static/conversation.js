@@ -4,14 +4,22 @@ import { again, answer, problem } from "./answer.js";
 import { complete } from "./api.js";
 import { byId, element } from "./dom.js";
 import { markdown, visible } from "./prose.js";
-import { phrase, say } from "./texts.js";
+import { load, save } from "./saved.js";
+import { phrase, say, worded } from "./texts.js";
+import { inWords } from "./writes.js";
 
-const REMEMBERED = 20; // messages
+const REMEMBERED = 10; // turns
 const SPOKEN = 600; // characters of an answer that a screen reader reads out unasked
 
+/**
+ * A turn is `{text, label, edit, reply, doubt}`: the message, its heading, whether it edits the answer before, the
+ * server's reply once there is one, and whether an attempt that was cut short may have confirmed a write.
+ */
 export class Conversation {
-  #history = [];
+  #turns = [];
+  #articles = new WeakMap();
   #running = null;
+  #cut = false;
 
   /** `model()` resolves to the name to ask for. `onBusy(busy)` is told when an answer starts and ends. */
   constructor(model, onBusy) {
@@ -28,50 +36,134 @@ export class Conversation {
 
   clear() {
     this.stop();
-    this.#history = [];
+    [this.#turns, this.#cut] = [[], false];
     byId("turns").replaceChildren();
+    byId("lost").hidden = true;
+    this.#save();
   }
 
-  send = (text, { confirms = false } = {}) => {
+  /** Shows what was there before a reload. It sends nothing: whatever was under way waits for a retry. */
+  restore() {
+    let { turns, note } = load();
+    this.#cut = note === "earlier_lost";
+    try {
+      for (const turn of turns) {
+        this.#add(turn);
+        if (turn.reply) this.#showReply(turn);
+        else this.#show(turn, element("p", { class: "note" }, phrase("unanswered")), ...this.#retry(turn));
+      }
+    } catch {
+      this.clear();
+      note = "saved_damaged";
+    }
+    if (note) worded(byId("lost"), note).hidden = false;
+    this.#offerLatest();
+    byId("turns").lastChild?.scrollIntoView();
+  }
+
+  send = (text, { label = text, edit = false } = {}) => {
     if (this.busy) return;
-    const place = element("div", { class: "answer" });
-    const turn = element("article", {}, element("h2", { class: "question" }, text), place);
-    // Choices, approvals and retries belong to the latest answer only.
-    for (const offer of byId("turns").querySelectorAll("fieldset")) offer.disabled = true;
-    byId("turns").append(turn);
-    this.#ask({ role: "user", content: text }, place, confirms);
-    turn.scrollIntoView();
+    const turn = { text, label, edit };
+    this.#add(turn).scrollIntoView();
+    this.#ask(turn);
   };
 
-  async #ask(question, place, confirms) {
+  #add(turn) {
+    const heading = element("h2", { class: "question" }, turn.label);
+    this.#turns.push(turn);
+    this.#articles.set(turn, element("article", {}, heading, element("div", { class: "answer" })));
+    return byId("turns").appendChild(this.#articles.get(turn));
+  }
+
+  /** The turns that the server is told of, up to `end`. An edit that became no question is not among them. */
+  #told(end) {
+    const told = this.#turns.slice(0, end).filter((turn) => turn.reply && !turn.edit);
+    return told.slice(Math.max(0, told.findLastIndex((turn) => turn.reply.extra?.afresh))).slice(-REMEMBERED);
+  }
+
+  #before(turn) {
+    return this.#told(this.#turns.indexOf(turn));
+  }
+
+  async #ask(turn) {
     if (this.busy) return;
     const { signal } = (this.#running = new AbortController());
-    const history = this.#history;
-    const retry = () => this.#ask(question, place, confirms);
-    const show = (...nodes) => place.replaceChildren(...nodes.filter(Boolean));
+    const before = this.#before(turn);
+    const messages = before.flatMap(({ text, reply }) => [user(text), { role: "assistant", content: reply.text }]);
+    const [asking, doubted] = [before.at(-1)?.reply.extra?.approval, turn.doubt];
     let partial = [];
+    // Saved before it is sent, for a reload that comes in between.
+    Object.assign(turn, { reply: undefined, doubt: Boolean(asking) && turn.text !== asking.no });
+    this.#save();
+    this.#offerLatest();
     this.onBusy(true);
-    place.classList.remove("failed");
-    show(element("p", { class: "working" }, phrase("working")));
+    this.#show(turn, element("p", { class: "working" }, phrase("working")));
     announce(say("working"));
     try {
-      const onText = (text) => show(...(partial = markdown(visible(text))));
-      const reply = await complete(await this.model(), [...history.slice(-REMEMBERED), question], onText, signal);
-      show(...answer(reply, this.send));
-      place.classList.toggle("failed", Boolean(reply.extra?.failed));
-      history.push(question, { role: "assistant", content: reply.text });
-      announce(visible(reply.text).slice(0, SPOKEN));
+      const onText = (text) => this.#show(turn, ...(partial = markdown(visible(text))));
+      const reply = await complete(await this.model(), [...messages, user(turn.text)], onText, signal);
+      const asked = reply.extra?.asked;
+      Object.assign(turn, { reply, doubt: doubted && !reply.extra?.trace.calls.length });
+      if (asked) Object.assign(turn, { text: asked, label: asked, edit: false });
+      this.#showReply(turn);
+      announce(inWords(visible(reply.text), this.#writes()).slice(0, SPOKEN));
     } catch (failure) {
-      const doubt = confirms && element("p", {}, phrase("maybe_done"));
-      if (signal.aborted) show(...partial, element("p", { class: "note" }, phrase("stopped")), doubt, again(retry));
-      else show(...partial, doubt, problem(failure, retry));
-      announce(signal.aborted && place.isConnected ? say("stopped") : "");
+      const [doubt, offer] = this.#retry(turn);
+      turn.reply = undefined;
+      if (signal.aborted) this.#show(turn, ...partial, element("p", { class: "note" }, phrase("stopped")), doubt, offer);
+      else this.#show(turn, ...partial, doubt, problem(failure, offer));
+      announce(signal.aborted && this.#turns.includes(turn) ? say("stopped") : "");
     } finally {
       this.#running = null;
+      this.#save();
+      this.#offerLatest();
       this.onBusy(false);
     }
   }
+
+  /** A confirmation that is sent again carries the same token, which the server honours only once. */
+  #retry(turn) {
+    return [turn.doubt && element("p", {}, phrase("maybe_done")), again(() => this.#ask(turn))];
+  }
+
+  #showReply(turn) {
+    const { reply } = turn;
+    const [doubt, retry] = this.#retry(turn);
+    const order = this.#before(turn).at(-1);
+    // The approval is spent. The order is given anew, and so has to be confirmed anew.
+    const offer = order?.reply.extra?.approval?.yes === turn.text ? again(() => this.send(order.text), "ask_again") : retry;
+    this.#show(turn, doubt, ...answer(reply, this.send, this.#writes(), reply.extra?.failed && offer));
+    const [heading, place] = this.#articles.get(turn).children;
+    heading.textContent = turn.label;
+    place.classList.toggle("failed", Boolean(reply.extra?.failed));
+  }
+
+  #show(turn, ...nodes) {
+    const place = this.#articles.get(turn).lastChild;
+    place.classList.remove("failed");
+    place.replaceChildren(...nodes.filter(Boolean));
+  }
+
+  #writes() {
+    return this.#turns.flatMap(({ reply }) => reply?.extra?.approval?.writes ?? reply?.extra?.withheld ?? []);
+  }
+
+  /** Choices, approvals and retries belong to the latest turn, and parts to the latest answer that still stands. */
+  #offerLatest() {
+    const [latest, standing] = [this.#turns.at(-1), this.#told().at(-1)];
+    for (const turn of this.#turns) {
+      for (const offer of this.#articles.get(turn).querySelectorAll("fieldset")) {
+        offer.disabled = this.busy || turn !== (offer.classList.contains("parts") ? standing : latest);
+      }
+    }
+  }
+
+  #save() {
+    byId("unsaved").hidden = save(this.#turns, this.#cut);
+  }
 }
+
+const user = (content) => ({ role: "user", content });
 
 function announce(text) {
   byId("spoken").textContent = text;

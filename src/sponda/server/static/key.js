@@ -1,12 +1,13 @@
 // The API key: asked for in a dialog, and kept for as long as the tab lives.
 
 import { byId } from "./dom.js";
+import { forTheTab } from "./store.js";
 import { worded } from "./texts.js";
 
 const STORED = "sponda.v1.key";
 
 export function authorization() {
-  const key = sessionStorage.getItem(STORED);
+  const key = forTheTab.get(STORED);
   return key ? { Authorization: `Bearer ${key}` } : {};
 }
 
@@ -14,12 +15,12 @@ export function authorization() {
 export async function askForKey() {
   const dialog = byId("key");
   const input = dialog.querySelector("input");
-  worded(byId("key-why"), sessionStorage.getItem(STORED) ? "key_wrong" : "key_needed");
-  sessionStorage.removeItem(STORED);
+  worded(byId("key-why"), forTheTab.get(STORED) ? "key_wrong" : "key_needed");
+  forTheTab.remove(STORED);
   dialog.returnValue = "";
   dialog.showModal();
   await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
-  if (dialog.returnValue) sessionStorage.setItem(STORED, input.value.trim());
+  if (dialog.returnValue) forTheTab.set(STORED, input.value.trim());
   input.value = "";
   return Boolean(dialog.returnValue);
 }

@@ -1,6 +1,6 @@
 // Wires the page's fixed controls to the conversation.
 
-import { problem } from "./answer.js";
+import { again, problem } from "./answer.js";
 import { about } from "./api.js";
 import { Conversation } from "./conversation.js";
 import { button, byId, element } from "./dom.js";
@@ -16,7 +16,7 @@ let examples = [];
 function model() {
   served ??= about().then(welcome, (failure) => {
     served = null;
-    byId("examples").replaceChildren(problem(failure, introduce));
+    byId("examples").replaceChildren(problem(failure, again(introduce)));
     throw failure;
   });
   return served;
@@ -78,5 +78,6 @@ byId("language").onchange = (event) => {
 };
 
 translate();
+conversation.restore();
 readyToType();
 introduce();

@@ -10,13 +10,13 @@ export function instant(text) {
   return match ? Date.parse(match[1] || !text.includes("T") ? text : `${text}Z`) : NaN;
 }
 
-/** `rows` by one column, `sign` being 1 or -1. In either direction, figures come first and empty cells last. */
-export function sorted(rows, column, sign, lang) {
+/** `rows` by the cell that `cellOf` picks, `sign` being 1 or -1. In either direction, figures come first and empty cells last. */
+export function sorted(rows, cellOf, sign, lang) {
   const words = new Intl.Collator(lang, { numeric: true });
   const months = monthNames(lang);
   const [figures, texts, empty] = [[], [], []];
   for (const row of rows) {
-    const cell = row[column];
+    const cell = cellOf(row);
     const figure = typeof cell === "number" ? cell : figureIn(textOf(cell), months);
     if (!Number.isNaN(figure)) figures.push([figure, row]);
     else (textOf(cell) ? texts : empty).push([textOf(cell), row]);

@@ -2,23 +2,27 @@
 
 import { element, shape } from "./dom.js";
 import { instant } from "./order.js";
-import { DAY, timeTicks, valueTicks } from "./scales.js";
+import { DAY, spread, timeTicks, valueTicks } from "./scales.js";
 import { say, worded } from "./texts.js";
 
 // A step this many times the usual one holds a missing sample, and the line is not drawn across it.
 const GAP = 1.5;
+const GRAINS = { hour: DAY / 24, day: DAY, week: 7 * DAY, month: 31 * DAY, quarter: 92 * DAY, year: 366 * DAY };
 const FEW = 31; // up to this many points, each is marked
 const [TOP, BOTTOM, RIGHT, LETTER] = [10, 26, 20, 7];
 const LOCALES = { en: "en-GB" }; // the day before the month, as in the answers
 
-/** Null if there is too little to draw. Times are shown as the data gives them, whatever the browser's zone. */
-export function plot(series, lang) {
+/**
+ * Null if there is too little to draw. Times are shown as the data gives them, whatever the browser's zone.
+ * With a `grain`, each point is the figure of an hour, a day or a month, and no sample.
+ */
+export function plot(series, lang, grain = "") {
   const points = series
     .map(([iso, value]) => ({ at: instant(iso), clock: instant(iso.slice(0, 19)), value }))
     .filter((point) => Number.isFinite(point.at) && Number.isFinite(point.value))
     .sort((a, b) => a.at - b.at);
   if (points.length < 2 || points[0].at === points.at(-1).at) return null;
-  const data = described(points, LOCALES[lang] ?? lang);
+  const data = described(points, LOCALES[lang] ?? lang, grain);
   const svg = shape("svg", { height: data.onOff ? 110 : 220, width: "100%", "aria-hidden": true });
   const reading = element("div", { class: "reading", "aria-live": "polite" });
   const frame = element("div", { class: "plot", role: "group", tabindex: 0 }, reading, svg);
@@ -54,21 +58,22 @@ export function plot(series, lang) {
   return frame;
 }
 
-function described(points, locale) {
+function described(points, locale, grain) {
   const values = Float64Array.from(points, (point) => point.value).sort();
   const [low, high] = [values[0], values.at(-1)];
   const steps = Float64Array.from(points.slice(1), (point, at) => point.at - points[at].at).filter(Boolean).sort();
-  const onOff = values.every((value) => value === 0 || value === 1);
+  const onOff = !grain && values.every((value) => value === 0 || value === 1);
   const daily = points.every((point) => point.clock % DAY === 0);
   const dates = (options) => new Intl.DateTimeFormat(locale, { timeZone: "UTC", ...options }).format;
-  const number = new Intl.NumberFormat(locale, { maximumSignificantDigits: 12, useGrouping: false }).format;
+  const number = new Intl.NumberFormat(locale, { maximumSignificantDigits: grain ? 7 : 12, useGrouping: false }).format;
   const years = points.at(-1).at - points[0].at > 300 * DAY;
+  const monthly = GRAINS[grain] > GRAINS.week && dates({ month: grain === "year" ? undefined : "short", year: "numeric" });
   return {
-    ...{ points, low, high, onOff, daily },
-    usual: steps[(steps.length - 1) >> 1],
+    ...{ points, low, high, onOff, daily, monthly },
+    usual: GRAINS[grain] ?? steps[(steps.length - 1) >> 1],
     figure: (value) => (onOff ? say(value ? "on" : "off") : number(value)),
-    moment: dates({ dateStyle: "medium", timeStyle: daily ? undefined : "short" }),
-    day: dates({ day: "numeric", month: "short", year: years ? "2-digit" : undefined }),
+    moment: monthly || dates({ dateStyle: "medium", timeStyle: daily ? undefined : "short" }),
+    day: monthly || dates({ day: "numeric", month: "short", year: years ? "2-digit" : undefined }),
     time: dates({ timeStyle: "short" }),
   };
 }
@@ -81,7 +86,9 @@ function draw(svg, data, width) {
   const x = linear(points[0].at, points.at(-1).at, left, right);
   const y = linear(levels[0], levels.at(-1), floor, TOP);
   const offset = points[0].clock - points[0].at;
-  const times = timeTicks(points[0].clock, points.at(-1).at + offset, (right - left) / 56, data.daily ? DAY : 0);
+  const times = data.monthly
+    ? spread(points.map((point) => point.clock), (time) => x(time - offset), 70)
+    : timeTicks(points[0].clock, points.at(-1).at + offset, (right - left) / 56, data.daily ? DAY : 0);
   const runs = unbroken(points, GAP * data.usual);
   const line = (run) =>
     run

@@ -22,4 +22,8 @@ export function timeTicks(start, end, most, least) {
   return ticks.length ? ticks : [start];
 }
 
+/** Those of `times` that `place` puts at least `room` apart, for months and years, which have no round step. */
+export const spread = (times, place, room) =>
+  times.reduce((kept, time) => (kept.length && place(time) - place(kept.at(-1)) < room ? kept : [...kept, time]), []);
+
 const multiples = (step, first, last) => Array.from({ length: last - first + 1 }, (_, at) => (first + at) * step);

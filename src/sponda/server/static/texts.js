@@ -1,19 +1,20 @@
 // The page's own words, from texts.json. An element names its text in a data attribute, so it follows a switch.
 
 import { element } from "./dom.js";
+import { forGood } from "./store.js";
 
 const TEXTS = await (await fetch(new URL("texts.json", import.meta.url))).json();
 const STORED = "sponda.v1.language";
 const TARGETS = { text: "textContent", label: "ariaLabel", placeholder: "placeholder" };
 
 export const languages = Object.entries(TEXTS).map(([code, texts]) => [code, texts.name]);
-export let language = [localStorage.getItem(STORED), ...navigator.languages, "en"]
+export let language = [forGood.get(STORED), ...navigator.languages, "en"]
   .map((tag) => tag?.split("-")[0])
   .find((code) => Object.hasOwn(TEXTS, code));
 
 export const has = (key) => Object.hasOwn(TEXTS[language], key);
 
-export const say = (key, values = {}) => TEXTS[language][key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+export const say = (key, values = {}, lang = language) => TEXTS[lang][key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
 /** Gives `node` a text, or with `target` a label, that follows the language. */
 export function worded(node, key, values = {}, target = "text") {
@@ -46,6 +47,6 @@ export function translate() {
 
 export function switchTo(code) {
   language = code;
-  localStorage.setItem(STORED, code);
+  forGood.set(STORED, code);
   translate();
 }
