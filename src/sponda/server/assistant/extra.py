@@ -25,7 +25,7 @@ def extra_of(served: Served) -> Json:
     return {
         "lang": answer.lang,
         "failed": answer.failed,
-        "sections": [_section(*pair) for pair in zip(answer.sections, served.digests, strict=True)],
+        "sections": [_section(*pair, alone=not sides) for pair in zip(answer.sections, served.digests, strict=True)],
         "chart": sides and plain(asdict(sides)),
         "parts": [plain(asdict(each)) for each in parts_of(whole)],
         "asked": served.asked,
@@ -62,10 +62,10 @@ def _approval(proposal: Proposal) -> Json:
     }
 
 
-def _section(section: Section, digest: Digest) -> Json:
+def _section(section: Section, digest: Digest, *, alone: bool) -> Json:
     charts = charts_of(digest)
-    # A plot of a part would pass for the whole.
-    is_whole = len(section.series) <= MOST_POINTS and not digest.artifact.partial
+    # A plot of a part would pass for the whole, and one for each side would be compared on different scales.
+    is_whole = alone and len(section.series) <= MOST_POINTS and not digest.artifact.partial
     return {
         "headline": section.headline,
         "text": section.text,

@@ -5,14 +5,13 @@ import { element } from "./dom.js";
 import { plot } from "./plot.js";
 import { plain } from "./prose.js";
 import { table } from "./table.js";
-import { phrase } from "./texts.js";
 
 export function section({ headline, text, columns, rows, notes, series, charts, table: source }, lang) {
   // Without rows, the text may hold more than the headline: a passage, for one.
   const rest = text.startsWith(headline) ? text.slice(headline.length) : text;
   const between = rows.length ? "" : notes.reduceRight(withoutEnd, rest);
   const data = source.rows.length ? source : listedOnly(columns, rows, source);
-  const draw = () => table(data, headline, lang);
+  const draw = () => table(data, headline, lang, !rows.length);
   // The table says itself how many rows it has.
   const said = notes.filter((note) => note !== source.replaces);
   return element(
@@ -24,7 +23,7 @@ export function section({ headline, text, columns, rows, notes, series, charts, 
     charts.map((each) => chart(each, lang)),
     rows.length && draw(),
     said.map((note) => element("p", { class: "note", lang }, note)),
-    !rows.length && data.rows.length && folded(data.total, draw),
+    !rows.length && data.rows.length && draw(),
   );
 }
 
@@ -36,9 +35,3 @@ const listedOnly = (columns, rows, { total, partial }) => ({
   total: Math.max(total, rows.length),
   shortened: true,
 });
-
-function folded(total, draw) {
-  const details = element("details", {}, element("summary", {}, phrase("data", { total })));
-  details.addEventListener("toggle", () => details.append(draw()), { once: true });
-  return details;
-}

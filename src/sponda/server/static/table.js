@@ -9,8 +9,11 @@ const PAGE = 25;
 const FEW = 8; // rows that need no filter
 const SHORT = 24; // a cell up to this long stays on one line
 
-/** `rows` hold the values, and `texts` the words for those of the `listed` columns that are said otherwise. */
-export function table({ labels, units, listed, rows, texts, total, partial, shortened }, title, lang) {
+/**
+ * `rows` hold the values, and `texts` the words for those of the `listed` columns that are said otherwise.
+ * A table that `isSource` of a figure is folded away.
+ */
+export function table({ labels, units, listed, rows, texts, total, partial, shortened }, title, lang, isSource) {
   const all = rows.map((values, at) => ({
     values,
     texts: listed.map((column, place) => texts[at]?.[place] ?? spacedTime(textOf(values[column]))),
@@ -75,14 +78,22 @@ export function table({ labels, units, listed, rows, texts, total, partial, shor
   show(0);
   const lacking = total > all.length ? (shortened ? "capped_saved" : "capped") : partial && "capped_source";
   const grid = element("table", { lang }, element("thead", {}, element("tr", {}, heads)), body);
-  return element(
+  const shown = element(
     "div",
     { class: "rows" },
-    element("div", { class: "tools" }, all.length > FEW && filter, button({ class: "quiet" }, save, phrase("download"))),
-    lacking && element("p", { class: "note lacking" }, phrase(lacking, { count: all.length, total })),
+    all.length > FEW && filter,
     worded(element("div", { class: "table", role: "group", tabindex: 0 }, grid), "table", {}, "label"),
     all.length > FEW && element("div", { class: "pages" }, range, all.length > PAGE && [previous, next]),
   );
+  return [
+    lacking && element("p", { class: "note lacking" }, phrase(lacking, { count: all.length, total })),
+    element(
+      "div",
+      { class: "data" },
+      button({ class: "quiet" }, save, phrase("download")),
+      isSource ? element("details", {}, element("summary", {}, phrase("data", { total })), shown) : shown,
+    ),
+  ];
 }
 
 const isTime = (value) => /^\d{4}-\d\d-\d\d(T|$)/.test(value);

@@ -6,7 +6,9 @@ import { phrase } from "./texts.js";
 
 /** `text` with each of the calls of `writes` said in words. A preview of several lines is named by its first. */
 export const inWords = (text, writes) =>
-  writes.reduceRight((said, { call, preview }) => said.replaceAll(call, () => `“${preview.split("\n")[0]}”`), text);
+  writes.reduceRight((said, { call, preview }) => said.replaceAll(call, () => quoted(preview.split("\n")[0])), text);
+
+const quoted = (text) => `“${text.replaceAll("“", "‘").replaceAll("”", "’")}”`;
 
 /** The text ends by asking for approval in words, which the approval box does in its place. */
 export function beforeAsking(text, heading) {
