@@ -23,7 +23,7 @@ def test_a_value_that_the_question_names_selects_rows_and_is_repeated(digest):
 
 def test_many_missing_values_are_mentioned(digest):
     made = digest([*SERIES, {"at": "2025-03-11T04:00", "weight": None}], kind="mean")
-    assert "1 of 4 values are missing" in section(made).text
+    assert "missing in 1 of 4 rows" in section(made).text
 
 
 @pytest.mark.parametrize("kind", ["total", "mean", "maximum"])

@@ -6,6 +6,7 @@ from sponda.answers.parts.part import Option, Part, mark, others, period_part, p
 from sponda.answers.readback import Readback
 from sponda.results.artifact import Digest
 from sponda.results.content import label
+from sponda.results.rows import fields_of
 from sponda.tools.catalogue import Entry
 
 
@@ -42,7 +43,9 @@ def _subject(digest: Digest) -> Part:
     topic = voice.pick(settings.topic or settings.label or "")
     # "The mean of the readings over a period" is no question, and the figure's own name says enough.
     is_implied = planned and planned.query.show
-    return Part("subject", "", "topic", digest.tool.name, "" if is_implied else topic)
+    # With no query, the fields that the question picked from a record are all that tells what it asked.
+    shown = () if planned else sorted(fields_of(digest.rows[:1]))
+    return Part("subject", "", "topic", mark((digest.tool.name, *shown)), "" if is_implied else topic)
 
 
 def _names(digest: Digest, entries: Sequence[Entry], parameter: str = "", *, denied: bool = False) -> Part:

@@ -57,6 +57,10 @@ class QueryParts:
         yield from (self._condition(each, "limit") for each in query.having)
         yield from (self._order(at, each) for at, each in enumerate(query.order))
         yield from (self._shown(each) for each in query.show if each not in (*query.groups, Field(query.table)))
+        if Field(query.table) in query.show and Field(query.table) not in query.groups and self._has_figures:
+            text = self.words.voice.tell("by", field=self.words.noun(query.table, plural=False))
+            text = text if self.digest.artifact.shape == "records" else ""
+            yield Part("group", text, "each row", "", text)
         if query.top and not query.order:
             yield Part("top", text := self._phrase("first", n=query.top), "first", str(query.top), text, True)
         for name in (name for name in ("distinct", "counted") if getattr(query, name)):
@@ -83,7 +87,7 @@ class QueryParts:
     def _condition(self, condition: Condition, kind: Kind) -> Part:
         condition = mapped(condition, _flattened)
         text, removable = self.words.condition(condition), kind != "limit" or not self._is_bare
-        part = Part(kind, text, "condition", mark(condition), self._said(condition), removable)
+        part = Part(kind, text, kind, mark(condition), self._said(condition), removable)
         tests = list(parts(condition, Test))
         if len(tests) != 1 or isinstance((test := tests[0]).value, Query | Field) or test.operator == "empty":
             return part
@@ -91,7 +95,7 @@ class QueryParts:
         def set_to(value: object) -> Condition:
             return mapped(condition, lambda each: replace(each, value=value) if isinstance(each, Test) else each)
 
-        part = replace(part, slot=mark(set_to(None)), value=setting(test.value))
+        part = replace(part, slot=f"{kind} {mark(set_to(None))}", value=setting(test.value))
         if test.operator == "during":
             form = part.said.replace(period_said(self.words.voice, Period(*test.value)), BLANK)
             return replace(part, kind="period", typed="period", form=form) if condition == test else part
@@ -114,9 +118,13 @@ class QueryParts:
         return others(replace(part, typed="", form="") if values else part, options)
 
     @property
+    def _has_figures(self) -> bool:
+        return any(map(is_figure, self.query.show))
+
+    @property
     def _is_bare(self) -> bool:
         """Whether it gives groups with no figure, which mean nothing without what picks among them."""
-        return bool(self.query.groups) and not any(map(is_figure, self.query.show))
+        return bool(self.query.groups) and not self._has_figures
 
     def _is_kept(self, field: Field) -> bool:
         return is_kept(self.digest.toolkit, field.table, field.column)
@@ -138,7 +146,7 @@ class QueryParts:
             Field(table.name, name)
             for name, each in table.columns.items()
             if each.names
-            and each.kind in ("text", "flag")
+            and each.kind == "text"
             and 1 < len(table.values(name)) <= min(_FEW_GROUPS, len(table.rows) - 1)
         )
         fields = [replace(group, grain=each) for each in _GRAINS] if group.grain else filter(self._is_kept, kinds)
@@ -172,7 +180,7 @@ class QueryParts:
         if isinstance(operand, Field):
             table = self.words.schema.tables[query.table]
             if not operand.path and operand.column in (table.title or (table.key,)):
-                return Part("field", own.text, TITLE, own.value, own.said)
+                return Part("field", own.text, "field" if figures else TITLE, own.value, own.said)
             return Part("field", own.text, "field", own.value, own.said, not query.distinct or len(query.show) > 1)
         is_used = operand in parts((query.order, query.having), Measure)
         lists = self.digest.artifact.shape == "records" and not query.groups

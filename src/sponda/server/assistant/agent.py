@@ -28,6 +28,7 @@ class Served:
     proposal: Proposal | None = None
     asked: str = ""  # the question that an edit became
     afresh: bool = False  # it means that only at the start of a conversation
+    confirmed: bool = False  # it is the outcome of a confirmation
     withheld: Sequence[Call] = ()  # the writes that it would ask for, were they switched on
 
 
@@ -92,14 +93,14 @@ class ServedAgent:
                 turn.fail(str(error))
                 answer = finish(turn)[0]
         if approved:
-            return _served(turn, answer)
+            return replace(_served(turn, answer), confirmed=True)
         await self.write_log.refused(approval.calls)
         if not answer.failed:
             return not_run(approval, "changed")
         # The turn's own ending may already speak of some of the calls.
         unsaid = [call for call in approval.calls if str(call) not in answer.text]
         said = "\n".join(filter(None, [answer.text, say_of_each(approval.lang, "unchecked", unsaid)]))
-        return _served(turn, replace(answer, text=said))
+        return replace(_served(turn, replace(answer, text=said)), confirmed=True)
 
     def _are_as_shown(self, calls: Sequence[Call], approval: Approval) -> bool:
         previewed = self._runner.setup.toolkit.previews

@@ -130,8 +130,9 @@ def _are_wanted(found: Sequence[Part], wanted: Sequence[Wanted], values: Sequenc
     def fits(part: Part, at: int) -> bool:
         return part.slot == wanted[at].slot and part.value in values[at]
 
-    places = range(len(wanted))
-    return all(any(fits(each, at) for at in places) for each in found if each.slot != TITLE) and all(
+    places, has_fields = range(len(wanted)), any(each.slot == "field" for each in wanted)
+    asked = [each for each in found if not (has_fields and each.slot == TITLE)]
+    return all(any(fits(each, at) for at in places) for each in asked) and all(
         any(fits(each, at) for each in found) for at in places
     )
 

@@ -30,6 +30,7 @@ def extra_of(served: Served) -> Json:
         "parts": [plain(asdict(each)) for each in parts_of(whole)],
         "asked": served.asked,
         "afresh": served.afresh,
+        "confirmed": served.confirmed,
         "withheld": _writes(served.withheld),
         "choices": list(answer.choices),
         "approval": served.proposal and _approval(served.proposal),

@@ -131,7 +131,7 @@ export class Conversation {
     const [doubt, retry] = this.#retry(turn);
     const order = this.#before(turn).at(-1);
     // The approval is spent. The order is given anew, and so has to be confirmed anew.
-    const offer = order?.reply.extra?.approval?.yes === turn.text ? again(() => this.send(order.text), "ask_again") : retry;
+    const offer = reply.extra?.confirmed && order ? again(() => this.send(order.text), "ask_again") : retry;
     this.#show(turn, doubt, ...answer(reply, this.send, this.#writes(), reply.extra?.failed && offer));
     const [heading, place] = this.#articles.get(turn).children;
     heading.textContent = turn.label;
