@@ -40,7 +40,10 @@ class Chat:
             option = instead or next((each | {"typed": ""} for each in part["options"] if each["text"] == to), typed)
             wanted.insert([*self.parts].index(text), part | {"typed": ""} | option | {"changed": True})
         bare = [
-            {name: each[name] for name in ("kind", "slot", "value", "said", *["changed", "typed"] * ("changed" in each))}
+            {
+                name: each[name]
+                for name in ("kind", "slot", "value", "said", *["changed", "typed"] * ("changed" in each))
+            }
             for each in wanted
         ]
         return self.say("[edit]" + json.dumps({"version": 1, "lang": self.reply.extra["lang"], "parts": bare}))
@@ -132,9 +135,9 @@ def test_a_figure_for_each_row_is_not_taken_for_one_over_all(cellar):
     assert not settings[1] <= settings[0] and len(settings[1]) > 2
 
 
-def test_another_name_keeps_the_field_that_was_asked_for(plant):
-    said = Chat(plant, "What is the UPS battery of Stazione Nord?").edit("Stazione Nord", "Stazione Sud")
-    assert said.startswith("Stazione Sud") and "UPS battery" in said and "voltage" not in said
+def test_a_record_with_no_query_can_be_asked_of_another_name(plant):
+    chat = Chat(plant, "What is the status of Stazione Nord?")
+    assert chat.edit("Stazione Nord", "Stazione Sud").startswith("Stazione Sud: status")
 
 
 def test_the_values_of_a_field_that_is_not_kept_are_not_offered(cellar):

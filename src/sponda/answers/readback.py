@@ -76,7 +76,9 @@ class Readback:
             return owner or self.noun(field.table, False)
         label = self.label(field.column)
         is_list = PARENT in table.columns and len(table.columns) == 2
-        return label if not owner or is_list or set(words_of(owner)) <= set(words_of(label)) else f"{owner} {label}"
+        if not owner or is_list or set(words_of(owner)) <= set(words_of(label)):
+            return label
+        return self.voice.tell("owned", owner=owner, field=label)
 
     def value(self, operand: Operand, value: Any) -> str:
         if isinstance(value, Query):

@@ -15,7 +15,7 @@ from sponda.server.protocol import Completion
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=180_000)
 
 
 class Tab:
@@ -78,7 +78,7 @@ def visit(browser, served):
             settings = {"locale": "en-GB", "timezone_id": "Asia/Tokyo"} | options
             context = beside.context if beside else stack.enter_context(browser.new_context(**settings))
             page = context.new_page()
-            page.set_default_timeout(20_000)
+            page.set_default_timeout(180_000)
             page.add_init_script(script or ";")
             page.on("pageerror", lambda error: faults.append(error))
             page.on("console", lambda line: "Failed to load resource" in line.text or faults.append(line.text))

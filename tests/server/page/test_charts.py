@@ -46,6 +46,8 @@ def test_a_plot_is_read_by_keyboard_in_the_plants_own_time(shown, hourly):
 
 def test_nothing_but_a_table_is_wider_than_a_phone(shown, hourly):
     wide = {"columns": list("abcdefgh"), "rows": [["x" * 200] * 8], "notes": ["y" * 200], "series": hourly([1, 2])}
-    wide["charts"] = [{"kind": "bars", "title": "t" * 20, "points": [{"label": "z" * 99, "value": 1, "text": "9" * 40}]}]
+    wide["charts"] = [
+        {"kind": "bars", "title": "t" * 20, "points": [{"label": "z" * 99, "value": 1, "text": "9" * 40}]}
+    ]
     page = shown(options={"viewport": {"width": 320, "height": 600}}, **wide)
     assert [page.locator(tag).evaluate("node => node.scrollWidth") for tag in ("html", "main")] == [320, 320]

@@ -4,7 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sponda.answers.parts.part import BLANK, TITLE, Kind, Option, Part, Typed, mark, others, period_said, phrase, setting
+from sponda.answers.parts.part import (
+    BLANK,
+    TITLE,
+    Kind,
+    Option,
+    Part,
+    Typed,
+    mark,
+    others,
+    period_said,
+    phrase,
+    setting,
+)
 from sponda.answers.readback import Readback
 from sponda.period import Period
 from sponda.planning.given import given
@@ -182,7 +194,7 @@ class QueryParts:
             if not operand.path and operand.column in (table.title or (table.key,)):
                 return Part("field", own.text, "field" if figures else TITLE, own.value, own.said)
             return Part("field", own.text, "field", own.value, own.said, not query.distinct or len(query.show) > 1)
-        is_used = operand in parts((query.order, query.having), Measure)
+        is_used = operand in list(parts((query.order, query.having), Measure))
         lists = self.digest.artifact.shape == "records" and not query.groups
         part = Part("measure", own.text, "measure", own.value, own.said, not is_used and (lists or len(figures) > 1))
         if is_used or not isinstance(operand, Measure) or operand.weight:

@@ -23,7 +23,9 @@ def question(lang: str, writes: Sequence[Call]) -> str:
 
 def in_words(write: Call) -> str:
     """For a write with no preview: its name and its arguments, spelt out."""
-    given = "; ".join(f"{spaced(name)} {json.dumps(each, ensure_ascii=False)}" for name, each in write.arguments.items())
+    given = "; ".join(
+        f"{spaced(name)} {json.dumps(each, ensure_ascii=False)}" for name, each in write.arguments.items()
+    )
     return visible(": ".join(filter(None, [spaced(write.name).capitalize(), given])))
 
 

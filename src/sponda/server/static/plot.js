@@ -70,6 +70,8 @@ function described(points, locale, grain) {
   const monthly = GRAINS[grain] > GRAINS.week && dates({ month: grain === "year" ? undefined : "short", year: "numeric" });
   return {
     ...{ points, low, high, onOff, daily, monthly },
+    // On an axis that starts at the lowest count, that count would read as none.
+    counts: Boolean(grain) && low > 0 && values.every(Number.isInteger),
     usual: GRAINS[grain] ?? steps[(steps.length - 1) >> 1],
     figure: (value) => (onOff ? say(value ? "on" : "off") : number(value)),
     moment: monthly || dates({ dateStyle: "medium", timeStyle: daily ? undefined : "short" }),
@@ -80,7 +82,7 @@ function described(points, locale, grain) {
 
 function draw(svg, data, width) {
   const { points } = data;
-  const levels = data.onOff ? [0, 1] : valueTicks(data.low, data.high);
+  const levels = data.onOff ? [0, 1] : valueTicks(data.counts ? 0 : data.low, data.high);
   const left = 12 + LETTER * Math.max(...levels.map((level) => data.figure(level).length));
   const [right, floor] = [width - RIGHT, svg.getAttribute("height") - BOTTOM];
   const x = linear(points[0].at, points.at(-1).at, left, right);
