@@ -21,8 +21,8 @@ from sponda.server.assistant import Assistant
 from sponda.server.assistant.approval import split_token
 from sponda.server.protocol import ChatRequest
 from sponda.tools.toolkit import Toolkit
-from sponda.turn.state.ledger import written_in
 from sponda.turn.prepare import MOST_CHARACTERS
+from sponda.turn.state.ledger import written_in
 
 MOST_CONVERSATIONS, MOST_MESSAGES = 1000, 400
 _KINDS: dict[str, Kind] = {"ask": "question", "decline": "decline", "chat": "chat"}
