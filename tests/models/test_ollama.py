@@ -45,6 +45,11 @@ def test_a_request_sets_the_context_and_forbids_truncation_and_thinking(server, 
     assert body["truncate"] is body["shift"] is body["think"] is False
 
 
+def test_threads_context_and_gpu_layers_are_sent_when_given(server):
+    ask(load_model("ollama:qwen3:8b", url=server.url, threads=3, context=2048, gpu_layers=0))
+    assert server.chats[0]["options"].items() >= {"num_thread": 3, "num_ctx": 2048, "num_gpu": 0}.items()
+
+
 def test_a_grammar_is_not_sent(server, model):
     assert ask(model) == ask(model, grammar='root ::= "OK"')
     assert server.chats[0] == server.chats[1]

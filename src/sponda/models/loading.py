@@ -58,7 +58,7 @@ def _served(spec: ServerSpec, url: str | None, wanted: Resources) -> Model:
     key, think = os.environ.get(KEY_VARIABLE, ""), os.environ.get("SPONDA_THINK", "").lower() in ("1", "true", "yes")
     if spec.api == "ollama":
         transport = Transport(url or ollama_url(), key=key, start="Start it with `ollama serve`")
-        return OllamaModel(spec.name, transport, think=think)
+        return OllamaModel(spec.name, transport, think=think, resources=wanted)
     if not url:
         raise SpondaError(f"openai:{spec.name} needs its server's address, such as --model-url http://127.0.0.1:8080.")
     if wanted != Resources():

@@ -13,6 +13,7 @@ from sponda.models.ollama_format import chat_body, read_stream
 from sponda.models.openai_format import MISSHAPEN
 from sponda.models.protocol import Capabilities, Message, OnText, Reply, Request
 from sponda.models.reasoning import Visible
+from sponda.models.resources import Resources
 from sponda.models.served import ServedModel, has_prefill, in_place_of, unstreamed
 from sponda.models.transport import Refused, Transport
 
@@ -46,9 +47,11 @@ class _Shown:
 
 
 class OllamaModel(ServedModel):
-    def __init__(self, name: str, transport: Transport, *, think: bool = False) -> None:
+    def __init__(
+        self, name: str, transport: Transport, *, think: bool = False, resources: Resources | None = None
+    ) -> None:
         super().__init__(f"ollama:{name}", transport, think=think)
-        self._model = name
+        self._model, self._resources = name, resources or Resources()
         self._api = re.sub(r"/(v1(/chat/completions)?|api(/chat)?)$", "", transport.path) + "/api"
         self._shown: _Shown | None = None
         self._obeys = False  # whether a reply has shown that `think: false` stops its reasoning
@@ -79,7 +82,9 @@ class OllamaModel(ServedModel):
         own = re.search(r"^num_ctx\s+(\d+)", shown.get("parameters") or "", re.MULTILINE)
         wanted = own[1] if own else os.environ.get("OLLAMA_CONTEXT_LENGTH", "")
         # One length for every request, since a change reloads the model.
-        context = min([(int(wanted) if wanted.isdecimal() else 0) or CONTEXT_TOKENS, *trained])
+        context = min(
+            [self._resources.context or (int(wanted) if wanted.isdecimal() else 0) or CONTEXT_TOKENS, *trained]
+        )
         capabilities = Capabilities("tools" in able, True, True, "vision" in able, "thinking" in able, context)
         version = fingerprint(*map(shown.get, ("modified_at", "template", "parameters", "model_info")))
         only_levels = facts.get("general.architecture") in ("gptoss", "gpt-oss")
@@ -122,6 +127,8 @@ class OllamaModel(ServedModel):
         if shown.only_levels:
             think = "medium" if self._think else "low"
         body = chat_body(request, shown.capabilities.context) | {"model": self._model, "think": think}
+        given = {"num_thread": self._resources.threads, "num_gpu": self._resources.gpu_layers}
+        body["options"] |= {name: value for name, value in given.items() if value is not None}
         try:
             async with aclosing(self._transport.lines(f"{self._api}/chat", body)) as lines:
                 return replace(await read_stream(lines, self._transport, visible), model=self._name)
