@@ -15,6 +15,14 @@ def test_sql_that_says_all_that_the_question_does_is_answered(agent, workshop, f
     assert figures(agent(workshop, GOOD).ask(QUESTION), "planned") == [40, 320]
 
 
+def test_a_question_is_planned_once_for_everyone_and_run_on_the_rows_of_the_day(agent, workshop, repairs, figures):
+    asked = agent(workshop, GOOD)
+    asked.ask(QUESTION)
+    repairs[2]["cost"] += 5
+    again = asked.ask(QUESTION)
+    assert (figures(again, "planned"), len(agent.model.requests), again.trace.usage.prompt_tokens) == ([40, 325], 1, 0)
+
+
 def test_the_model_is_shown_the_columns_under_a_grammar_and_no_rows(agent, workshop):
     agent(workshop, GOOD).ask(QUESTION)
     [request] = agent.model.requests

@@ -126,7 +126,7 @@ class OllamaModel(ServedModel):
         think: bool | str = (self._think or unavoidable) and shown.capabilities.thinking
         if shown.only_levels:
             think = "medium" if self._think else "low"
-        body = chat_body(request, shown.capabilities.context) | {"model": self._model, "think": think}
+        body: dict[str, Any] = chat_body(request, shown.capabilities.context) | {"model": self._model, "think": think}
         given = {"num_thread": self._resources.threads, "num_gpu": self._resources.gpu_layers}
         body["options"] |= {name: value for name, value in given.items() if value is not None}
         try:

@@ -10,6 +10,7 @@ from sponda.guards import BEFORE, GUARDS, Guard
 from sponda.models.encoder import Encoder
 from sponda.models.protocol import Model
 from sponda.planning.orders.effects import effects_of
+from sponda.planning.remembered import RememberedPlans
 from sponda.planning.shelf import Shelf
 from sponda.results import BUILT_IN, FOCUS, STEPS, Step
 from sponda.tools.settings import no_such
@@ -47,7 +48,7 @@ class Setup:
         self.plans = focus in self.steps and not (general or toolkit.groups)
         self.focus_at = self.steps.index(focus) if focus in self.steps else 0
         self.shelf = Shelf(toolkit) if self.plans and direct else None
-        self.effects = effects_of(toolkit)
+        self.effects, self.remembered = effects_of(toolkit), RememberedPlans()
         self._lock = threading.Lock()
         self._interpreter: Interpreter | None = None
         self._intents: IntentRouter | None = None

@@ -105,7 +105,10 @@ async def by_model(
     reading, dialect = matter.reading, Dialect(matter.reading.schema)
     turn.trace.progress(turn.voice.tell("planning"))
     request = request_for(reading, dialect, matter.earlier)
-    reply = await speaker.complete(lambda _: request)
+    if reply := turn.setup.remembered.get(request):
+        turn.note("model", f"{reply.text.strip()} (remembered)")
+    else:
+        reply = await speaker.complete(lambda _: request)
     try:
         if reply.cut_off:
             raise Unfit
@@ -113,6 +116,7 @@ async def by_model(
     except Unfit:
         turn.trace.note("check", "the model planner wrote no query")
         return None, False
+    turn.setup.remembered.keep(request, reply)
     if plan := await asyncio.to_thread(_agreeing, turn, matter, query, dialect.named_in(reply.text), guessed):
         turn.trace.note("check", "the two planners agree")
         return plan, True
