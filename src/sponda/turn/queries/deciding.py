@@ -106,7 +106,7 @@ async def by_model(
     turn.trace.progress(turn.voice.tell("planning"))
     request = request_for(reading, dialect, matter.earlier)
     if reply := turn.setup.remembered.get(request):
-        turn.note("model", f"{reply.text.strip()} (remembered)")
+        turn.trace.note("model", f"{reply.text.strip()} (remembered)")
     else:
         reply = await speaker.complete(lambda _: request)
     try:
