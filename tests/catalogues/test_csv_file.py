@@ -46,6 +46,7 @@ def test_files_as_people_save_them_read_like_a_clean_one(read, text):
     ("content", "cause"),
     [
         ("", "is empty"),
+        ("Rooms\ncode,name\n,\n", "the header on line 2 has no rows under it"),
         ("code,name\n1,a\n2,b\nTotal,\n", "line 4 has only 'Total'"),
         ("code,label\n1,a\n", "no column named Name; line 1 has: code, label"),
         ("code,name,NAME\n1,a,b\n", "two columns named Name"),
@@ -94,7 +95,7 @@ quick = settings(max_examples=100, derandomize=True, database=None, deadline=Non
 
 @quick
 @given(
-    st.lists(st.tuples(cells, cells), max_size=5, unique_by=lambda row: row[0]),
+    st.lists(st.tuples(cells, cells), min_size=1, max_size=5, unique_by=lambda row: row[0]),
     st.sampled_from(",;\t|"),
     st.sampled_from(["\n", "\r\n"]),
 )

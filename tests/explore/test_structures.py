@@ -240,3 +240,17 @@ def test_a_list_that_does_not_fit_the_fields_labels_none_and_a_shared_word_goes_
     fields = api(erat=(batch, {}, summary), tilaukset=(orders, {}, "Orders, with priority, quantity and due date."))
     labels = [each["label"] for each in fields["fields"].values() if "label" in each]
     assert labels == ["start", "planned end", "current moisture", "target moisture"]
+
+
+def test_a_field_is_not_renamed_after_one_of_two_roles(api):
+    def listing(*names):
+        found = [{"id": at, **{name: CODES[(at + to) % 6] for to, name in enumerate(names)}} for at in range(12)]
+        return lambda query: [row for row in found if all(query.get(name, row[name]) == row[name] for name in names)]
+
+    described = {"type": "string", "description": "Site code."}
+    found = api(
+        sites=SITES,
+        trips=(listing("from_site", "to_site"), {"from_site": described, "to_site": described}),
+        drivers=(listing("base_site"), {"base_site": described}),
+    )
+    assert not any("aliases" in found.get("fields", {}).get(name, {}) for name in ("from_site", "to_site"))

@@ -37,6 +37,8 @@ def read_csv(path: str | PathLike[str], columns: Sequence[str]) -> list[dict[str
     header = _header(path, lines, columns)
     places = {column: header.names.index(_folded(column)) for column in columns}
     rows = _rows(path, lines, header, places)
+    if not rows:
+        raise SpondaError(f"{path}: the header on line {header.line} has no rows under it. Add a row for each entry.")
     _refuse_total(path, lines, header)
     _refuse_unsound_codes(path, rows, columns[0])
     return list(rows.values())

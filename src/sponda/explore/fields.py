@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import permutations
 
 from sponda.explore.findings import Finding, remark
 from sponda.explore.listings import Listing
@@ -101,6 +102,13 @@ def _aliases(named: dict[str, list[Column]], listings: list[Listing]) -> Iterato
             name
             for name in held
             if name in parameters and listing.code.numeric and not akin(subjects(name), listing.probe.nouns)
+        }
+        # So do `origin` and `destination`, which meet in one result: neither is the name for another.
+        probes = {name: {each.probe for each in named[name]} for name in held}
+        roles |= {
+            name
+            for name, other in permutations(held, 2)
+            if probes[name] & probes[other] and {name, other} <= parameters
         }
         groups.append([name for name in held if name not in roles])
     for names in groups:

@@ -50,12 +50,6 @@ def word_class(name: str) -> frozenset[str]:
 
 
 @cache
-def phrase(name: str, place: str) -> str:
-    """A regular expression from a table in `words.toml`, for that phrase in any language."""
-    return "|".join(f"(?:{load(lang, 'words')[name][place]})" for lang in LANGUAGES)
-
-
-@cache
 def numbered(name: str) -> dict[str, int]:
     """A table in `words.toml` whose first entry stands for one, its second for two, and so on."""
     return {

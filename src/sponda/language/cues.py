@@ -27,7 +27,7 @@ _PLAIN: dict[str, tuple[str, object]] = {
 _MARKS: dict[str, tuple[str, object]] = {
     **{sign: ("cmp", sign) for sign in ("<", ">", "<=", ">=")},
     "≥": ("cmp", ">="), "≤": ("cmp", "<="), "!=": ("not", None), "%": ("share", None), ",": ("comma", None),
-    **dict.fromkeys(";.?!", ("stop", None)),
+    "+": ("orcmp", ">="), **dict.fromkeys(";.?!", ("stop", None)),
 }  # fmt: skip
 _OPENERS = ("who", "when", "where")
 _ELSEWHERE = (
@@ -48,6 +48,8 @@ _ELSEWHERE = (
     "apart",
     "sparing",
     "aged",
+    "stocked",
+    "depleted",
     "undone",
     "birth",
     "making",

@@ -18,6 +18,7 @@ from sponda.language.homonyms import columns_first
 from sponda.language.names import Namer
 from sponda.language.numbers import number_spans, period_spans
 from sponda.language.spans import Span, Token, stretches, tokens_of
+from sponda.language.stock import with_stock
 from sponda.language.values import Finder
 from sponda.language.verbs import with_verbs
 from sponda.language.weighing import cues_last, fillers_last, is_a_column, values_first, weighed
@@ -131,7 +132,7 @@ def read(text: str, schema: Schema, setting: Setting) -> Reading:
     ]
     if any(column.is_ordered for table in schema.tables.values() for column in table.columns.values()):
         spans += period_spans(text, tokens, cues, setting.now, setting.anchor, lang)
-    spans = columns_first(tokens, values_first(spans, schema), schema, lang)
+    spans = columns_first(tokens, values_first(with_stock(tokens, spans, schema, lang), schema), schema, lang)
     spans = fillers_last(tokens, [span for span in spans if not is_a_column(span, spans, schema)])
     timed = setting.timed or any(span.kind == "period" for span in spans)
     spans = cues_last(with_verbs(tokens, spans, schema, lang, timed))
@@ -145,6 +146,7 @@ def read(text: str, schema: Schema, setting: Setting) -> Reading:
         for at, token in enumerate(tokens)
         if token.text in setting.places and not _names(at, spans)
     ]
+    spans += _pluses(tokens, spans, settled)
     spans += _born(tokens, spans) if timed else ()
     spans += _spent(spans, settled, setting)
     spans += asides(tokens, spans, lang) if setting.series else ()
@@ -157,6 +159,13 @@ def _names(at: int, spans: Sequence[Span]) -> bool:
     return any(
         each.start <= at < each.end and each.kind in ("table", "col", "value") and each.cost < 0.5 for each in spans
     )
+
+
+def _pluses(tokens: Sequence[Token], spans: Sequence[Span], settled: Collection[int]) -> list[Span]:
+    """The sign of "B2+" is no "or more" where that is a stored value."""
+    stored = {each.end for each in spans if each.kind == "value" and any("+" in str(one) for one in each.value)}
+    ends = (at for at, token in enumerate(tokens) if token.text == "+" and (at in stored or at - 1 in settled))
+    return [Span("filler", at, at + 1, FILLER) for at in ends]
 
 
 def _units(tokens: Sequence[Token], schema: Schema, lang: str) -> Iterator[Span]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
+from sponda.language.arithmetic import arithmetic_in
 from sponda.language.names import SUMMED
 from sponda.language.reading import Reading
 from sponda.language.spans import Span, is_guess
@@ -40,6 +41,8 @@ class Plan:
 
 def plans(reading: Reading, before: Query | None = None, root: str = "") -> list[Plan]:
     """The best plan and its rivals, or none. `root` is the table that a question is about if it names none."""
+    if arithmetic_in(reading):
+        return []
     found: dict[Query, Plan] = {}
     best = cheapest = float("inf")
     for cost, spans in islice(reading.ways(), _MOST_WAYS):

@@ -20,6 +20,7 @@ from sponda.query.query import (
     Query,
     Test,
     field_of,
+    negated,
     parts,
     paths,
 )
@@ -83,7 +84,7 @@ class Held:
                 value == span.value.start.year == (span.value.end - timedelta(days=1)).year
             )
         if span.kind != "number":
-            return span.kind == "term" and test in parts(span.value, Test)
+            return span.kind == "term" and test in self._tests_of(span)
         amount: Amount = span.value
         if isinstance(value, datetime):
             return value.timetuple()[:4] in ((amount.number, 1, 1, 0), (amount.number + 1, 1, 1, 0))
@@ -110,7 +111,7 @@ class Held:
             case "role":
                 return bool(value & (self.links | {(each.table, each.column) for each in self.fields}))
             case "term":
-                return any(each.operator == own.operator for own in parts(value, Test) for each in self.tests) and (
+                return any(each.operator == own.operator for own in self._tests_of(span) for each in self.tests) and (
                     any(self.says(span, test, each) for test in self.tests for each in self.constants(test) or [None])
                     or not any(map(self.constants, parts(value, Test)))
                 )
@@ -174,6 +175,12 @@ class Held:
             "grain": any(each.grain for each in self.fields), "first": bool(self.orders),
             "same": len(self.queries) > 1, "counting": not any(self.tests), "now": False,
         }.get(kind, True)  # fmt: skip
+
+    def _tests_of(self, term: Span) -> list[Test]:
+        """With their opposites, where the question denies something."""
+        own = list(parts(term.value, Test))
+        denies = any(span.kind == "not" for span in self.reading.likeliest)
+        return [*own, *(parts([negated(each) for each in own], Test) if denies else ())]
 
     def _is_turned(self, test: Test) -> bool:
         """Whether the test is the opposite of a comparison that the question denies."""

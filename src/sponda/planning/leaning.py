@@ -1,6 +1,8 @@
 """Whether a message leans on the one before."""
 
+from sponda.lang import load
 from sponda.lang.lexicon import is_plural, is_verb_form
+from sponda.language.spans import is_guess
 from sponda.planning.outline import Outline
 from sponda.planning.pieces import Attempt, Piece, Pieces, of_kind
 from sponda.query.query import (
@@ -74,6 +76,9 @@ def follows(pieces: Pieces, outline: Outline, attempt: Attempt) -> bool:
     ) and (tables[0].table != before.table or "those" in outline.flags):
         return True
     named = of_kind(pieces, "table") or [each for each in outline.figures if each.table and not each.column]
+    # "How many are big orders?" says it of the rows before.
+    said_of = any(each.lead & {"is", "ask"} == {"is"} for each in of_kind(pieces, "test", "not")[:1])
+    named = named or [each for each in pieces if not said_of and _names_the_thing(each, attempt)]
     if named or any("owned" in each.tags for each in pieces if each.table != before.table and before is not UNKNOWN):
         return False
     wanted = [each for each in (*outline.shown, *outline.figures) if each.table]
@@ -84,6 +89,18 @@ def follows(pieces: Pieces, outline: Outline, attempt: Attempt) -> bool:
         for each in pieces
     )
     return not wanted or not (selects or several)
+
+
+def _names_the_thing(piece: Piece, attempt: Attempt) -> bool:
+    """Whether it is a toolkit's term with its table's name in it, or said as a noun: "big orders", "whales"."""
+    reading, (start, end) = attempt.reading, piece.at
+    spans = [each for at in range(start, end) for each in reading.starting[at] if each.table == piece.table]
+    terms = ((each.table, each.value) for each in spans if each.kind == "term" and (each.start, each.end) == piece.at)
+    if not any(each in reading.setting.terms.values() for each in terms):
+        return False
+    lang = reading.setting.lang
+    is_noun = is_plural(reading.tokens[end - 1].text, lang) and not load(lang, "query")["noun_first"]
+    return is_noun or any(each.kind == "table" and each.end <= end and not is_guess(each) for each in spans)
 
 
 def _hangs(attempt: Attempt) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from sponda.lang.lexicon import words_of
+from sponda.lang.lexicon import is_verb_form, words_of
 from sponda.language.names import SUMMED
 from sponda.language.values import sides
 from sponda.planning.figures import EXTREMES, LOOSE, figure
@@ -136,6 +136,11 @@ def _check_asking(made: Outline, pieces: Pieces, attempt: Attempt) -> None:
     if "when" in made.flags and not any(each.kind == "time" or is_named(each, "years") for each in columns):
         raise Unfit
     if "where" in made.flags and not any(is_named(each, "places") for each in columns):
+        raise Unfit
+    # In "who signed it?", the verb asks for no date of signing.
+    tokens, lang = attempt.reading.tokens, attempt.reading.setting.lang
+    dates = (each for each in of_kind(made.shown, "col") if attempt.column(each).kind == "time")
+    if made.flags & {"who", "when"} == {"who"} and any(is_verb_form(tokens[x.at[1] - 1].text, lang) for x in dates):
         raise Unfit
     if made.flags & {"when", "where"} and (made.figures or any(each.kind == "rank" for each, _ in made.order)):
         raise Unfit

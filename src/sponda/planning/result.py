@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from sponda.language.arithmetic import arithmetic_in
 from sponda.language.reading import Reading
 from sponda.planning.code import Plan, plans
 from sponda.planning.leaning import UNKNOWN
@@ -105,7 +106,7 @@ def _series(digest: Digest, schema: Schema, before: Query | None, instead: Readi
 
 def _has_structure(reading: Reading, table: Table) -> bool:
     spans = reading.likeliest
-    if any(span.kind in _STRUCTURE for span in spans):
+    if any(span.kind in _STRUCTURE for span in spans) or arithmetic_in(reading):
         return True
     # "Which day" and "per day" group the rows, unless they are days already.
     times = next((table.values(name) for name, each in table.columns.items() if each.kind == "time"), ())

@@ -12,6 +12,7 @@ from sponda.lang.words import Word, content_words, language_of, split
 from sponda.language.reading import Reading, Setting, read
 from sponda.language.spans import tokens_of
 from sponda.planning.code import plans
+from sponda.planning.described import with_described
 from sponda.query.query import Condition, all_of
 from sponda.query.table import Schema
 from sponda.results.artifact import Digest
@@ -28,7 +29,7 @@ def may_use(text: str, term: str) -> bool:
 def reading_of(text: str, schema: Schema, toolkit: Toolkit, setting: Setting) -> Reading:
     used = (term for term in toolkit.terms if may_use(text, term))
     terms = {term: meant for term in used if (meant := _meaning(toolkit.terms[term], schema, setting))}
-    return read(text, schema, replace(setting, terms=terms, places=_places(schema, toolkit)))
+    return with_described(read(text, schema, replace(setting, terms=terms, places=_places(schema, toolkit))), toolkit)
 
 
 def _places(schema: Schema, toolkit: Toolkit) -> set[str]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from sponda.answers.readback import Readback
+from sponda.language.arithmetic import arithmetic_in
 from sponda.language.reading import Reading
 from sponda.language.unread import unread_time
 from sponda.planning.check import Verdict, check
@@ -147,6 +148,9 @@ async def decide(
     voice, unknown, chosen = turn.voice, matter.reading.unknown, matter.chosen
     for term in unusable_terms(matter.reading, turn.setup.toolkit)[:1]:
         turn.decline(voice.tell("bad_term", term=term, meaning=turn.setup.toolkit.terms[term]))
+        return None
+    if words := arithmetic_in(matter.reading):
+        turn.decline(voice.tell("no_arithmetic", words=words))
         return None
     if len(plans) == 1 and (not (plans[0].guesses and model) or worded(turn, matter, plans[0].query) == chosen):
         return plans[0]

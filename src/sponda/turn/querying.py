@@ -10,6 +10,7 @@ from sponda.answers.focus import with_given
 from sponda.answers.readback import Readback
 from sponda.answers.two_ways import two_ways
 from sponda.lang import LANGUAGES
+from sponda.language.arithmetic import arithmetic_in
 from sponda.language.cues import asks_for_a_figure
 from sponda.language.reading import Reading, Setting
 from sponda.period import Period
@@ -67,6 +68,7 @@ async def ask_the_tables(turn: Turn, speaker: Speaker) -> None:
             break
     # Left to the model, a figure would be sought with a filter of its own invention.
     adrift = tabular.stab and tabular.otherwise.path == "loop" and asks_for_a_figure(asked.text, lang)
+    adrift = adrift or bool(matter and arithmetic_in(matter.reading))
     if matter is None or not (tabular.sure or found or adrift or (talk and _is_about_the_data(matter.reading))):
         return await show_what_there_is(turn) if turn.kind == "help" else turn.resume()
     if not found and turn.thread.questions and not turn.thread.query and not matter.before:
