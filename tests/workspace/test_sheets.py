@@ -313,3 +313,11 @@ def test_the_lowest_after_a_breakdown_is_a_group_and_the_latest_is_no_amount(tal
     first = "total amount by region in sales.csv"
     assert "region South; total amount 27" in talk(first, "which was the lowest?").text
     assert talk(first, "which was the latest?").trace.path == "ask"
+
+
+def test_quantity_times_price_is_computed_as_revenue_and_other_arithmetic_is_declined(talk, tmp_path):
+    (tmp_path / "lines.csv").write_text("item,quantity,price\nbolt,3,2\nnut,5,3\npin,2,4\n")
+    assert "29" in talk("What is the total revenue in lines.csv?").text
+    assert "15" in talk("What is the revenue per item in lines.csv?").text
+    for sum_ in ("price / quantity", "price plus quantity", "price times quantity"):
+        assert "Arithmetic between columns" in talk(f"What is the total of {sum_} in lines.csv?").text

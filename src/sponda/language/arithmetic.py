@@ -164,7 +164,11 @@ class _Sums:
         left = self._after(end, self.figures)
         right = self._after(left.end + 1, self.figures) if left and "and" in self._kinds(left.end) else None
         whole = Span("function", start, end)
-        return (start, right.end) if right and (self._is_used(whole, right) or self._starts(start - 1, "function")) else None
+        return (
+            (start, right.end)
+            if right and (self._is_used(whole, right) or self._starts(start - 1, "function"))
+            else None
+        )
 
     def _scaled(self, start: int, end: int) -> tuple[int, int] | None:
         """ "Twice the price", "half of the cost", "10% of the total"."""

@@ -7,7 +7,9 @@ from typing import Any
 
 from sponda.lang import fold
 
-_TOKEN = re.compile(r"(?:(?<![\w)])-(?=\d))?\d+(?:[.,]\d+)*|[^\W\d_]+|[<>!]=|[<>=≥≤%#€$£,;:.?!]|(?<=\d)\+(?!\w|\s*[\d(])")
+_TOKEN = re.compile(
+    r"(?:(?<![\w)])-(?=\d))?\d+(?:[.,]\d+)*|[^\W\d_]+|[<>!]=|[<>=≥≤%#€$£,;:.?!]|(?<=\d)\+(?!\w|\s*[\d(])"
+)
 GUESSED = 0.7  # from this cost on, a meaning rests on a loose likeness
 
 
