@@ -1,15 +1,53 @@
+import asyncio
+
 import openai
 import pytest
 
+from sponda.models import Message, Request, load_model
+from sponda.server.backends import Backends
+from sponda.server.parsing import request_of
 from sponda.server.protocol import Completion
 
 NOTES = {"type": "function", "function": {"name": "search_notes", "parameters": {"type": "object"}}}
 CALL = {"name": "search_notes", "arguments": {}}
 
 
-def test_the_assistant_is_listed_first_however_a_picker_sorts(served, fixed):
-    names = [each.id for each in served([], fixed(None)).client.models.list()]
-    assert names == sorted(names) == ["sponda-assistant", "sponda-proxy"]
+def named(*names):
+    return [{"type": "function", "function": {"name": name, "parameters": {"type": "object"}}} for name in names]
+
+
+BUILTINS = named("get_current_timestamp", "calculate_timestamp", "search_notes")
+
+
+def test_the_assistant_is_listed_first_and_the_plain_name_is_listed_too(served, fixed):
+    client = served([], fixed(None)).client
+    assert [each.id for each in client.models.list()] == ["sponda-assistant", "sponda", "sponda-proxy"]
+    assert client.models.retrieve("sponda").id == "sponda"
+
+
+def test_our_own_client_finds_the_plain_name_beside_a_toolkit(served, fixed):
+    model = load_model("openai:sponda", url=served([], fixed(Completion("Ours"))).url)
+    assert asyncio.run(model.complete(Request((Message("user", "Hello"),)))).text == "Ours"
+
+
+@pytest.mark.parametrize("name", ["sponda", "gpt-4o"])
+def test_a_chat_clients_builtin_tools_do_not_pass_the_assistant_by(served, fixed, name):
+    reply = served([], fixed(Completion("a*b*"))).ask(model=name, tools=BUILTINS)
+    assert reply.choices[0].message.content == r"a\*b\*"
+
+
+@pytest.mark.parametrize(
+    ("name", "sent", "choice", "backend"),
+    [
+        ("sponda-proxy", BUILTINS, "auto", "proxy"),
+        ("sponda", BUILTINS, "required", "proxy"),
+        ("sponda", named("get_current_timestamp", "get_weather"), "auto", "proxy"),
+        ("sponda", BUILTINS + named("get_weather"), "auto", "assistant"),
+    ],
+)
+def test_tools_that_a_program_chose_are_not_taken_for_builtins(fixed, name, sent, choice, backend):
+    asked = {"model": name, "messages": [{"role": "user", "content": "Hi"}], "tools": sent, "tool_choice": choice}
+    assert Backends(None, fixed(None)).choose(request_of(asked))[0] == backend
 
 
 @pytest.mark.parametrize("tools", [[NOTES], [{"type": "web_search"}], [NOTES, NOTES]])

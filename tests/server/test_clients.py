@@ -75,6 +75,13 @@ def test_housekeeping_is_answered_by_code_in_the_shape_that_it_shows(say, ran):
         ([system("Write a title for the user's first message. No quotes."), *talk(FUEL)], TITLE),
         (talk(FUEL, "41.5", "Suggest a four word title for our conversation."), TITLE),
         (talk(f"Give this chat a name, and nothing else.\n```\n{FUEL}\n---\n41.5\n```"), TITLE),
+        (talk(FUEL, "41.5", "Generate a title for this conversation."), TITLE),
+        (talk(FUEL, "41.5", "Dai un titolo a questa conversazione."), TITLE),
+        (talk(FUEL, "41.5", 'Propose tags for the chat above. JSON: {"tags": ["a"]}'), {"tags": ["Sponda"]}),
+        (talk(f"Generate a title for this message: {FUEL}"), TITLE),
+        (talk(f"Come up with a label for the exchange below.\n\n{TALK}"), TITLE),
+        (talk(f"List three questions the user could ask next.\n\n{TALK}"), "\n".join(TRIPS)),
+        ([system("You are a title generator. Output only a thread's title."), *talk(FUEL)], TITLE),
         (talk(f"Your job is to pick an emoji for the mood.\nMessage: ```{BOOK}```"), "🙂"),
         (talk(f"### Task\nSummarise what came before.\n\n{TALK}"), FUEL),
     ]:
@@ -87,6 +94,7 @@ def test_housekeeping_is_answered_by_code_in_the_shape_that_it_shows(say, ran):
 
 def test_a_text_that_code_cannot_write_is_the_models_with_no_tool(say, ran):
     assert say({"mood": "calm"})(talk(task('The mood, in JSON: {"mood": "…"}'))) == '{"mood": "calm"}'
+    assert say("Yes")(talk(task("Is the user satisfied? Say nothing else."))) == "Yes"
     assert ran == []
 
 
@@ -102,7 +110,13 @@ def test_housekeeping_leaves_an_approval_open_and_suggests_nothing_beside_it(say
 
 @pytest.mark.parametrize(
     "prompt",
-    ["", 'You are helpful. Reply only in JSON: {"title": "", "answer": ""}', "Use no emojis. Say nothing else."],
+    [
+        "",
+        'You are helpful. Reply only in JSON: {"title": "", "answer": ""}',
+        "Use no emojis. Say nothing else.",
+        "When you open a ticket, write a short title from the user's message, in 8 words.",
+        "Always give the title of the book in the chat. No preamble.",
+    ],
 )
 @pytest.mark.parametrize(
     "text",
@@ -119,6 +133,11 @@ def test_housekeeping_leaves_an_approval_open_and_suggests_nothing_beside_it(say
         "User: ada\nHow many tags has she?",
         f"<history>\n{TALK}\n</history>\nWhat is the title of issue 5?",
         f"{TALK}\nUSER: and Blue Transit?",
+        "Give me the title of the conversation with Ada, nothing else",
+        "Dammi il titolo della conversazione più lunga, senza virgolette",
+        "Summarize the conversation that Ada opened in 20 words",
+        f"Reply to the last message.\n<history>\n{TALK}\nUSER: and Blue Transit?\n</history>",
+        task("How many trips did the van in this one make?"),
         "Qual è il titolo della conversazione più lunga?",
         wrapped("Suggest a title for this chat, and nothing else"),
     ],

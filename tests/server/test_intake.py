@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import openai
 import pytest
 
-from sponda.server import body, intake
+from sponda.server import body, connection, intake
 
 
 @pytest.fixture
@@ -38,6 +38,38 @@ def test_stalled_uploads_do_not_block_a_request_and_the_oldest_are_dropped(serve
 def test_a_silent_upload_is_given_up(served, stall, monkeypatch, path):
     monkeypatch.setattr(intake, "SILENT_SECONDS", 0.01)
     assert is_timed_out_and_closed(stall(served(), path=path))
+
+
+@pytest.mark.parametrize("before", [b"", b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"], ids=["first", "second"])
+@pytest.mark.parametrize("dribbles", [False, True])
+def test_headers_that_never_end_are_given_up(served, monkeypatch, until, before, dribbles):
+    monkeypatch.setattr(connection, "HEADER_SECONDS", 0.5)
+    with socket.create_connection(("127.0.0.1", urlsplit(served().url).port), 60) as line:
+        line.sendall(before)
+        until(lambda: not before or line.recv(1000).endswith(b"}"))
+        line.sendall(b"POST /v1/responses HTTP/1.1\r\nHost: ")
+        line.setblocking(False)
+
+        def is_closed():
+            try:
+                line.send(b"a" * dribbles)
+                return line.recv(1) == b""
+            except OSError as error:
+                return not isinstance(error, BlockingIOError)
+
+        until(is_closed)
+
+
+def test_the_deadline_for_headers_spares_a_slow_answer(served, held, until, monkeypatch):
+    monkeypatch.setattr(connection, "HEADER_SECONDS", 1)
+    server = served(held)
+    with ThreadPoolExecutor() as pool:
+        slow = pool.submit(server.ask, "Hi")
+        until(lambda: held.started)
+        with socket.create_connection(("127.0.0.1", urlsplit(server.url).port), 60) as silent:
+            assert silent.recv(1) == b""
+        held.released.set()
+        assert slow.result().choices[0].message.content == "Hi"
 
 
 def test_past_the_memory_for_uploads_the_largest_is_dropped(served, stall, monkeypatch):

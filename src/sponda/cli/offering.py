@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from sponda.cli.options import WORKSPACE, AgentFlags, WriteLogPath
+from sponda.cli.options import WORKSPACE
 from sponda.cli.problems import report
+from sponda.cli.serving import AssistantFlags, assistant_for
 from sponda.errors import SpondaError
 
 if TYPE_CHECKING:
@@ -17,18 +18,11 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class McpFlags(AgentFlags):
-    toolkit: Annotated[
-        str | None,
-        Option("--toolkit", metavar="TOOLKIT", help="Tools to run here: demo, FILE.toml, MODULE:NAME or FILE.py:NAME."),
-    ] = None
-    no_direct: Annotated[bool, Option("--no-direct", help="Have the model write every call and answer.")] = False
-    writes: Annotated[bool, Option("--writes", help="Run the toolkit's writes, each once its user confirms.")] = False
+class McpFlags(AssistantFlags):
     client_confirms: Annotated[
         bool,
         Option("--client-confirms", help="Trust a client without elicitation to ask its user before each tool call."),
     ] = False
-    write_log: WriteLogPath = None
 
 
 def mcp(flags: McpFlags) -> None:
@@ -52,24 +46,12 @@ def mcp(flags: McpFlags) -> None:
 
 def _conversations(flags: McpFlags) -> "Conversations":
     from sponda.cli.config import load_config
-    from sponda.cli.setup import build_toolkit, open_model, write_log_path
+    from sponda.cli.setup import build_toolkit, open_model
 
     config = load_config().under(flags)
     toolkit = build_toolkit(flags, config)
-    for name in (name for name in config.close if name in toolkit.groups):
-        raise SpondaError(f"the config file closes {name}, but a server opens every group. Serve another toolkit.")
+    assistant = assistant_for(toolkit, flags, config)(open_model(config.model, config))
 
     from sponda.mcp.conversations import Conversations
-    from sponda.server.assistant import Assistant
 
-    assistant = Assistant(
-        toolkit,
-        open_model(config.model, config),
-        writes=flags.writes,
-        write_log=write_log_path(flags.write_log),
-        vision_model=open_model(config.vision_model, config) if config.vision_model else None,
-        direct=not flags.no_direct,
-        now=flags.now,
-        offline=config.offline,
-    )
     return Conversations(toolkit, assistant, writes=flags.writes, client_confirms=flags.client_confirms)

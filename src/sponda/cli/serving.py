@@ -18,22 +18,27 @@ from sponda.errors import SpondaError
 if TYPE_CHECKING:
     from sponda.cli.config import Config
     from sponda.models import Model
-    from sponda.server.protocol import Described
+    from sponda.server.assistant import Assistant
+    from sponda.tools.toolkit import Toolkit
 
 
 @dataclass(frozen=True)
-class ServeFlags(AgentFlags):
+class AssistantFlags(AgentFlags):
     toolkit: Annotated[
         str | None,
         Option("--toolkit", metavar="TOOLKIT", help="Tools to run here: demo, FILE.toml, MODULE:NAME or FILE.py:NAME."),
     ] = None
     no_direct: Annotated[bool, Option("--no-direct", help="Have the model write every call and answer.")] = False
     writes: Annotated[bool, Option("--writes", help="Run the toolkit's writes, each once its user confirms.")] = False
+    write_log: WriteLogPath = None
+
+
+@dataclass(frozen=True)
+class ServeFlags(AssistantFlags):
     approvals: Annotated[
         Path | None,
         Option(metavar="FOLDER", help="A folder that replicas on several machines share, so that a write runs once."),
     ] = None
-    write_log: WriteLogPath = None
     host: Annotated[
         str, Option(metavar="ADDRESS", help="Where to listen. Any but loopback needs $SPONDA_SERVE_KEY.")
     ] = "127.0.0.1"
@@ -87,7 +92,7 @@ def _own_approvals(flags: ServeFlags) -> Path:
     return user_state_path("sponda") / "approvals" / hashlib.sha256(owner.encode()).hexdigest()[:32]
 
 
-def _assistant(flags: ServeFlags, config: "Config") -> "Callable[[Model], Described] | None":
+def _assistant(flags: ServeFlags, config: "Config") -> "Callable[[Model], Assistant] | None":
     """Only tools that a flag names are served: the workspace is no default here."""
     if flags.approvals and not flags.writes:
         raise SpondaError("--approvals has no use while writes are off. Add --writes.")
@@ -97,12 +102,21 @@ def _assistant(flags: ServeFlags, config: "Config") -> "Callable[[Model], Descri
                 raise SpondaError(f"--{name.replace('_', '-')} needs tools to serve. Name them with --toolkit.")
         return None
 
-    from sponda.cli.setup import build_toolkit, open_model, write_log_path
+    from sponda.cli.setup import build_toolkit
+
+    folder = (flags.approvals or _own_approvals(flags)) if flags.writes else None
+    return assistant_for(build_toolkit(flags, config), flags, config, folder)
+
+
+def assistant_for(
+    toolkit: "Toolkit", flags: AssistantFlags, config: "Config", folder: Path | None = None
+) -> "Callable[[Model], Assistant]":
+    """With no `folder` for its approvals, they are good only for this process."""
+    from sponda.cli.setup import open_model, write_log_path
     from sponda.server.assistant import Assistant
     from sponda.server.assistant.approval import Approvals
 
-    toolkit = build_toolkit(flags, config)
-    approvals = Approvals((flags.approvals or _own_approvals(flags)) if flags.writes else None)
+    approvals = Approvals(folder)
     for name in (name for name in config.close if name in toolkit.groups):
         raise SpondaError(f"the config file closes {name}, but a server opens every group. Serve another toolkit.")
     return lambda model: Assistant(

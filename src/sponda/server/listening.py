@@ -13,6 +13,7 @@ from starlette.types import ASGIApp
 
 from sponda.errors import SpondaError
 from sponda.server.access import KEY_VARIABLE, is_loopback
+from sponda.server.connection import Connection
 from sponda.server.protocol import Described
 from sponda.server.watching import LOG, JsonLines, log
 
@@ -50,6 +51,7 @@ def server_for(app: ASGIApp) -> uvicorn.Server:
         log_config=None,
         access_log=False,
         server_header=False,
+        http=Connection,
         ws="none",
         lifespan="off",
         # Longer than a load balancer keeps an idle connection, so that it never sends into one that is closing.

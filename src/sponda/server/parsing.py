@@ -61,7 +61,7 @@ def _choice(given: Any, tools: list[Json]) -> tuple[list[Json], _Choice, str | N
             if not allowed and mode == "auto":
                 return tools, "none", None
             names = set(_known(allowed, tools))
-            return _choice(mode, [each for each in tools if _name(each) in names])
+            return _choice(mode, [each for each in tools if tool_name(each) in names])
     raise ApiError(
         'write "auto", "required", "none", {"type": "function", "function": {"name": ...}} '
         'or {"type": "allowed_tools", "allowed_tools": {"mode": ..., "tools": [...]}}.',
@@ -70,13 +70,13 @@ def _choice(given: Any, tools: list[Json]) -> tuple[list[Json], _Choice, str | N
 
 
 def _known(chosen: list[Any], tools: list[Json]) -> list[str]:
-    names, known = list(map(_name, chosen)), set(map(_name, tools))
+    names, known = list(map(tool_name, chosen)), set(map(tool_name, tools))
     for name in (name for name in names if not name or name not in known):
         raise ApiError(f"no function in tools is named {name[:100]!r}.", param="tool_choice")
     return names
 
 
-def _name(entry: Any) -> str:
+def tool_name(entry: Any) -> str:
     match entry:
         case {"function": {"name": str(name)}} | {"name": str(name)}:
             return name

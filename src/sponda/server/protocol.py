@@ -9,8 +9,8 @@ from sponda.relay import Terms
 from sponda.schema import Json
 from sponda.tools.tool import Call
 
-# The names of models that choose a backend. Under any other, a request's own tools choose the proxy.
-ASSISTANT, PROXY = "sponda-assistant", "sponda-proxy"
+# The first two names choose a backend. Under the third, or any other, a program's own tools choose the proxy.
+ASSISTANT, PROXY, EITHER = "sponda-assistant", "sponda-proxy", "sponda"
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class ChatRequest:
     terms: Terms = field(default_factory=Terms)
     stream: bool = False
     extra: Json = field(default_factory=dict)
-    model: str = "sponda"
+    model: str = EITHER
     include_usage: bool = False
 
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from sponda.server.access import Access
 
-STORED = "sponda.conversation"
+STORED = "sponda.conversation/"
 FULL = "Storage.prototype.setItem = () => { throw new DOMException('full', 'QuotaExceededError') }"
 OFF = """for (const name of ['localStorage', 'sessionStorage'])
     Object.defineProperty(window, name, { get() { throw new DOMException('off', 'SecurityError') } })"""
@@ -23,18 +23,46 @@ def test_a_reload_keeps_the_conversation_until_it_is_cleared(assisted, parcels):
     expect(page.ask("How many of those are closed?")).to_contain_text("20 parcels")
     page.button("New conversation").click()
     page.reload()
-    assert (page.locator("article").count(), stored(page)) == (0, None)
+    assert page.locator("article").count() == 0
+    assert "Turin" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+
+
+def test_a_new_tab_goes_on_from_the_last_conversation_and_can_clear_it(served, visit):
+    server = served(["One.", "Two."])
+    closed = visit(server.url)
+    closed.ask("a")
+    closed.close()
+    page = visit(server.url, beside=closed)
+    expect(page.get_by_text("from an earlier visit")).to_be_visible()
+    page.ask("b")
+    expect(page.locator("article")).to_have_text(["aOne.", "bTwo."])
+    page.button("New conversation").click()
+    assert visit(server.url, beside=page).locator("article").count() == 0
+
+
+def test_the_next_shift_finds_nothing(served, visit):
+    server = served(["One."])
+    page = visit(server.url)
+    page.ask("a")
+    later = visit(server.url, "const now = Date.now(); Date.now = () => now + 13 * 3600_000", beside=page)
+    assert (later.locator("article").count(), later.evaluate("localStorage.length")) == (0, 0)
 
 
 def test_two_tabs_keep_their_own(served, visit):
-    server = served(["One.", "Two."])
+    server = served(["One.", "Two.", "Three."])
     one = visit(server.url)
     one.ask("a")
     other = visit(server.url, beside=one)
-    other.ask("b")
     other.button("New conversation").click()
+    other.ask("b")
     one.reload()
     expect(one.locator("article")).to_have_text(["aOne."])
+    one.button("New conversation").click()
+    other.ask("c")
+    one.reload()
+    other.reload()
+    expect(other.locator("article")).to_have_text(["bTwo.", "cThree."])
+    assert one.locator("article").count() == 0
 
 
 @pytest.mark.parametrize("script", [FULL, OFF], ids=["full", "off"])
@@ -61,7 +89,7 @@ def test_a_damaged_or_newer_store_does_not_break_the_page(served, visit):
     expect(page.ask("a")).to_have_text("One.")
 
 
-def test_the_key_is_not_stored_with_the_conversation(served, visit):
+def test_behind_a_key_nothing_outlives_the_tab_and_the_key_is_kept_apart(served, visit):
     page = visit(served(["One."], access=Access("the-right-key")).url)
     page.get_by_label("API key").fill("the-right-key")
     page.keyboard.press("Enter")

@@ -6,17 +6,20 @@ from sponda.lang import LANGUAGES
 from sponda.models.protocol import OnText
 from sponda.server.clients.markdown import as_markdown
 from sponda.server.clients.wrapping import as_said, documents_note, unwrapped
-from sponda.server.protocol import ASSISTANT, Backend, ChatRequest, Completion
+from sponda.server.protocol import Backend, ChatRequest, Completion
 
 
 class ChatAssistant:
-    """Hands the assistant only what the user wrote and what it answered, and shapes its answer for the client."""
+    """Hands the assistant only what the user wrote and what it answered, and shapes its answer for the client.
 
-    def __init__(self, assistant: Backend) -> None:
-        self._assistant = assistant
+    An answer that is `marked` goes out as Markdown.
+    """
+
+    def __init__(self, assistant: Backend, *, marked: bool) -> None:
+        self._assistant, self._marked = assistant, marked
 
     async def reply(self, request: ChatRequest, on_text: OnText | None = None) -> Completion:
-        marked, by_model = request.model == ASSISTANT, False
+        marked, by_model = self._marked, False
 
         def written(piece: str) -> None:
             nonlocal by_model

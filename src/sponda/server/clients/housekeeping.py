@@ -53,9 +53,9 @@ def housekeeping_in(request: ChatRequest) -> Task | None:
         # An operator's system prompt comes with every question, and may speak of emoji or JSON too.
         if _is_meant(standing, quoted) and (_asks(system) or _wants_calls(standing)):
             return None if _says("also_answers", system) else standing
-    if _asks_for_a_title(prompt, "this_chat"):
-        return Task(talk or quoted.said or _below(prompt), prompt, "title", wanted or _example_in(prompt))
-    if _asks_for_a_title(system, "any_chat") and not _says("also_answers", system):
+    if _is_about_this_chat(prompt):
+        return Task(talk or quoted.said or _below(prompt), prompt, _kind(prompt), wanted or _example_in(prompt))
+    if _is_only_for_titles(system):
         return Task(quoted.said or (Message("user", prompt),), system, "title", wanted or _example_in(system))
     return None
 
@@ -73,6 +73,8 @@ def _is_meant(task: Task, quoted: Quoting) -> bool:
     dictates = _says("only", rules) or _says("framing", rules)
     if not (quoted.fenced or quoted.has_both_sides):
         return _wants_calls(task) or (dictates and (known or task.kind == "emoji" or _asks(rules)))
+    if dictates and quoted.closed and quoted.said[-1].role == "assistant":
+        return True  # no question of the user's is left to answer
     # A client may also put the history in front of its user's question.
     by_a_program = (quoted.fenced or dictates) and "?" not in rules
     return known or _asks(rules) or bool(task.kind and dictates) or bool((task.kind or task.shape) and by_a_program)
@@ -87,10 +89,22 @@ def _asks(rules: str) -> bool:
     return _says("asks_title", rules) or _says("asks_other", rules)
 
 
-def _asks_for_a_title(text: str, about: str) -> bool:
-    opening = text.lstrip()[:_OPENING]
-    asks = _says("asks_title", opening) and _says(about, opening)
-    return asks and (_says("only", text) or _says("limit", text))
+def _is_about_this_chat(prompt: str) -> bool:
+    """A summary or tags may be wanted of a record that is a conversation, so those must dictate their form too."""
+    opening = prompt.lstrip()[:_OPENING]
+    if not (_says("this_chat", opening) and _kind(prompt)):
+        return False
+    return _says("asks_title", opening) or (_says("asks_other", opening) and _limits(prompt, "format"))
+
+
+def _is_only_for_titles(system: str) -> bool:
+    opening = system.lstrip()[:_OPENING]
+    asks = _says("asks_title", opening) and _says("any_chat", opening)
+    return asks and _limits(system) and not _says("also_answers", system)
+
+
+def _limits(text: str, *other_ways: str) -> bool:
+    return any(_says(name, text) for name in ("only", "limit", *other_ways))
 
 
 def _says(name: str, text: str) -> bool:

@@ -13,11 +13,12 @@ _QUOTES = "\"'` \n"
 
 @dataclass(frozen=True)
 class Quoting:
-    """`fenced` says that tags set the conversation apart, as only a program does."""
+    """`fenced` says that tags set the conversation apart, as only a program does. It is `closed` if nothing follows them."""
 
     instructions: str
     said: tuple[Message, ...] = ()
     fenced: bool = False
+    closed: bool = False
 
     @property
     def has_both_sides(self) -> bool:
@@ -36,7 +37,8 @@ def quoting(prompt: str) -> Quoting:
     for opening in [each for each in _BLOCK.finditer(prompt) if prompt[: each.start()][-1:] in "\n"][:5]:
         if (end := prompt.rfind(f"</{opening[1]}>")) > opening.start():
             around, inside = f"{prompt[: opening.start()]}\n{prompt[end:]}", prompt[opening.end() : end].strip()
-            return Quoting(around, _said(inside)[1] or (Message("user", inside),), fenced=True)
+            closed = not prompt[end:].partition(">")[2].strip()
+            return Quoting(around, _said(inside)[1] or (Message("user", inside),), fenced=True, closed=closed)
     before, said = _said(prompt)
     if not said:
         return Quoting(prompt)

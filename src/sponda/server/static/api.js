@@ -10,20 +10,18 @@ export class Failure extends Error {
   }
 }
 
-/** What is served: `{model, assistant}`, where `assistant` is null without a toolkit. */
-export async function about() {
-  const models = await (await request("v1/models")).json();
-  const assistant = await request("v1/assistant").then(
+/** The assistant's description, or null without a toolkit. */
+export function about() {
+  return request("v1/assistant").then(
     (response) => response.json(),
     (failure) => (failure.kind === 404 ? null : Promise.reject(failure)),
   );
-  // Under the name that it is listed by, the assistant writes Markdown. The page draws from the plain text.
-  return { model: assistant ? "sponda" : models.data[0].id, assistant };
 }
 
 /** Streams one answer. `onText` is given all the text so far. */
-export async function complete(model, messages, onText, signal) {
-  const body = JSON.stringify({ model, messages, stream: true });
+export async function complete(messages, onText, signal) {
+  // Under its own name the assistant writes Markdown. The page draws from the plain text.
+  const body = JSON.stringify({ model: "sponda", messages, stream: true });
   const response = await request("v1/chat/completions", { method: "POST", body, signal });
   const reply = { text: "", extra: null, finish: null };
   for await (const data of events(response.body)) {

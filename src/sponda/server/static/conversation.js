@@ -21,9 +21,9 @@ export class Conversation {
   #running = null;
   #cut = false;
 
-  /** `model()` resolves to the name to ask for. `onBusy(busy)` is told when an answer starts and ends. */
-  constructor(model, onBusy) {
-    Object.assign(this, { model, onBusy });
+  /** `ready()` resolves once a question can be sent. `onBusy(busy)` is told when an answer starts and ends. */
+  constructor(ready, onBusy) {
+    Object.assign(this, { ready, onBusy });
   }
 
   get busy() {
@@ -42,10 +42,10 @@ export class Conversation {
     this.#save();
   }
 
-  /** Shows what was there before a reload. It sends nothing: whatever was under way waits for a retry. */
+  /** Shows what was kept. It sends nothing: whatever was under way waits for a retry. */
   restore() {
-    let { turns, note } = load();
-    this.#cut = note === "earlier_lost";
+    let { turns, cut, note } = load();
+    this.#cut = Boolean(cut);
     try {
       for (const turn of turns) {
         this.#add(turn);
@@ -101,7 +101,8 @@ export class Conversation {
     announce(say("working"));
     try {
       const onText = (text) => this.#show(turn, ...(partial = markdown(visible(text))));
-      const reply = await complete(await this.model(), [...messages, user(turn.text)], onText, signal);
+      await this.ready();
+      const reply = await complete([...messages, user(turn.text)], onText, signal);
       const asked = reply.extra?.asked;
       Object.assign(turn, { reply, doubt: doubted && !reply.extra?.trace.calls.length });
       if (asked) Object.assign(turn, { text: asked, label: asked, edit: false });

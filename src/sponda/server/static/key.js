@@ -6,6 +6,11 @@ import { worded } from "./texts.js";
 
 const STORED = "sponda.v1.key";
 
+let needed = false;
+
+/** Also while a key is asked for, or was not given. */
+export const needsKey = () => needed || Boolean(forTheTab.get(STORED));
+
 export function authorization() {
   const key = forTheTab.get(STORED);
   return key ? { Authorization: `Bearer ${key}` } : {};
@@ -13,6 +18,7 @@ export function authorization() {
 
 /** Resolves to whether the user gave a key. */
 export async function askForKey() {
+  needed = true;
   const dialog = byId("key");
   const input = dialog.querySelector("input");
   worded(byId("key-why"), forTheTab.get(STORED) ? "key_wrong" : "key_needed");

@@ -8,12 +8,12 @@ import { inLanguage, language, languages, switchTo, translate, worded } from "./
 
 const MOST_EXAMPLES = 4;
 const question = byId("question");
-const conversation = new Conversation(model, showBusy);
+const conversation = new Conversation(ready, showBusy);
 let served = null;
 let examples = [];
 
-/** The model's name. The first call that succeeds also fills in the welcome. */
-function model() {
+/** Resolves once the server has answered. The first call that succeeds fills in the welcome. */
+function ready() {
   served ??= about().then(welcome, (failure) => {
     served = null;
     byId("examples").replaceChildren(problem(failure, again(introduce)));
@@ -23,15 +23,14 @@ function model() {
 }
 
 function introduce() {
-  model().catch(() => {}); // already shown in the welcome
+  ready().catch(() => {}); // already shown in the welcome
 }
 
-function welcome({ model, assistant }) {
+function welcome(assistant) {
   byId("name").textContent = assistant?.name === "Sponda" ? "" : assistant?.name;
   worded(byId("scope"), !assistant ? "scope_model" : assistant.writes ? "scope_writes" : "scope_reads");
   examples = assistant?.examples ?? [];
   showExamples();
-  return model;
 }
 
 function showExamples() {

@@ -1,22 +1,38 @@
-// The conversation as it is kept across a reload. Each tab has its own, so no tab can overwrite another's.
+// The conversation as it is kept. Each tab has its own, and a new tab starts from a copy of the one last used.
 
-import { forTheTab } from "./store.js";
+import { needsKey } from "./key.js";
+import { forGood, forTheTab } from "./store.js";
 
-const [STORED, VERSION] = ["sponda.conversation", 1];
+// One site may serve several assistants, each under its own path.
+const [STORED, VERSION] = [`sponda.conversation${location.pathname}`, 1];
+const SHIFT = 12 * 3600 * 1000; // how long the copy for a new tab lasts
 const MOST_TURNS = 100;
 const ROOMS = [2_000_000, 200_000, 20_000]; // characters; the smaller ones are for a store that is nearly full
 
-/** `{turns, note}`, where `note` names the text that says what could not be brought back. */
+/** `{turns, note}`, where `note` names the text that says what could not be brought back, or that it is old. */
 export function load() {
-  const text = forTheTab.get(STORED);
-  if (text === null) return { turns: [] };
+  const [own, latest] = [forTheTab.get(STORED), lastUsed()];
+  if (own === null && latest === null) return { turns: [] };
+  if (own === null) forTheTab.set(STORED, latest);
   try {
-    const { version, turns, cut } = JSON.parse(text);
-    if (version === VERSION && turns.every(isSound)) return { turns, note: cut && "earlier_lost" };
+    const { version, turns, cut } = JSON.parse(own ?? latest);
+    const note = own === null ? "resumed" : cut && "earlier_lost";
+    if (version === VERSION && turns.every(isSound)) return { turns, cut, note };
   } catch {
     // Said below.
   }
   return { turns: [], note: "saved_damaged" };
+}
+
+function lastUsed() {
+  const text = forGood.get(STORED);
+  try {
+    if (Math.abs(Date.now() - JSON.parse(text).at) < SHIFT) return text;
+  } catch {
+    // There is none, or it has no age.
+  }
+  forGood.remove(STORED);
+  return null;
 }
 
 const isSound = ({ text, label, reply }) =>
@@ -24,13 +40,21 @@ const isSound = ({ text, label, reply }) =>
 
 /** Whether the latest turn, at least, was kept. `cut` says that earlier ones are already lost. */
 export function save(turns, cut) {
+  // What a key protects must not outlive the key, which ends with its tab.
+  if (turns.length && !needsKey()) saveIn(forGood, turns, cut);
+  else forGood.remove(STORED);
+  // An empty one too, or a reload would bring in another tab's.
+  return saveIn(forTheTab, turns, cut) || !turns.length;
+}
+
+function saveIn(store, turns, cut) {
   const kept = ROOMS.some((room) => {
     const texts = fitting(turns.slice(-MOST_TURNS), room);
-    const head = JSON.stringify({ version: VERSION, cut: cut || texts.length < turns.length }).slice(0, -1);
-    return texts.length > 0 && forTheTab.set(STORED, `${head},"turns":[${texts}]}`);
+    const head = JSON.stringify({ version: VERSION, at: Date.now(), cut: cut || texts.length < turns.length });
+    return (texts.length > 0 || !turns.length) && store.set(STORED, `${head.slice(0, -1)},"turns":[${texts}]}`);
   });
-  if (!kept) forTheTab.remove(STORED);
-  return kept || !turns.length;
+  if (!kept) store.remove(STORED);
+  return kept;
 }
 
 /** The latest turns as JSON. Words come first, and whole tables take the room that is left. */
