@@ -39,6 +39,22 @@ def test_rows_are_cut_by_number_and_by_size_and_say_so(talk, monkeypatch):
     assert table["cut"] and 400 < len(json.dumps(table["rows"], separators=(",", ":"))) <= 501
 
 
+@pytest.mark.parametrize(("other", "units"), [("kg", {"weight": "kg"}), ("lb", {})])
+def test_codes_come_with_their_meanings_and_a_column_with_its_one_unit(talk, other, units):
+    def list_crates():
+        """List the crates."""
+        return [
+            {"id": 1, "state": "A", "weight": 3, "unit": "kg", "packed": "2026-01-05T10:00:00"},
+            {"id": 2, "state": "B", "weight": 4, "unit": other, "packed": "2026-01-06T10:00:00"},
+        ]
+
+    kit = Toolkit()
+    kit.add(list_crates, codes={"state": {"A": "open", "B": "closed"}})
+    kit.field("weight", unit_field="unit")
+    [table] = talk(lambda client: ask(client, "List the crates"), kit)["tables"]
+    assert (table["meanings"], table["units"]) == ({"state": {"A": "open", "B": "closed"}}, units)
+
+
 def test_nan_and_half_a_character_become_valid_json(talk):
     result = talk(lambda client: client.call_tool("ask", {"question": "List the sensors"}))
     assert json.loads(result.model_dump_json())["structured_content"]["tables"][0]["rows"][0][1] is None

@@ -158,10 +158,22 @@ def test_a_trusted_client_confirms_by_quoting_the_preview_once(talk, ran, logged
     assert (ran, logged()) == (["V-1"], ["sent", "done"])
 
 
-def test_a_yes_from_the_model_cancels_a_preview(talk, ran, logged):
+def test_a_yes_from_the_model_confirms_nothing_and_is_told_what_does(talk, ran):
     async def script(client):
         preview = await call(client, "change", **ORDER)
-        await call(client, "ask", question="yes", conversation=preview["conversation"])
+        told = await client.call_tool("change", {"order": "Yes", "conversation": preview["conversation"]})
+        assert (told.is_error, "`confirm`" in told.content[0].text, ran) == (True, True, [])
+        await call(client, "confirm", conversation=preview["conversation"], preview=preview["answer"])
+
+    talk(script, writes=True, client_confirms=True)
+    assert ran == ["V-1"]
+
+
+@pytest.mark.parametrize(("text", "kind"), [("no", "decline"), ("List the vans", "answer")])
+def test_another_message_cancels_a_preview(talk, ran, logged, text, kind):
+    async def script(client):
+        preview = await call(client, "change", **ORDER)
+        assert kind == (await call(client, "ask", question=text, conversation=preview["conversation"]))["kind"]
         return await client.call_tool(
             "confirm", {"conversation": preview["conversation"], "preview": preview["answer"]}
         )

@@ -19,6 +19,7 @@ from sponda.planning.orders.effects import effects_of
 from sponda.schema import Json
 from sponda.server.assistant import Assistant
 from sponda.server.assistant.approval import split_token
+from sponda.server.assistant.approval_words import verdict
 from sponda.server.protocol import ChatRequest
 from sponda.tools.toolkit import Toolkit
 from sponda.turn.prepare import MOST_CHARACTERS
@@ -74,8 +75,8 @@ class Conversations:
     async def ask(self, name: str, text: str, most_rows: int) -> Result:
         conversation = self._named(name)
         async with conversation.lock:
-            _, extra, result = await self._take(conversation, text, most_rows)
-        if extra["approval"]:
+            result = await self._take(conversation, text, most_rows)
+        if isinstance(result, Pending):
             return Result(kind="decline", answer=said("only_reads"), conversation=conversation.name)
         return result
 
@@ -83,11 +84,10 @@ class Conversations:
         """A result, if the order leads to no write as it stands."""
         conversation = self._named(name)
         async with conversation.lock:
-            exchange, extra, result = await self._take(conversation, text, USUAL_ROWS)
-            if not (approval := extra["approval"]):
-                return result
-            conversation.pending = Pending(conversation, exchange, result, approval["yes"], approval["no"], relayed)
-            return conversation.pending
+            result = await self._take(conversation, text, USUAL_ROWS, relayed=relayed)
+            if isinstance(result, Pending):
+                conversation.pending = result
+            return result
 
     def elicited(self, ticket: str) -> Pending:
         conversation = self._known.get(ticket.partition(".")[0])
@@ -130,22 +130,28 @@ class Conversations:
         return self._known[name]
 
     async def _take(
-        self, conversation: _Conversation, text: str, most_rows: int
-    ) -> tuple[tuple[Message, Message], Json, Result]:
+        self, conversation: _Conversation, text: str, most_rows: int, *, relayed: bool = False
+    ) -> Pending | Result:
         """A new message refuses the writes that are waiting."""
         if len(text) > MOST_CHARACTERS:
             raise SpondaError(f"The message has {len(text)} characters, and the limit is {MOST_CHARACTERS}.")
-        if conversation.pending:
-            await self._settled(conversation.pending, confirms=False)
+        if pending := conversation.pending:
+            # The preview asks for a yes or a no, and a chat model given either alone might claim that it acted.
+            if (confirms := verdict(text)) and pending.relayed:
+                raise SpondaError(said("not_by_a_yes"))
+            refused = await self._settled(pending, confirms=False)
+            if confirms is not None:
+                return refused
         exchange, extra, result = await self._reply(conversation, (), text, most_rows)
-        if not extra["approval"]:
-            conversation.add(*exchange)
-        return exchange, extra, result
+        if approval := extra["approval"]:
+            return Pending(conversation, exchange, result, approval["yes"], approval["no"], relayed)
+        conversation.add(*exchange)
+        return result
 
     async def _settled(self, pending: Pending, *, confirms: bool) -> Result:
-        conversation, verdict = pending.conversation, pending.yes if confirms else pending.no
+        conversation, reply = pending.conversation, pending.yes if confirms else pending.no
         conversation.pending = None
-        exchange, _, result = await self._reply(conversation, pending.exchange, verdict, USUAL_ROWS)
+        exchange, _, result = await self._reply(conversation, pending.exchange, reply, USUAL_ROWS)
         conversation.add(*pending.exchange, *exchange)
         return result
 

@@ -41,6 +41,7 @@ _SAID = {
     "no_conversation": "No such conversation: it may have been forgotten. Leave `conversation` out, and ask in full.",
     "only_reads": "Nothing was changed: `ask` only reads. If the user ordered this, send the same words to `change`.",
     "not_open": "Nothing was sent now: no such preview is waiting. It was answered, or a later message cancelled it.",
+    "not_by_a_yes": "Nothing was changed yet: a yes confirms nothing here. If the user has agreed, call `confirm`.",
     "other_preview": "Nothing was changed: `preview` must be the `answer` that `change` gave, word for word.",
     "cannot_confirm": (
         "Nothing was changed: this client has no elicitation, so the user cannot be asked to confirm. If the client "

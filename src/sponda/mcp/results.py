@@ -1,6 +1,7 @@
 """What a call gives back, within a size that a model's context can take."""
 
 import json
+import re
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 USUAL_ROWS, MOST_ROWS = 25, 1000
 MOST_ROW_CHARACTERS = 40_000  # of all of a result's tables, as JSON
+_TIME, _FIGURE = re.compile(r"\d{4}-\d\d-\d\d(T|$)"), re.compile(r"-?\d")
 
 Kind = Literal["answer", "question", "decline", "chat", "preview", "failure"]
 
@@ -27,6 +29,7 @@ class Table(_Part):
     columns: list[str]
     units: dict[str, str] = Field(description="Of the columns that have one.")
     rows: list[list[Any]] = Field(description="An integer beyond 2^53 is a text. NaN and infinity are null.")
+    meanings: dict[str, dict[str, str]] = Field(description="By column, what each code in `rows` stands for.")
     total: int = Field(description="How many rows there are, as far as is known.")
     cut: bool = Field(description="Whether rows are left out, here or by the source.")
     notes: list[str] = Field(description="Caveats to pass on, such as that the source gave only a part of its rows.")
@@ -52,7 +55,7 @@ def result_of(kind: Kind, text: str, extra: "Json", conversation: str, most_rows
     return Result(
         kind=kind,
         answer=encodable(text),
-        understood=[each["text"] for each in extra.get("parts", ())] or queries,
+        understood=[each["text"] for each in extra["parts"] if each["text"]] or queries,
         calls=trace["calls"],
         choices=extra["choices"],
         tables=[_table(each, most_rows, MOST_ROW_CHARACTERS // len(sections)) for each in sections],
@@ -67,12 +70,30 @@ def _table(section: "Json", most_rows: int, room: int) -> Table:
     return Table(
         about=section["headline"],
         columns=table["columns"],
-        units={name: unit for name, unit in zip(table["columns"], table.get("units", ()), strict=False) if unit},
+        units={name: unit for name, unit in zip(table["columns"], table["units"], strict=True) if unit},
         rows=rows,
+        meanings=_meanings(table, rows),
         total=table["total"],
-        cut=len(rows) < table["total"] or table.get("partial", False),
+        cut=len(rows) < table["total"] or table["partial"],
         notes=section["notes"],
     )
+
+
+def _meanings(table: "Json", rows: list[list[Any]]) -> dict[str, dict[str, str]]:
+    """A model would otherwise guess them. A time or a figure is only spelt another way."""
+    found: dict[str, dict[str, str]] = {}
+    for row, texts in zip(rows, table["texts"], strict=False):
+        for column, text in zip(table["listed"], texts, strict=True):
+            value = row[column]
+            if text and isinstance(value, str | int) and not isinstance(value, bool) and _is_code(value, text):
+                found.setdefault(table["columns"][column], {})[str(value)] = text
+    return found
+
+
+def _is_code(value: str | int, text: str) -> bool:
+    if isinstance(value, int):
+        return not _FIGURE.match(text)
+    return not (_TIME.match(value) or text.startswith(value))
 
 
 def tool_result(result: Result) -> types.CallToolResult:

@@ -29,7 +29,7 @@ def table_of(digest: Digest) -> Json:
     return {
         "columns": names,
         "labels": [label(digest, name) for name in names],
-        "units": [digest.toolkit.about(name).unit for name in names],
+        "units": [_unit(digest, rows, name) for name in names],
         "listed": [names.index(name) for name in listed],
         "rows": [[plain(row.get(name)) for name in names] for row in given],
         "texts": [list(each) for each in zip(*(_texts(digest, given, name) for name in listed), strict=True)],
@@ -37,6 +37,16 @@ def table_of(digest: Digest) -> Json:
         "partial": artifact.partial,
         "replaces": voice.say("shown", shown=len(digest.rows), total=len(digest.untrimmed)) if cut else "",
     }
+
+
+def _unit(digest: Digest, rows: Sequence[Row], name: str) -> str:
+    """Empty for a column whose rows are in several."""
+    about = digest.toolkit.about(name)
+    if not about.unit_field:
+        return about.unit
+    usual = digest.artifact.header.get(about.unit_field) or about.unit
+    units = {str(row.get(about.unit_field) or usual) for row in rows if row.get(name) is not None}
+    return units.pop() if len(units) == 1 else ""
 
 
 def _texts(digest: Digest, rows: Sequence[Row], name: str) -> Iterator[str | None]:
