@@ -4,6 +4,7 @@ import json
 import pytest
 
 from sponda import Toolkit
+from sponda.tools.partial import Partial
 from sponda.tools.tool import Tool
 
 
@@ -53,6 +54,19 @@ def test_codes_come_with_their_meanings_and_a_column_with_its_one_unit(talk, oth
     kit.field("weight", unit_field="unit")
     [table] = talk(lambda client: ask(client, "List the crates"), kit)["tables"]
     assert (table["meanings"], table["units"]) == ({"state": {"A": "open", "B": "closed"}}, units)
+
+
+def test_a_source_that_gave_only_a_part_is_not_taken_for_the_whole(talk):
+    def list_crates():
+        """List the crates."""
+        return Partial([{"id": at, "town": ("Asti", "Bari")[at % 2], "weight": at} for at in range(1, 11)])
+
+    async def script(client):
+        return [await ask(client, each) for each in ("How many crates have town Asti?", "Average weight of the crates")]
+
+    count, mean = talk(script, Toolkit([list_crates]))
+    assert "at least 5" in count["answer"] and count["tables"][0]["cut"]
+    assert "5.5" not in json.dumps(mean)
 
 
 def test_nan_and_half_a_character_become_valid_json(talk):

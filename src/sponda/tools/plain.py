@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from sponda.schema import Json
+from sponda.tools.partial import Partial
 from sponda.tools.passage import Passage
 from sponda.tools.sheets import Sheets
 
@@ -31,6 +32,8 @@ def plain(value: Any) -> Any:
             return str(value)
         case None | bool() | int() | str() | Passage() | Sheets():
             return value
+        case Partial():
+            return Partial(plain(value.data), plain(value.total))
         case float():
             return float(value) if isfinite(value) else None
         case Decimal():

@@ -13,7 +13,7 @@ _QUOTES = "\"'` \n"
 
 @dataclass(frozen=True)
 class Quoting:
-    """`fenced` says that tags set the conversation apart, as only a program does. It is `closed` if nothing follows them."""
+    """`fenced` says that tags set the conversation apart, as only a program does; `closed`, that they end it all."""
 
     instructions: str
     said: tuple[Message, ...] = ()
