@@ -4,6 +4,7 @@ import json
 import pytest
 
 from sponda import Toolkit
+from sponda.tools.partial import Partial
 from sponda.tools.tool import Tool
 
 
@@ -37,6 +38,35 @@ def test_rows_are_cut_by_number_and_by_size_and_say_so(talk, monkeypatch):
     monkeypatch.setattr("sponda.mcp.results.MOST_ROW_CHARACTERS", 500)
     table = talk(script)[1]
     assert table["cut"] and 400 < len(json.dumps(table["rows"], separators=(",", ":"))) <= 501
+
+
+@pytest.mark.parametrize(("other", "units"), [("kg", {"weight": "kg"}), ("lb", {})])
+def test_codes_come_with_their_meanings_and_a_column_with_its_one_unit(talk, other, units):
+    def list_crates():
+        """List the crates."""
+        return [
+            {"id": 1, "state": "A", "weight": 3, "unit": "kg", "packed": "2026-01-05T10:00:00"},
+            {"id": 2, "state": "B", "weight": 4, "unit": other, "packed": "2026-01-06T10:00:00"},
+        ]
+
+    kit = Toolkit()
+    kit.add(list_crates, codes={"state": {"A": "open", "B": "closed"}})
+    kit.field("weight", unit_field="unit")
+    [table] = talk(lambda client: ask(client, "List the crates"), kit)["tables"]
+    assert (table["meanings"], table["units"]) == ({"state": {"A": "open", "B": "closed"}}, units)
+
+
+def test_a_source_that_gave_only_a_part_is_not_taken_for_the_whole(talk):
+    def list_crates():
+        """List the crates."""
+        return Partial([{"id": at, "town": ("Asti", "Bari")[at % 2], "weight": at} for at in range(1, 11)])
+
+    async def script(client):
+        return [await ask(client, each) for each in ("How many crates have town Asti?", "Average weight of the crates")]
+
+    count, mean = talk(script, Toolkit([list_crates]))
+    assert "at least 5" in count["answer"] and count["tables"][0]["cut"]
+    assert "5.5" not in json.dumps(mean)
 
 
 def test_nan_and_half_a_character_become_valid_json(talk):
