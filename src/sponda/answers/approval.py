@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
+from sponda.results.content import label_of
 from sponda.lang.lexicon import listed, words_of
 from sponda.lang.voice import Voice
 from sponda.lang.words import language_of, spaced
@@ -51,7 +52,7 @@ def _things(
         if (value := _named(name, call.arguments[name], effect, catalogues)) is not None:
             yield value
             continue
-        words = [word for word in words_of(name) if word not in listed("identifiers", "api_words")]
+        words = [word for word in label_of(effect.toolkit, name, voice).lower().split() if word not in listed("identifiers", "api_words")]
         noun = " ".join(words or (effect.readers[0].subject[-1:] if effect.readers else effect.nouns[-1:]))
         title = f" ({_shown(titles[0], voice)})" if titles and name == effect.targets[-1] else ""
         yield f"{noun} {call.arguments[name]}{title}".strip()
@@ -69,7 +70,7 @@ def _changes(
     for name, value in call.arguments.items():
         kept = effect.tool.settings.replaces and name in record and record[name] == value
         if name not in (*effect.targets, *effect.tool.period) and not kept:
-            label = voice.pick(effect.toolkit.about(name).label or spaced(name))
+            label = label_of(effect.toolkit, name, voice)
             meaning = effect.tool.settings.codes.get(name, {}).get(str(value))
             new = _named(name, value, effect, catalogues) or _shown(voice.pick(meaning) if meaning else value, voice)
             is_update = name in record and "create" not in effect.kinds

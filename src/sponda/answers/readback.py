@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from sponda.results.content import label_of
 from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import listed, plural_of, singular_of, words_of
 from sponda.lang.voice import Voice
@@ -34,7 +35,7 @@ class Readback:
         return plural_of(name, LANGUAGES[0]) if plural else singular_of(name, LANGUAGES[0])
 
     def label(self, column: str) -> str:
-        return self.voice.pick(self.toolkit.about(column).label or spaced(column))
+        return label_of(self.toolkit, column, self.voice)
 
     def _reached(self, path: Path, plural: bool) -> str:
         """What the end of a path is called: by its link, where the link has a name of its own."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from rapidfuzz import fuzz, process
 
+from sponda.results.content import label_of
 from sponda.guards.verdict import Ask, Block, Context, Heal, Verdict
 from sponda.lang import fold
 from sponda.lang.words import spaced, split
@@ -39,7 +40,7 @@ def arguments(call: Call, context: Context) -> Verdict:
     for name in (name for name, value in values.items() if _invented(name, value, context)):
         if context.toolkit.suppliers(tool, name) and not context.seen:
             return Block(f"{name} {values[name]!r} is made up. Look it up first.")
-        return Ask(context.voice.say("ask_value", label=spaced(name)))
+        return Ask(context.voice.say("ask_value", label=label_of(context.toolkit, name, context.voice)))
     changes = [
         f"{name}: {old!r} to {values.get(name)!r}" for name, old in call.arguments.items() if values.get(name) != old
     ]

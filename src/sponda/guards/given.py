@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from sponda.results.content import label_of
 from sponda.guards.verdict import Ask, Context, Heal, Verdict
 from sponda.lang.words import content_words, numbered, spaced, split
 from sponda.schema import Json
@@ -29,7 +30,7 @@ def given(call: Call, context: Context) -> Verdict:
         ):
             kept[name] = value
         elif name in tool.required:
-            return Ask(context.voice.say("ask_value", label=spaced(name)))
+            return Ask(context.voice.say("ask_value", label=label_of(context.toolkit, name, context.voice)))
     if dropped := [name for name in call.arguments if name not in kept]:
         return Heal(Call(call.name, kept), f"dropped what the user did not give: {', '.join(dropped)}")
     return None

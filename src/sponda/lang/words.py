@@ -14,6 +14,7 @@ _WORD = re.compile(r"[^\W\d_]+|\d+")
 _MARKED_NAME = re.compile(r"\[[^\]]*\]")
 _JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|[_.]+")
 _SHORTEST_STEM = 3
+_STRAY = 12  # a language that uses a word this many times less than another only borrows it
 
 
 @dataclass(frozen=True)
@@ -118,9 +119,16 @@ def is_common(word: str) -> bool:
     return word in word_class("function") or any(_frequencies(lang)[word] > 1 for lang in LANGUAGES)
 
 
-def language_of(words: Iterable[str], default: str) -> str:
-    """The language that uses these words most; `default` where they do not tell."""
-    letters = [word for word in words if not word.isdigit()]
-    scores = {lang: sum(math.log1p(_frequencies(lang)[word]) for word in letters) for lang in LANGUAGES}
-    scores[default] += 0.5
+def is_shared(word: str) -> bool:
+    """Whether several languages have this word, as they have "per" and "in"."""
+    second, first = sorted([0, *(_frequencies(lang)[word] for lang in LANGUAGES)])[-2:]
+    return first < _STRAY * second
+
+
+def language_of(words: Iterable[str], default: str, *, likely: str = "") -> str:
+    """Words of one language decide, then `likely`, then the words that several have, and last `default`."""
+    known = [word for word in words if not word.isdigit() and any(_frequencies(lang)[word] for lang in LANGUAGES)]
+    telling = list(filterfalse(is_shared, known)) or ([] if likely else known)
+    scores = {lang: sum(math.log1p(_frequencies(lang)[word]) for word in telling) for lang in LANGUAGES}
+    scores[likely or default] += 0.5
     return max(scores, key=scores.__getitem__)

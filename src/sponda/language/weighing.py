@@ -41,6 +41,7 @@ def values_first(spans: Sequence[Span], schema: Schema) -> list[Span]:
             or (each.kind == "col" and each.cost > 0.7 and each.end > each.start + 1)
         )
     }
+    dropped |= set(map(id, _grouping_flags(spans)))
     # It still says whose value it is.
     meant = {(each.start, each.end, each.table) for each in spans if id(each) in dropped and each.kind == "table"}
     return [
@@ -50,6 +51,15 @@ def values_first(spans: Sequence[Span], schema: Schema) -> list[Span]:
         for each in spans
         if id(each) not in dropped
     ]
+
+
+def _grouping_flags(spans: Sequence[Span]) -> list[Span]:
+    """ "By organic" names the column and selects nothing, unless it describes what follows: "by organic producers"."""
+    leads = {each.end for each in spans if each.kind == "each" or (each.kind == "filler" and "by" in each.tags)}
+    described = {each.start for each in spans if each.kind in ("table", "value", "those", "unknown")}
+    columns = {(each.start, each.end, each.table, each.column) for each in spans if each.kind == "col"}
+    flags = (each for each in spans if "flag" in each.tags and each.start in leads and each.end not in described)
+    return [each for each in flags if (each.start, each.end, each.table, each.column) in columns]
 
 
 def fillers_last(tokens: Sequence[Token], spans: Sequence[Span]) -> list[Span]:

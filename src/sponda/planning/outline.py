@@ -266,7 +266,7 @@ def _groups(pieces: Pieces, made: Outline, attempt: Attempt) -> Pieces:
     summed = summed or (
         [each.kind for each in pieces if each.kind != "test"] == ["table", "col"]
         and not made.lists
-        and attempt.column(pieces[-1]).kind == "text"
+        and attempt.column(pieces[-1]).kind in ("text", "flag")
         and not attempt.schema.tables[pieces[-1].table].is_unique(pieces[-1].column)
         if pieces[-1:] and pieces[-1].kind == "col"
         else False

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from sponda.results.content import label_of
 from sponda.answers.approval import described
 from sponda.guards import Ask
 from sponda.lang.acts import verb_of
@@ -38,7 +39,7 @@ def justified(turn: Turn, call: Call, draft: Draft | None, seen: str) -> Call | 
         elif value == tool.properties[name].get("default"):
             arguments[name] = value
         else:
-            return Ask(voice.say("ask_value", label=spaced(name)))
+            return Ask(voice.say("ask_value", label=label_of(effect.toolkit, name, voice)))
     call = Call(call.name, arguments)
     if left := list(_left_over(turn, call, effect, order.mood, order.text)):
         return Ask(voice.say("ask_order", words=voice.quoted(left)))

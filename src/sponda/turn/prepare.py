@@ -25,6 +25,8 @@ from sponda.tools.toolkit import Toolkit
 from sponda.turn.grouped import plan_by_intent
 from sponda.turn.grouped.leaning import is_beyond_the_ledger
 from sponda.turn.orders.ordering import confirmed, is_an_order, is_routed_to_a_write, mood_in, order_in
+from sponda.turn.replying import asked_for, asks_anew
+from sponda.turn.queries.helping import lacks_examples
 from sponda.turn.setup import Setup
 from sponda.turn.state import Memory, Turn
 from sponda.turn.state.course import Course, End
@@ -75,7 +77,7 @@ def _from_the_ledger(setup: Setup, text: str, memory: Memory, now: datetime) -> 
     """A turn that is already answered, if the message asks about the conversation's own calls."""
     if setup.general or not (setup.effects or memory.ledger):
         return None
-    voice = Voice(language_of((word.text for word in split(text)), memory.earlier.lang or LANGUAGES[0]))
+    voice = Voice(language_of((word.text for word in split(text)), LANGUAGES[0], likely=memory.earlier.lang))
     if not (answer := account(text, memory.ledger, setup.effects, voice)):
         return None
     if (mood := mood_in(text, voice.lang, setup)).tokens and mood.verb:
@@ -110,8 +112,12 @@ async def _plan_by_tool(setup: Setup, text: str, memory: Memory, now: datetime, 
 def _plan(setup: Setup, text: str, memory: Memory, now: datetime, among: Sequence[str]) -> tuple[Turn, bool]:
     """The turn, and whether it met a name that no catalogue holds, or that may be newer than its catalogue."""
     interpreter = setup.interpreter()
+    label = asked_for(memory.history)
+    anew = label is not None and asks_anew(text, label, setup, now)
+    if anew and label:
+        memory = replace(memory, earlier=Earlier(memory.earlier.lang), said="")
     read = interpreter.interpret(text, now, memory.earlier, among)
-    order = order_in(text, read, memory, setup) if setup.effects else None
+    order = order_in(text, read, memory, setup, anew=anew) if setup.effects else None
     is_order = bool(order and is_an_order(order, read))
     reads = [name for name, each in setup.toolkit.tools.items() if not each.settings.writes]
     if order and order.mood.kind == "prohibition" and asks_for_a_figure(text, read.lang):
@@ -158,7 +164,7 @@ def _is_for_the_tables(turn: Turn, read: Interpretation, shelf: Shelf) -> bool:
         leads = not (named or follows) or (len(holding) == 1 and holding[0] in named)
         turn.put_to_tables("answer", tuple(filter(None, holding)) if leads else ())
     elif not read.requests and read.kind == "help":
-        if follows or shelf.hinted(text, lang) or (shelf.listings and not turn.setup.toolkit.has_examples):
+        if follows or shelf.hinted(text, lang) or lacks_examples(shelf):
             turn.put_to_tables("try")
     elif not read.requests:
         # A stored value may be all that shows a message to be about the data, and only its table can tell.

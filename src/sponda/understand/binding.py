@@ -65,6 +65,8 @@ class Binder:
 
     def drafts(self, request: Demand, text: str) -> Iterator[Draft]:
         """A draft for each combination of the entities, values and periods that the request names."""
+        if request.lost:
+            raise Unclear(self.voice.say("ask_in_full", values=self.voice.quoted(_lost_values(request, self.voice))))
         tool, spared = request.tool, [each for each in request.mentions if each.spared]
         request = replace(request, mentions=tuple(each for each in request.mentions if not each.spared))
         options: dict[str, Sequence[Any]] = {}
@@ -99,7 +101,8 @@ class Binder:
         question = replace(question, earlier=tuple(earlier))
         for *values, period in product(*options.values(), self._periods(request)):
             call = Call(tool.name, dict(zip(options, values, strict=True)))
-            rows_period = period if period and self._selects_rows(tool, period) else None
+            kept = request.narrows and not tool.period
+            rows_period = period if period and (kept or self._selects_rows(tool, period)) else None
             yield Draft(call, replace(question, period=rows_period), period if tool.period else None, request.unread)
 
     def _all_but(self, spared: Sequence[Naming], request: Demand, name: str) -> list[str]:
@@ -241,6 +244,11 @@ class Binder:
                 and period.end != self.now
             )
         return not (period.start.date() == self.now.date() and period.end >= self.now >= period.start)
+
+
+def _lost_values(request: Demand, voice: Voice) -> list[str]:
+    codes = request.earlier[-1].tool.settings.codes
+    return [voice.pick(codes.get(each.field, {}).get(each.value) or each.value) for each in request.lost]
 
 
 def _any_whole(mentions: Sequence[Naming]) -> bool:

@@ -26,3 +26,5 @@ class Demand:
     spent: frozenset[Word] = field(default_factory=frozenset)
     earlier: tuple["Demand", ...] = ()  # those to the same tool that this one follows on from
     refines: bool = False  # asks something else of the data that the turn before fetched
+    narrows: bool = False  # picks from the last answer's rows, so that its period holds whatever the tool takes
+    lost: tuple[Filter, ...] = ()  # the values that selected those rows, and that this tool cannot select by

@@ -28,6 +28,8 @@ from sponda.understand.follow_up import Earlier, carried_mentions, with_referenc
 from sponda.understand.kinds import ACTION, NAME, NO_TOOL, TIME
 from sponda.understand.mentions import Match, place_of
 from sponda.understand.names import Names
+from sponda.understand.narrowing import lists_alike, lost, narrows, restricts
+from sponda.understand.tongue import Tongue
 from sponda.understand.periods import read_time
 from sponda.understand.relevance import Relevance
 from sponda.understand.router import Odds, Router, answer_kinds, best, no_tool_odds, normalised, ranked, vocabulary
@@ -68,6 +70,7 @@ class Interpreter:
         self._relevance = Relevance(toolkit, encoder) if general else None
         self._toolkit, self._encoder = toolkit, encoder
         self._names, self._known = Names(catalogues), vocabulary(toolkit)
+        self._tongue = Tongue(toolkit)
         listed = [(each.name, each.settings, each.entries) for each in catalogues.values()]
         basis = repr((listed, sorted(self._known), _EXAMPLES_CLOCK))
         self._router = Router(
@@ -80,8 +83,8 @@ class Interpreter:
         message = with_references(message.moving_on() if earlier.requests else message, earlier, self.catalogues)
         spelt = {word for each in message.mentions if each.match > Match.HEAD for word in each.words}
         # A name is the same in every language, but its translation is not.
-        telling = (word.text for word in split(text) if word not in spelt or word.text not in self._names.with_word)
-        lang = language_of(telling, earlier.lang or LANGUAGES[0])
+        telling = [word.text for word in split(text) if word not in spelt or word.text not in self._names.with_word]
+        lang = language_of(telling, LANGUAGES[0], likely=earlier.lang or self._tongue.of(telling))
 
         odds = self._router.odds(message.sample)
         if among:
@@ -92,6 +95,8 @@ class Interpreter:
         if chosen := self._chosen_tool(message, odds, earlier):
             before = earlier.requests[0]
             request = replace(before, tool=chosen, odds={**before.odds, chosen.name: 1.0}, filters=())
+            if before.narrows and before.earlier:
+                request = replace(request, filters=before.earlier[-1].filters, lost=lost(before.earlier[-1], chosen))
             request = self._completed(request, before.message, now, Earlier())
             return Interpretation(lang, request.odds, 1, (request,), continues=True)
         if earlier.requests and self._only_fills_in(message, earlier):
@@ -191,10 +196,13 @@ class Interpreter:
         text = before.message.masked + (f" {TIME}" if dated and not before.message.times else "")
         odds = self._router.fitted(self._router.odds(Sample(text, filled.sample.marks)), filled)
         tool = before.tool
-        if (dated and not tool.period) or (message.present and not dated and len(tool.period) == 2):
+        narrowing = bool(tool.settings.noun) and (before.narrows or restricts(message))
+        if dated and not tool.period and narrowing:
+            before = replace(before, narrows=True)
+        elif (dated and not tool.period) or (message.present and not dated and len(tool.period) == 2):
             fitting = {name: share for name, share in odds.items() if bool(self._toolkit.tools[name].period) == dated}
             tool = self._toolkit.tools[best(fitting)] if fitting and self._related(before, best(fitting)) else tool
-        request = replace(before, tool=tool, odds={**odds, tool.name: 1.0}, mentions=mentions)
+        request = replace(before, tool=tool, odds={**odds, tool.name: 1.0}, mentions=mentions, lost=())
         if message.present and not message.times:
             request = replace(request, periods=(), unread="")
         return self._completed(request, message, now, earlier)
@@ -224,17 +232,25 @@ class Interpreter:
         leans = message.opens_as_follow_up or earlier.asked or (len(message.words) <= 2 and not message.named)
         changes = message.has("corrections") and not (message.named or message.times)
         fitted[before.tool.name] *= _STAYS ** (1 - changes + leans + 2 * selects + 2 * _compares(message))
+        if restricts(message):
+            fitted |= {name: _STAYS * fitted[name] for name, each in self._toolkit.tools.items() if lists_alike(each, before.tool)}
         tool = self._toolkit.tools[best(fitted)]
+        narrowing = narrows(message, before, tool)
+        if narrowing and message.times and restricts(message) and before.tool.settings.noun and not before.tool.period:
+            # A tool for any period would bring back the rows that the last one left out.
+            tool, fitted = before.tool, {**fitted, before.tool.name: sum(fitted.values())}
         request = Demand(message, tool, normalised(fitted), kinds, mentions)
         if changes and tool is not before.tool and len(message.rest) < _REPLY_WORDS:
             request = replace(request, kinds=before.kinds)
-        if tool is before.tool:
+        if tool is before.tool or narrowing:
             own = kinds[best(kinds)] >= _NEW_KIND and best(kinds) not in ("field", "other", "summary")
             request = replace(request, kinds=kinds if own else before.kinds, filters=before.filters)
             request = replace(request, earlier=(*before.earlier, replace(before, earlier=()))[-_MOST_EARLIER:])
         elif not any(map(self._toolkit.catalogue_of, tool.properties)):
             request = replace(request, mentions=tuple(narrowed(message.mentions, self.catalogues)))
-        if len(tool.period) == len(before.tool.period) > (1 if message.present else 0):
+        if narrowing and (tool is not before.tool or before.narrows or restricts(message)):
+            request = replace(request, periods=before.periods, narrows=True, lost=lost(before, tool))
+        elif len(tool.period) == len(before.tool.period) > (1 if message.present else 0):
             request = replace(request, periods=before.periods)
         return self._completed(request, message, now, earlier)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sponda.lang import LANGUAGES
 from sponda.lang.acts import listed_in
-from sponda.lang.lexicon import words_of
+from sponda.lang.lexicon import listed, words_of
 from sponda.language.mood import has
 from sponda.planning.orders.effects import SWITCHED, is_nullable, type_of
 from sponda.planning.orders.words import Words
@@ -52,6 +52,7 @@ def read_texts(words: Words, wanted: Sequence[str]) -> None:
             words.values[names[0]] = found[0][0]
             words.cover(*found[0].span())
             words.taken.update(at for at in words.free() if words.says(at, said))
+    _on_behalf(words)
     if (start := _start(words)) and (name := _holder(words, start, wanted)):
         _to_the_end(words, name, start)
     for name in (each for each in wanted if each in words.open("string")):
@@ -65,6 +66,20 @@ def read_texts(words: Words, wanted: Sequence[str]) -> None:
         and len(people := words.open_to_people()) == 1
     ):
         _stored(words, people[0])
+
+
+def _on_behalf(words: Words) -> None:
+    """ "On behalf of Ada Rossi", for a tool with one field that names a person."""
+    people = [name for name in words.open("string") if listed("persons").intersection(words_of(name))]
+    at = next((at for at in words.free() if words.listed(at, "behalf")), None)
+    if at is None or len(people) != 1:
+        return
+    end = start = at + words.listed(at, "behalf")
+    while end in words.free() and end in words.left() and words.tokens[end].is_word:
+        end += 1
+    name = words.text[words.tokens[start].start : words.tokens[end - 1].end] if end > start else ""
+    if name and (stored := words.known(words.effect, people[0], name)) != "":
+        words.give(people[0], stored or name, at, end)
 
 
 def _holder(words: Words, at: int, wanted: Sequence[str]) -> str:

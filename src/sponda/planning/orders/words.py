@@ -6,6 +6,7 @@ from typing import Any
 
 from sponda.lang.acts import ASSIGNS, Verb, fields_set_by
 from sponda.lang.lexicon import words_of
+from sponda.lang.voice import wordings
 from sponda.lang.words import content_words, word_class
 from sponda.language.cues import kinds_before
 from sponda.language.mood import Mood, phrase_at
@@ -132,6 +133,10 @@ class Words:
     def take_the_asking(self) -> None:
         """The verb, and what is only polite."""
         self.take(self.mood.at, self.mood.end)
+        # The rest of a verb of several words, where the tool's topic has it: "prendi in carico".
+        for said in (words_of(each)[1:3] for each in wordings(self.effect.tool.settings.topic or {})):
+            if said == tuple(each.text for each in self.tokens[self.mood.end :][:2]) and self.listed(self.mood.end, "leads"):
+                self.take(self.mood.end, self.mood.end + len(said))
         for at in self.free():
             self.take(at, at + max(self.listed(at, "spare"), self.listed(at, "recurring")))
         # Within a clause, "good" or "right" may say which.

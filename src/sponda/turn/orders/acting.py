@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from sponda.results.content import label_of
 from sponda.answers.approval import described
 from sponda.answers.readback import Readback
 from sponda.lang.acts import listed_in
+from sponda.lang.voice import wordings
 from sponda.lang.words import spaced
 from sponda.language.mood import has
 from sponda.period import Period
@@ -93,7 +95,8 @@ class _Planner:
             if len(found) == 1 or selection.query.top or is_of_several(choice.words) or self._is_plural():
                 return found
             # "Cancel Anna's order", when she has two.
-            if (label := spaced(effect.targets[-1])) not in self._order.replies:
+            if self._reply(effect.targets[-1]) is None:
+                label = label_of(effect.toolkit, effect.targets[-1], self._voice)
                 names = [str(each[effect.targets[-1]]) for each in found[:_MOST_LISTED]]
                 raise _NoValueError(label, self._voice.say("ask_which", choices=self._voice.either(names)))
             return [{}]
@@ -113,6 +116,11 @@ class _Planner:
         key = next((name for name in effect.targets if not effect.toolkit.catalogue_of(name)), "")
         return [{**dict(each), key: code} for each in listed for code in named.codes] or list(map(dict, listed))
 
+    def _reply(self, name: str) -> str | None:
+        """To our question about a field, in whichever language that was asked."""
+        labels = wordings(self._turn.setup.toolkit.about(name).label or spaced(name))
+        return next((self._order.replies[each] for each in labels if each in self._order.replies), None)
+
     def _is_plural(self) -> bool:
         mood, lang = self._order.mood, self._voice.lang
         joined = mood.tokens[mood.at].text[-2:] if mood.verb and mood.verb.pronoun else ""
@@ -125,14 +133,15 @@ class _Planner:
         required = (name for name in tool.required if name not in (*tool.period, *kept))
         needed = [*(name for name in required if "default" not in tool.properties[name]), *words.wanted]
         for name in (each for each in dict.fromkeys(needed) if each not in (*values, *targets[0])):
-            if (reply := self._order.replies.get(spaced(name))) is None:
-                raise _NoValueError(spaced(name), "")
+            if (reply := self._reply(name)) is None:
+                raise _NoValueError(label_of(effect.toolkit, name, self._voice), "")
             if name in effect.targets:
                 targets = [{**each, name: replied(words, name, reply)} for each in targets]
             else:
                 values[name] = replied(words, name, reply)
         if effect.fields and "set" in effect.kinds and not (values or choice.period):
-            raise Unclear(self._voice.say("ask_change", fields=", ".join(map(spaced, effect.fields))))
+            labels = (label_of(effect.toolkit, name, self._voice) for name in effect.fields)
+            raise Unclear(self._voice.say("ask_change", fields=", ".join(labels)))
         return Action(effect, values, targets, choice.period)
 
     def _propose(self, choices: Sequence[Choice]) -> None:

@@ -12,6 +12,7 @@ from sponda.language.mood import Mood, has, mood_of, unquoted
 from sponda.language.spans import Token
 from sponda.models.protocol import Message
 from sponda.planning.orders.effects import SWITCHED
+from sponda.turn.replying import label_in
 from sponda.turn.setup import Setup
 from sponda.turn.state import Memory
 from sponda.turn.state.heard import Order
@@ -49,10 +50,11 @@ def mood_in(text: str, lang: str, setup: Setup) -> Mood:
     return Mood("other") if is_noun else Mood("question") if asks else mood
 
 
-def order_in(text: str, read: Interpretation, memory: Memory, setup: Setup) -> Order:
+def order_in(text: str, read: Interpretation, memory: Memory, setup: Setup, *, anew: bool) -> Order:
     """The order in the message or, if this only replies to our questions, in the one that they were about."""
     order, lang = Order(text, mood_in(text, read.lang, setup)), memory.earlier.lang or read.lang
-    if order.mood.verb and not order.mood.verb.is_vague and order.mood.kind == "order" and order.mood.tokens[1:]:
+    verb = order.mood.verb
+    if anew or (verb and not verb.is_vague and order.mood.kind == "order" and order.mood.tokens[1:]):
         return order
     first, replies = _asked_about(text, memory.history, read.lang)
     picked = read.requests[0].mentions if read.continues and memory.earlier.choices else ()
@@ -82,21 +84,10 @@ def _asked_about(text: str, history: Sequence[Message], lang: str) -> tuple[str,
     if "?" in text or (tokens and tokens[0].text in word_class("dissents")) or has(tokens[:2], lang, "retractions"):
         return text, {}
     for asked, question in list(zip(history[-2::-2], history[::-2], strict=False))[:_MOST_REPLIES]:
-        if question.role != "assistant" or (label := _label(question.content)) is None:
+        if question.role != "assistant" or (label := label_in(question.content)) is None:
             break
         replies, text = {label: text, **replies}, asked.content
     return text, replies
-
-
-def _label(reply: str) -> str | None:
-    """What a reply of ours asks a value for; "" for a day."""
-    line = reply.rpartition("\n")[2]
-    for messages in (load(lang, "messages") for lang in LANGUAGES):
-        if found := re.fullmatch(re.escape(messages["ask_value"]).replace(r"\{label\}", "(.+)"), line):
-            return found[1]
-        if line.startswith(messages["ask_day"].partition("?")[0]):
-            return ""
-    return None
 
 
 def confirmed(order: Order) -> Order:

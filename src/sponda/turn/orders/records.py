@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from sponda.results.content import label_of
 from sponda.answers.readback import Readback
 from sponda.answers.two_ways import two_ways
 from sponda.lang.acts import ASSIGNS, fields_set_by
@@ -182,7 +183,7 @@ class Records:
             each for each in (last, catalogue and catalogue[1].code, table.key, "") if each in (*table.columns, "")
         )
         if lacking := [name for name in above if name not in table.columns] or ([] if key else [last]):
-            raise Unclear(voice.say("ask_value", label=spaced(lacking[0])))
+            raise Unclear(voice.say("ask_value", label=label_of(toolkit, lacking[0], voice)))
         return [{**{name: row[name] for name in above}, last: row[str(key)]} for row in rows]
 
     def pointed_at(self, words: Words) -> list[Target]:

@@ -7,6 +7,7 @@ from itertools import islice
 
 from sponda.answers.readback import Readback
 from sponda.answers.suggestions import suggestions
+from sponda.answers.talk import examples_of
 from sponda.answers.two_ways import two_ways
 from sponda.language.reading import Setting
 from sponda.planning.code import plans
@@ -23,11 +24,16 @@ from sponda.turn.state import Turn
 _MOST_QUESTIONS, _FETCHED, _MOST_NAMED = 10, 4, 30
 
 
+def lacks_examples(shelf: Shelf) -> bool:
+    """Whether the toolkit's own examples leave some table with no question to show."""
+    return not all(each.settings.examples for each in shelf.listings.values())
+
+
 async def show_what_there_is(turn: Turn) -> None:
     """Leaves the fetches that it needs pending, or else the answer."""
     toolkit, shelf, voice = turn.setup.toolkit, turn.setup.shelf, turn.voice
     assert shelf
-    if toolkit.has_examples:
+    if not lacks_examples(shelf):
         turn.resume()
         return
     by_noun: dict[str, str] = {}
@@ -51,7 +57,7 @@ async def show_what_there_is(turn: Turn) -> None:
         voice.tell("have", tables=", ".join([*islice(nouns.values(), _MOST_NAMED), *more])),
         voice.say("linked", links="; ".join(links[: 2 * _FETCHED])) if links else "",
         voice.say("try_these"),
-        *(f"- {each}" for each in questions),
+        *(f"- {each}" for each in dict.fromkeys([*examples_of(toolkit, voice.lang).values(), *questions])),
     ]
     turn.conclude("\n".join(filter(None, lines)))
     turn.tabular = None

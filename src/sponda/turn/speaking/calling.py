@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from sponda.results.content import label_of
 from sponda.guards import Block
 from sponda.guards.limit import MOST_BLOCKS
 from sponda.lang.words import spaced
@@ -42,7 +43,7 @@ async def next_calls(turn: Turn, speaker: Speaker, instructions: str) -> list[Ca
         turn.trace.note("level", f"{LEVELS['stop']}: {complaint}")
         for draft in turn.course.pending[:1]:
             if required := open_parameters(turn, turn.setup.toolkit.tools[draft.call.name])["required"]:
-                turn.ask_value(spaced(required[0]))
+                turn.ask_value(label_of(turn.setup.toolkit, required[0], turn.voice))
     return calls
 
 
