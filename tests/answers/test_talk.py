@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from sponda import Agent, demo
+from sponda import Agent, Toolkit, demo
 from sponda.answers.talk import talk
 from sponda.lang.voice import Voice
 from sponda.models import ScriptedModel
@@ -23,10 +23,15 @@ def test_a_tool_with_no_words_in_the_language_is_only_counted(fleet):
     fleet.configure("get_fuel", examples=["Quanto carburante ha il Red Ducato?"])
     fleet.configure("get_trips", topic={"it": "i viaggi di un furgone"})
     assert help_of(fleet, "it") == [
-        "- i viaggi di un furgone",
         "- Quanto carburante ha il Red Ducato?",
+        "Ho anche questi strumenti:",
+        "- i viaggi di un furgone",
         "Strumenti non elencati qui: 1.",
     ]
+
+
+def test_a_description_is_never_called_an_example(shop):
+    assert "example" not in talk("help", shop, Voice("en"), datetime(2026, 2, 25))
 
 
 def test_help_says_when_every_tool_is_described_in_another_language(shop):
@@ -36,3 +41,24 @@ def test_help_says_when_every_tool_is_described_in_another_language(shop):
 @pytest.mark.parametrize("text", ["What can you do?", "what do you do?"])
 def test_asking_what_it_does_is_not_asking_what_it_did(fleet, now, text):
     assert Agent(fleet, ScriptedModel([]), now=now).ask(text).text.startswith("I answer questions about your data")
+
+
+@pytest.mark.parametrize(
+    ("text", "example"), [("What can I ask?", "Which wines are red?"), ("aiuto", "Quali sono i vini?")]
+)
+def test_one_example_leaves_the_other_tables_their_questions(now, text, example):
+    def list_wines():
+        """List the wines."""
+        return [{"id": at, "colour": "red" if at % 2 else "white", "price": 3 * at} for at in range(1, 9)]
+
+    def list_producers():
+        """List the producers."""
+        return [{"id": at, "hectares": 5 * at} for at in range(1, 5)]
+
+    kit = Toolkit()
+    kit.add(list_wines, examples=[example])
+    kit.add(list_producers)
+    lines = [each for each in Agent(kit, ScriptedModel([]), now=now).ask(text).text.splitlines() if each[0] == "-"]
+    assert lines[0] == f"- {example}"
+    assert any("hectares" in each for each in lines)
+    assert "- List the producers." not in lines

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
-from sponda.results.content import label_of
 from sponda.lang.lexicon import listed, words_of
 from sponda.lang.voice import Voice
 from sponda.lang.words import language_of, spaced
 from sponda.planning.orders.effects import Effect
+from sponda.results.content import label_of
 from sponda.tools.catalogue import Catalogues
 from sponda.tools.tool import Call
 
@@ -52,7 +52,11 @@ def _things(
         if (value := _named(name, call.arguments[name], effect, catalogues)) is not None:
             yield value
             continue
-        words = [word for word in label_of(effect.toolkit, name, voice).lower().split() if word not in listed("identifiers", "api_words")]
+        words = [
+            word
+            for word in label_of(effect.toolkit, name, voice).lower().split()
+            if word not in listed("identifiers", "api_words")
+        ]
         noun = " ".join(words or (effect.readers[0].subject[-1:] if effect.readers else effect.nouns[-1:]))
         title = f" ({_shown(titles[0], voice)})" if titles and name == effect.targets[-1] else ""
         yield f"{noun} {call.arguments[name]}{title}".strip()

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sponda.results.content import label_of
 from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import listed, plural_of, singular_of, words_of
 from sponda.lang.voice import Voice
@@ -13,6 +12,7 @@ from sponda.period import Period
 from sponda.query.query import All, Condition, Difference, Either, Field, Has, Not, Operand, Query, Test, field_of
 from sponda.query.sql import FUNCTIONS
 from sponda.query.table import PARENT, Path, Schema, to_one
+from sponda.results.content import label_of
 from sponda.tools.toolkit import Toolkit
 
 _SIGNS = {"in": "=", "<=": "≤", ">=": "≥"}

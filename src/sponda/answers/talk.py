@@ -1,6 +1,6 @@
 """Answers that need neither a tool nor a model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import datetime
 from itertools import islice
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from rapidfuzz import fuzz, process
 
-from sponda.results.content import label_of
 from sponda.guards.verdict import Ask, Block, Context, Heal, Verdict
 from sponda.lang import fold
-from sponda.lang.words import spaced, split
+from sponda.lang.words import split
+from sponda.results.content import label_of
 from sponda.schema import coerce, problems
 from sponda.terms import Terms, by_spelling
 from sponda.tools.catalogue import Catalogue

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from sponda.results.content import label_of
 from sponda.guards.verdict import Ask, Context, Heal, Verdict
 from sponda.lang.words import content_words, numbered, spaced, split
+from sponda.results.content import label_of
 from sponda.schema import Json
 from sponda.terms import is_equivalent
 from sponda.tools.tool import Call

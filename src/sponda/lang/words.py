@@ -58,6 +58,11 @@ def phrase(name: str, place: str) -> str:
     return "|".join(f"(?:{load(lang, 'words')[name][place]})" for lang in LANGUAGES)
 
 
+def stands_for_rows(word: str) -> bool:
+    """As "ones" does in "the open ones"."""
+    return bool(re.fullmatch(phrase("narrowing", "ones"), word))
+
+
 @cache
 def numbered(name: str) -> dict[str, int]:
     """A table in `words.toml` whose first entry stands for one, its second for two, and so on."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sponda.lang import load
 from sponda.lang.lexicon import infinitives, is_verb_form
 from sponda.lang.likeness import DERIVED, SYNONYM, distance, states
+from sponda.lang.words import stands_for_rows
 from sponda.language.cues import kinds_before, meanings_at
 from sponda.language.spans import Span, Token
 from sponda.query.table import Schema
@@ -35,12 +36,25 @@ def with_verbs(tokens: Sequence[Token], spans: Sequence[Span], schema: Schema, l
             is_verb = (timed and span.start in verbs) or _acts(tokens, span.start, lang)
             if span.start in born or ("absent" in span.tags and is_verb):
                 continue
+        elif span.kind == "col" and single and _says_which(span, tokens, events, spans, schema):
+            continue
         elif span.kind == "col" and single and (span.start in verbs or _may_be_a_state(tokens, span.start, lang)):
             span = replace(span, cost=span.cost + _SPENT)
         elif span.kind == "filler" and span.tags == {"relation"} and _is_a_noun(tokens, span.start, spans, lang):
             span = replace(span, cost=_AS_A_NOUN)
         kept.append(span)
     return kept
+
+
+def _says_which(
+    column: Span, tokens: Sequence[Token], events: Sequence[Span], spans: Sequence[Span], schema: Schema
+) -> bool:
+    """ "Closed tickets" are those that have such a date, and ask for no column."""
+    dates = any((each.start, each.table, each.column) == (column.start, column.table, column.column) for each in events)
+    rows = (each for each in spans if each.kind == "those" or (each.kind == "table" and each.table == column.table))
+    beside = any(each.start <= column.end and column.start <= each.end for each in rows)
+    beside = beside or any(stands_for_rows(each.text) for each in tokens[column.end : column.end + 1])
+    return dates and beside and schema.tables[column.table].has_empty(column.column)
 
 
 def _events(tokens: Sequence[Token], schema: Schema, lang: str) -> Iterator[Span]:

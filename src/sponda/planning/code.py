@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
+from sponda.lang.lexicon import words_of
 from sponda.language.names import SUMMED
 from sponda.language.reading import Reading
 from sponda.language.spans import Span, is_guess
@@ -38,6 +39,15 @@ class Plan:
     guesses: frozenset[Place] = frozenset()  # the tables and columns that rest on a loose likeness, or on no word
 
 
+def _is_named_whole(span: Span, spans: Sequence[Span], reading: Reading) -> bool:
+    """ "Which systems are monitored?" says all of "monitored systems", in another order."""
+    if span.kind != "table" or is_guess(span):
+        return False
+    own = (each for each in spans if each.kind == "table" and each.table == span.table)
+    said = {token.text for each in own for token in reading.tokens[each.start : each.end]}
+    return any(said == set(words_of(name)) for name in reading.schema.tables[span.table].names)
+
+
 def plans(reading: Reading, before: Query | None = None, root: str = "") -> list[Plan]:
     """The best plan and its rivals, or none. `root` is the table that a question is about if it names none."""
     found: dict[Query, Plan] = {}
@@ -56,6 +66,7 @@ def plans(reading: Reading, before: Query | None = None, root: str = "") -> list
             best = min(best, total)
             if query not in found or total < found[query].cost:
                 guesses = {*attempt.guesses, *((each.table, each.column) for each in spans if is_guess(each))}
+                guesses -= {(each.table, "") for each in spans if _is_named_whole(each, spans, reading)}
                 found[query] = Plan(query, spans, total, leans, frozenset(guesses))
     return _best(found, best)
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from sponda.lang.likeness import states
+from sponda.lang.words import stands_for_rows
 from sponda.planning.pieces import Attempt, Piece, Pieces, Unfit, of_kind
 from sponda.query.query import Field, Not, Test, field_of, parts
 
@@ -61,7 +62,11 @@ def _undated(pieces: Pieces, at: int, attempt: Attempt) -> Pieces:
             if old.table == event.table and old.column and table.columns[old.column].kind == "time":
                 new = replace(test, operand=replace(field, path=old.path))
                 return [*pieces[:at], event.becomes("edit", value=(test, new)), *pieces[at + 1 :]]
-    bare = len(of_kind(pieces, "and", "event")) == len(pieces) and "instead" not in attempt.tags
+    # "Only the closed ones" picks rows.
+    picks = any(
+        stands_for_rows(each.text) for each in attempt.reading.tokens[max(event.at[0] - 1, 0) : event.at[1] + 1]
+    )
+    bare = len(of_kind(pieces, "and", "event")) == len(pieces) and not (picks or attempt.tags & {"instead", "only"})
     asked = of_kind(pieces, "when") or (bare and attempt.before and not attempt.before.is_summary)
     if asked or of_kind(pieces[at + 1 : at + 2], "timecmp", "cmp", "direction") or "by" in event.lead:
         attempt.cost -= 0.3

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from sponda.lang.voice import Voice
-from sponda.tools.toolkit import Toolkit
 from sponda.lang.words import spaced, word_class
 from sponda.results.analyse import DURATION, unit_of
 from sponda.results.artifact import Digest, Fact, Row
@@ -12,6 +11,7 @@ from sponda.results.kept import kept_fields
 from sponda.results.reshape import VALUE
 from sponda.results.rows import fields_of, known
 from sponda.results.statistics import STATISTICS
+from sponda.tools.toolkit import Toolkit
 
 
 def label_of(toolkit: Toolkit, name: str, voice: Voice) -> str:

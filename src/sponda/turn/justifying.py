@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from sponda.results.content import label_of
 from sponda.answers.approval import described
 from sponda.guards import Ask
 from sponda.lang.acts import verb_of
@@ -13,6 +12,7 @@ from sponda.lang.words import content_words, spaced
 from sponda.language.mood import Mood, has
 from sponda.planning.orders.effects import Effect, alike
 from sponda.planning.orders.words import Words
+from sponda.results.content import label_of
 from sponda.tools.tool import Call
 from sponda.turn.state import Turn
 from sponda.understand.binding import Draft

@@ -25,8 +25,8 @@ from sponda.tools.toolkit import Toolkit
 from sponda.turn.grouped import plan_by_intent
 from sponda.turn.grouped.leaning import is_beyond_the_ledger
 from sponda.turn.orders.ordering import confirmed, is_an_order, is_routed_to_a_write, mood_in, order_in
-from sponda.turn.replying import asked_for, asks_anew
 from sponda.turn.queries.helping import lacks_examples
+from sponda.turn.replying import asked_for, asks_anew
 from sponda.turn.setup import Setup
 from sponda.turn.state import Memory, Turn
 from sponda.turn.state.course import Course, End

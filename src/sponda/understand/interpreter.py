@@ -28,12 +28,12 @@ from sponda.understand.follow_up import Earlier, carried_mentions, with_referenc
 from sponda.understand.kinds import ACTION, NAME, NO_TOOL, TIME
 from sponda.understand.mentions import Match, place_of
 from sponda.understand.names import Names
-from sponda.understand.narrowing import lists_alike, lost, narrows, restricts
-from sponda.understand.tongue import Tongue
+from sponda.understand.narrowing import lists_alike, lost, narrows, picks_rows, restricts
 from sponda.understand.periods import read_time
 from sponda.understand.relevance import Relevance
 from sponda.understand.router import Odds, Router, answer_kinds, best, no_tool_odds, normalised, ranked, vocabulary
 from sponda.understand.selection import selections
+from sponda.understand.tongue import Tongue
 from sponda.understand.utterance import Utterance, read_message
 
 _STAYS = 6.0  # how much likelier the last tool is, for each sign that a message follows on
@@ -101,9 +101,11 @@ class Interpreter:
             return Interpretation(lang, request.odds, 1, (request,), continues=True)
         if earlier.requests and self._only_fills_in(message, earlier):
             requests = [self._repeated(each, message, now, earlier) for each in earlier.requests]
+            # A value, such as a surname, says nothing of the language.
+            lang = earlier.lang if earlier.wants_value and earlier.lang else lang
             return Interpretation(lang, requests[0].odds, 1, tuple(requests), continues=True)
 
-        leans = bool(earlier.requests) and (message.has("corrections") or _compares(message))
+        leans = bool(earlier.requests) and (message.has("corrections") or _compares(message) or picks_rows(message))
         follows = leans or (bool(earlier.requests) and (message.opens_as_follow_up or not message.named))
         odds = self._unmasked_too(odds, message)
         no_tool = no_tool_odds(odds, message, follows and self._is_telling(message)) if odds.tools else 1
@@ -233,7 +235,11 @@ class Interpreter:
         changes = message.has("corrections") and not (message.named or message.times)
         fitted[before.tool.name] *= _STAYS ** (1 - changes + leans + 2 * selects + 2 * _compares(message))
         if restricts(message):
-            fitted |= {name: _STAYS * fitted[name] for name, each in self._toolkit.tools.items() if lists_alike(each, before.tool)}
+            fitted |= {
+                name: _STAYS * fitted[name]
+                for name, each in self._toolkit.tools.items()
+                if lists_alike(each, before.tool)
+            }
         tool = self._toolkit.tools[best(fitted)]
         narrowing = narrows(message, before, tool)
         if narrowing and message.times and restricts(message) and before.tool.settings.noun and not before.tool.period:

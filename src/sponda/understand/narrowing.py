@@ -15,10 +15,15 @@ def restricts(message: Utterance) -> bool:
     return _says(message, "only") or _says(message, "among")
 
 
+def picks_rows(message: Utterance) -> bool:
+    """Whether it also points to them, as "just kidding" does not."""
+    return _says(message, "among") or (_says(message, "only") and _says(message, "ones"))
+
+
 def narrows(message: Utterance, before: Demand, tool: Tool) -> bool:
     """`tool` is where routing would send it. "Just the thresholds" and "and the open ones?" turn to something else."""
     things = _things(tool) & _things(before.tool)
-    if _says(message, "among") or (_says(message, "only") and (things or _says(message, "ones"))):
+    if picks_rows(message) or (things and _says(message, "only")):
         return True
     # "How many are still open?" has no subject but the last rows.
     has_a_subject = message.named or any(stems(word.text) & things for word in message.words)

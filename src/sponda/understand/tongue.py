@@ -28,7 +28,9 @@ class Tongue:
 
 def _is_translated(word: str) -> bool:
     """Whether the glossary gives the English for some form of it."""
-    return any(is_foreign(back) and stems(back) & stems(word) for each in translations(word) for back in translations(each))
+    return any(
+        is_foreign(back) and stems(back) & stems(word) for each in translations(word) for back in translations(each)
+    )
 
 
 def _names(toolkit: Toolkit) -> Iterator[tuple[str, str]]:

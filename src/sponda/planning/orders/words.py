@@ -135,7 +135,9 @@ class Words:
         self.take(self.mood.at, self.mood.end)
         # The rest of a verb of several words, where the tool's topic has it: "prendi in carico".
         for said in (words_of(each)[1:3] for each in wordings(self.effect.tool.settings.topic or {})):
-            if said == tuple(each.text for each in self.tokens[self.mood.end :][:2]) and self.listed(self.mood.end, "leads"):
+            if said == tuple(each.text for each in self.tokens[self.mood.end :][:2]) and self.listed(
+                self.mood.end, "leads"
+            ):
                 self.take(self.mood.end, self.mood.end + len(said))
         for at in self.free():
             self.take(at, at + max(self.listed(at, "spare"), self.listed(at, "recurring")))

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sponda.results.content import label_of
 from sponda.answers.approval import described
 from sponda.answers.readback import Readback
 from sponda.lang.acts import listed_in
@@ -17,6 +16,7 @@ from sponda.planning.orders.effects import Effect, type_of
 from sponda.planning.orders.rows import is_of_several
 from sponda.planning.orders.values import replied
 from sponda.planning.orders.words import Words
+from sponda.results.content import label_of
 from sponda.schema import coerce
 from sponda.tools.tool import Call
 from sponda.turn.justifying import TAUGHT

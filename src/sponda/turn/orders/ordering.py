@@ -1,10 +1,9 @@
 """Whether a message orders a write, or replies to our question about one."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sponda.lang import LANGUAGES, load
+from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import words_of
 from sponda.lang.words import word_class
 from sponda.language.cues import cue_spans, kinds_before

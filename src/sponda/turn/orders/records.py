@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sponda.results.content import label_of
 from sponda.answers.readback import Readback
 from sponda.answers.two_ways import two_ways
 from sponda.lang.acts import ASSIGNS, fields_set_by
@@ -22,6 +21,7 @@ from sponda.query.query import Field, Query, Test
 from sponda.query.run import run
 from sponda.query.table import Schema, Table
 from sponda.results.artifact import thawed
+from sponda.results.content import label_of
 from sponda.schema import coerce
 from sponda.tools.tool import Call, Tool
 from sponda.turn.queries.fetching import arguments_for, parents_given, schema_for, too_narrow, wanting

@@ -6,11 +6,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from sponda.results.content import label_of
 from sponda.guards import Block
 from sponda.guards.limit import MOST_BLOCKS
-from sponda.lang.words import spaced
 from sponda.models.protocol import Reply
+from sponda.results.content import label_of
 from sponda.schema import Json
 from sponda.tools.tool import Call, Tool
 from sponda.turn.calls import Checked, check_call
