@@ -59,7 +59,7 @@ def test_a_new_question_is_never_the_value_that_was_asked_for(plant, chat, order
     assert plant.offered == []
 
 
-@pytest.mark.parametrize("name", ["Chi Nguyen", "Will Turner", "will turner"])
+@pytest.mark.parametrize("name", ["Chi Nguyen", "Will Turner", "will turner", "Mark Evans"])
 def test_a_name_that_starts_like_a_question_is_a_value(plant, chat, name):
     chat.ask(f"Acknowledge anomaly {ANOMALY}")
     chat.ask(name)

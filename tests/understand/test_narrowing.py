@@ -51,9 +51,14 @@ def test_narrowing_to_a_period_keeps_what_the_tool_left_out(plant, turns):
     assert ids(last_of(plant, *turns)) == ids(plant.ask(turns[0])) & ids(plant.ask("Stazione Nord anomalies yesterday"))
 
 
-@pytest.mark.parametrize("then", ["only the closed ones", "solo quelle chiuse"])
-def test_a_state_that_a_date_shows_selects_rows(plant, then):
-    first = "anomalies at Stazione Nord this week"
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        ("anomalies at Stazione Nord this week", "only the closed ones"),
+        ("anomalie della Stazione Nord di questa settimana", "solo quelle chiuse"),
+    ],
+)
+def test_a_state_that_a_date_shows_selects_rows(plant, first, then):
     assert ids(last_of(plant, first, then)) == ids(plant.ask(first)) - ids(plant.ask("open anomalies at Stazione Nord"))
 
 

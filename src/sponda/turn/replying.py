@@ -32,10 +32,14 @@ def asked_for(history: Sequence[Message]) -> str | None:
     return label_in(history[-1].content) if history and history[-1].role == "assistant" else None
 
 
+def is_a_name(text: str) -> bool:
+    return "?" not in text and all(each.written.istitle() for each in unquoted(text) if not each.is_mark)
+
+
 def asks_anew(text: str, label: str, setup: Setup, now: datetime) -> bool:
-    """A value in quotes, or one that is all capitalised words, is a value whatever it says."""
+    """A name, or a text in quotes, is a value whatever it says."""
     tokens = [each for each in unquoted(text) if not each.is_mark]
-    if len(tokens) < 2 or ("?" not in text and all(each.written.istitle() for each in tokens)):
+    if len(tokens) < 2 or is_a_name(text):
         return False
     read = setup.interpreter().interpret(text, now, Earlier())
     if _is_a_question(text, tokens, read.lang):

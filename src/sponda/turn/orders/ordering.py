@@ -11,7 +11,7 @@ from sponda.language.mood import Mood, has, mood_of, unquoted
 from sponda.language.spans import Token
 from sponda.models.protocol import Message
 from sponda.planning.orders.effects import SWITCHED
-from sponda.turn.replying import label_in
+from sponda.turn.replying import asked_for, is_a_name, label_in
 from sponda.turn.setup import Setup
 from sponda.turn.state import Memory
 from sponda.turn.state.heard import Order
@@ -52,7 +52,8 @@ def mood_in(text: str, lang: str, setup: Setup) -> Mood:
 def order_in(text: str, read: Interpretation, memory: Memory, setup: Setup, *, anew: bool) -> Order:
     """The order in the message or, if this only replies to our questions, in the one that they were about."""
     order, lang = Order(text, mood_in(text, read.lang, setup)), memory.earlier.lang or read.lang
-    verb = order.mood.verb
+    # In reply to our question, "Mark Evans" orders nothing.
+    verb = None if asked_for(memory.history) and is_a_name(text) else order.mood.verb
     if anew or (verb and not verb.is_vague and order.mood.kind == "order" and order.mood.tokens[1:]):
         return order
     first, replies = _asked_about(text, memory.history, read.lang)
