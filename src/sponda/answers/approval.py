@@ -8,6 +8,7 @@ from sponda.lang.lexicon import listed, words_of
 from sponda.lang.voice import Voice
 from sponda.lang.words import language_of, spaced
 from sponda.planning.orders.effects import Effect
+from sponda.results.content import label_of
 from sponda.tools.catalogue import Catalogues
 from sponda.tools.tool import Call
 
@@ -51,7 +52,11 @@ def _things(
         if (value := _named(name, call.arguments[name], effect, catalogues)) is not None:
             yield value
             continue
-        words = [word for word in words_of(name) if word not in listed("identifiers", "api_words")]
+        words = [
+            word
+            for word in label_of(effect.toolkit, name, voice).lower().split()
+            if word not in listed("identifiers", "api_words")
+        ]
         noun = " ".join(words or (effect.readers[0].subject[-1:] if effect.readers else effect.nouns[-1:]))
         title = f" ({_shown(titles[0], voice)})" if titles and name == effect.targets[-1] else ""
         yield f"{noun} {call.arguments[name]}{title}".strip()
@@ -69,7 +74,7 @@ def _changes(
     for name, value in call.arguments.items():
         kept = effect.tool.settings.replaces and name in record and record[name] == value
         if name not in (*effect.targets, *effect.tool.period) and not kept:
-            label = voice.pick(effect.toolkit.about(name).label or spaced(name))
+            label = label_of(effect.toolkit, name, voice)
             meaning = effect.tool.settings.codes.get(name, {}).get(str(value))
             new = _named(name, value, effect, catalogues) or _shown(voice.pick(meaning) if meaning else value, voice)
             is_update = name in record and "create" not in effect.kinds

@@ -12,6 +12,7 @@ from sponda.period import Period
 from sponda.query.query import All, Condition, Difference, Either, Field, Has, Not, Operand, Query, Test, field_of
 from sponda.query.sql import FUNCTIONS
 from sponda.query.table import PARENT, Path, Schema, to_one
+from sponda.results.content import label_of
 from sponda.tools.toolkit import Toolkit
 
 _SIGNS = {"in": "=", "<=": "≤", ">=": "≥"}
@@ -34,7 +35,7 @@ class Readback:
         return plural_of(name, LANGUAGES[0]) if plural else singular_of(name, LANGUAGES[0])
 
     def label(self, column: str) -> str:
-        return self.voice.pick(self.toolkit.about(column).label or spaced(column))
+        return label_of(self.toolkit, column, self.voice)
 
     def _reached(self, path: Path, plural: bool) -> str:
         """What the end of a path is called: by its link, where the link has a name of its own."""

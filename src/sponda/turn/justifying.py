@@ -12,6 +12,7 @@ from sponda.lang.words import content_words, spaced
 from sponda.language.mood import Mood, has
 from sponda.planning.orders.effects import Effect, alike
 from sponda.planning.orders.words import Words
+from sponda.results.content import label_of
 from sponda.tools.tool import Call
 from sponda.turn.state import Turn
 from sponda.understand.binding import Draft
@@ -38,7 +39,7 @@ def justified(turn: Turn, call: Call, draft: Draft | None, seen: str) -> Call | 
         elif value == tool.properties[name].get("default"):
             arguments[name] = value
         else:
-            return Ask(voice.say("ask_value", label=spaced(name)))
+            return Ask(voice.say("ask_value", label=label_of(effect.toolkit, name, voice)))
     call = Call(call.name, arguments)
     if left := list(_left_over(turn, call, effect, order.mood, order.text)):
         return Ask(voice.say("ask_order", words=voice.quoted(left)))

@@ -21,6 +21,7 @@ from sponda.query.query import Field, Query, Test
 from sponda.query.run import run
 from sponda.query.table import Schema, Table
 from sponda.results.artifact import thawed
+from sponda.results.content import label_of
 from sponda.schema import coerce
 from sponda.tools.tool import Call, Tool
 from sponda.turn.queries.fetching import arguments_for, parents_given, schema_for, too_narrow, wanting
@@ -182,7 +183,7 @@ class Records:
             each for each in (last, catalogue and catalogue[1].code, table.key, "") if each in (*table.columns, "")
         )
         if lacking := [name for name in above if name not in table.columns] or ([] if key else [last]):
-            raise Unclear(voice.say("ask_value", label=spaced(lacking[0])))
+            raise Unclear(voice.say("ask_value", label=label_of(toolkit, lacking[0], voice)))
         return [{**{name: row[name] for name in above}, last: row[str(key)]} for row in rows]
 
     def pointed_at(self, words: Words) -> list[Target]:

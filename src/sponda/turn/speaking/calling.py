@@ -8,8 +8,8 @@ from typing import Any
 
 from sponda.guards import Block
 from sponda.guards.limit import MOST_BLOCKS
-from sponda.lang.words import spaced
 from sponda.models.protocol import Reply
+from sponda.results.content import label_of
 from sponda.schema import Json
 from sponda.tools.tool import Call, Tool
 from sponda.turn.calls import Checked, check_call
@@ -42,7 +42,7 @@ async def next_calls(turn: Turn, speaker: Speaker, instructions: str) -> list[Ca
         turn.trace.note("level", f"{LEVELS['stop']}: {complaint}")
         for draft in turn.course.pending[:1]:
             if required := open_parameters(turn, turn.setup.toolkit.tools[draft.call.name])["required"]:
-                turn.ask_value(spaced(required[0]))
+                turn.ask_value(label_of(turn.setup.toolkit, required[0], turn.voice))
     return calls
 
 
