@@ -28,9 +28,9 @@ from sponda.guards import GUARDS
 from sponda.models import Capabilities, Model, OnText, Reply, Request, load_model
 from sponda.models.protocol import capabilities_of
 from sponda.results import STEPS
+from sponda.routing.binding import Binder, Draft
 from sponda.turn.prepare import _route
 from sponda.turn.speaking.prompts import open_parameters
-from sponda.understand.binding import Binder, Draft
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ UNGROUNDED = {
     f"sponda.turn.finish.{check}": lambda *_, **__: None for check in ("misworded", "unsupported", "claims_action")
 }
 MODEL_WRITES = {
-    "sponda.understand.binding.Binder.drafts": blank_drafts,
+    "sponda.routing.binding.Binder.drafts": blank_drafts,
     "sponda.turn.speaking.prompts.open_parameters": whole_schema,
     "sponda.turn.speaking.calling.open_parameters": whole_schema,
     "sponda.turn.prepare._complete": lambda turn, _, draft: (

@@ -1,4 +1,4 @@
-"""Fits the weights in `sponda.understand.relevance` to our own model-labelled examples, and prints them.
+"""Fits the weights in `sponda.routing.relevance` to our own model-labelled examples, and prints them.
 
 A row has a `tool`, requests that it can serve (`yes`), and requests of the same field that it cannot (`no`).
 Accuracy is measured on tools that were left out of the fit, a fifth at a time.
@@ -12,14 +12,14 @@ from pathlib import Path
 import numpy as np
 
 from sponda import Toolkit
+from sponda.language.name_index import Names
+from sponda.language.utterance import read_message
 from sponda.models.encoder import shared_encoder
+from sponda.routing.relevance import Relevance
+from sponda.routing.router import vocabulary
 from sponda.tools.listed import listed_tools
 from sponda.understand.classifier import Sample
 from sponda.understand.kinds import kinds_classifier
-from sponda.understand.names import Names
-from sponda.understand.relevance import Relevance
-from sponda.understand.router import vocabulary
-from sponda.understand.utterance import read_message
 
 PENALTY, FOLDS = 0.3, 5
 

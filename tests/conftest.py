@@ -21,10 +21,10 @@ from sponda.models.encoder import shared_encoder
 from sponda.results import BUILT_IN, STEPS, Artifact, Digest
 from sponda.results.artifact import Question, frozen
 from sponda.results.rows import tabulate
+from sponda.routing.binding import Draft
 from sponda.tools.tool import Call
 from sponda.turn import Checked, Final, finish
 from sponda.turn.state.course import End
-from sponda.understand.binding import Draft
 
 NOW = datetime(2025, 3, 12, 10)
 

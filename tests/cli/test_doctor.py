@@ -9,7 +9,7 @@ import pytest
 from sponda.cli import doctor
 from sponda.models import Capabilities, Reply, ScriptedModel, hub, pull
 from sponda.models.encoder import Encoder
-from sponda.understand.gate import Gate, Verdict
+from sponda.routing.gate import Gate, Verdict
 
 SMALL = "hf:HuggingFaceTB/SmolLM2-135M-Instruct"
 COUNTING = " ".join(map(str, range(61, 90)))

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from sponda.routing.router import best
 from sponda.understand.classifier import Classifier, Sample, train
-from sponda.understand.router import best
 
 TEXTS = ["open the gate", "open the door", "open a window", "count the sheep", "count the hens", "count my cows"]
 LABELS = ["open"] * 3 + ["count"] * 3

@@ -1,7 +1,7 @@
 import pytest
 
 from sponda import SpondaError
-from sponda.understand.intent_training import examples, fingerprint, load
+from sponda.routing.intent_training import examples, fingerprint, load
 from sponda.workspace import Workspace
 from sponda.workspace.routing import MOST_BYTES, WEIGHTS, mask
 

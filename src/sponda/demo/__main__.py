@@ -5,11 +5,11 @@ from datetime import datetime
 
 from sponda.catalogues.store import CatalogueStore
 from sponda.demo import VECTORS, toolkit
+from sponda.language.name_index import Names
+from sponda.language.utterance import read_message
 from sponda.models.encoder import shared_encoder
 from sponda.models.shipped import ship
-from sponda.understand.names import Names
-from sponda.understand.router import descriptions, vocabulary
-from sponda.understand.utterance import read_message
+from sponda.routing.router import descriptions, vocabulary
 
 
 def texts() -> list[str]:

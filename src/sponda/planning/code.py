@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
-from sponda.language.arithmetic import arithmetic_in
 from sponda.lang.lexicon import words_of
+from sponda.language.arithmetic import arithmetic_in
 from sponda.language.names import SUMMED
 from sponda.language.reading import Reading
 from sponda.language.spans import Span, is_guess

@@ -14,6 +14,7 @@ from sponda.results.artifact import Artifact, Digest, Fact, Question, frozen
 from sponda.results.content import fact_text, headline, lookup_lines
 from sponda.results.rows import fields_of, known, tabulate
 from sponda.results.tables import tables_of
+from sponda.routing.binding import Draft, Unclear
 from sponda.schema import coerce
 from sponda.terms import key_of
 from sponda.tools.partial import Partial
@@ -25,7 +26,6 @@ from sponda.turn.justifying import justified
 from sponda.turn.state import Turn
 from sponda.turn.state.ledger import Fate
 from sponda.turn.state.thread import Loaded
-from sponda.understand.binding import Draft, Unclear
 
 
 @dataclass(frozen=True)

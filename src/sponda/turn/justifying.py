@@ -13,9 +13,9 @@ from sponda.language.mood import Mood, has
 from sponda.planning.orders.effects import Effect, alike
 from sponda.planning.orders.words import Words
 from sponda.results.content import label_of
+from sponda.routing.binding import Draft
 from sponda.tools.tool import Call
 from sponda.turn.state import Turn
-from sponda.understand.binding import Draft
 
 TAUGHT = 5  # examples, whose words then count as the tool's own
 

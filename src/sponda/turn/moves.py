@@ -7,6 +7,7 @@ from sponda.answers.answer import Answer
 from sponda.answers.grounding import invented
 from sponda.guards import Block
 from sponda.models.protocol import Model, OnText, Request
+from sponda.routing.binding import Draft
 from sponda.tools.tool import Call
 from sponda.turn.budget import Overrun
 from sponda.turn.calls import Checked, check_call
@@ -21,7 +22,6 @@ from sponda.turn.speaking.prompts import chat_request
 from sponda.turn.speaking.speaker import ModelFailure, Prompt, Speaker
 from sponda.turn.speaking.wording import worded
 from sponda.turn.state import Memory, Turn
-from sponda.understand.binding import Draft
 
 
 @dataclass(frozen=True)

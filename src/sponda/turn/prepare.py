@@ -17,9 +17,15 @@ from sponda.lang.lexicon import words_of
 from sponda.lang.voice import Voice
 from sponda.lang.words import is_common, language_of, split, word_class
 from sponda.language.cues import asks_for_a_figure, asks_why
+from sponda.language.mentions import Match
 from sponda.language.mood import Mood
 from sponda.planning.shelf import Shelf
 from sponda.results.artifact import Question
+from sponda.routing.binding import Draft, Unclear
+from sponda.routing.demand import Demand
+from sponda.routing.follow_up import Earlier
+from sponda.routing.interpreter import Interpretation
+from sponda.routing.router import best, ranked
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 from sponda.turn.grouped import plan_by_intent
@@ -33,12 +39,7 @@ from sponda.turn.state.course import Course, End
 from sponda.turn.state.heard import Heard, Wishes
 from sponda.turn.state.ledger import account
 from sponda.turn.state.thread import Thread, choice_in
-from sponda.understand.binding import Draft, Unclear
-from sponda.understand.demand import Demand
-from sponda.understand.follow_up import Earlier
-from sponda.understand.interpreter import Interpretation
-from sponda.understand.mentions import Match
-from sponda.understand.router import Route, best, ranked
+from sponda.understand.router import Route
 
 MOST_CHARACTERS = 4000
 _SURE, _WORTH_OPENING, _MOST_OPENED = 0.4, 0.15, 3

@@ -11,8 +11,8 @@ from sponda.language.cues import cue_spans
 from sponda.language.mood import phrase_at, unquoted
 from sponda.language.spans import Token
 from sponda.models.protocol import Message
+from sponda.routing.follow_up import Earlier
 from sponda.turn.setup import Setup
-from sponda.understand.follow_up import Earlier
 
 _SURE = 0.8
 

@@ -13,12 +13,12 @@ from sponda.planning.orders.effects import effects_of
 from sponda.planning.remembered import RememberedPlans
 from sponda.planning.shelf import Shelf
 from sponda.results import BUILT_IN, FOCUS, STEPS, Step
+from sponda.routing.gate import Gate
+from sponda.routing.intents import IntentRouter
+from sponda.routing.interpreter import Interpreter
 from sponda.tools.settings import no_such
 from sponda.tools.toolkit import Toolkit
 from sponda.turn.budget import BUDGET, Budget
-from sponda.understand.gate import Gate
-from sponda.understand.intents import IntentRouter
-from sponda.understand.interpreter import Interpreter
 
 T = TypeVar("T")
 

@@ -1,1 +1,1 @@
-"""From a message to a plan: periods, entities, the kind of answer, and the tools."""
+"""What needs no toolkit to be understood: periods, and the kind of answer."""

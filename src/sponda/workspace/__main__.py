@@ -1,7 +1,7 @@
 """Retrains the shipped router from the shipped examples."""
 
 from sponda.models.encoder import shared_encoder
-from sponda.understand.intent_training import fingerprint, save, train
+from sponda.routing.intent_training import fingerprint, save, train
 from sponda.workspace import Workspace
 from sponda.workspace.routing import WEIGHTS
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from sponda.lang.lexicon import listed, words_of
 from sponda.lang.likeness import is_word
+from sponda.language.mentions import Match, Naming
 from sponda.language.mood import Mood
 from sponda.language.reading import Reading
 from sponda.language.spans import Span
@@ -16,7 +17,6 @@ from sponda.planning.orders.words import Words
 from sponda.query.query import Condition, Field, Not, Query, Test, field_of
 from sponda.query.table import Table
 from sponda.results.traits import own_words
-from sponda.understand.mentions import Match, Naming
 
 _CODE = re.compile(r"\w(?:[\w./-]*\w)?")
 _YEARS = range(1900, 2100)

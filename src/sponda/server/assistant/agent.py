@@ -10,6 +10,7 @@ from sponda.errors import SpondaError
 from sponda.lang.approval import say_of_each
 from sponda.models.protocol import OnText
 from sponda.results.artifact import Digest
+from sponda.routing.binding import Draft
 from sponda.server.assistant.approval import Approval, Proposal, fingerprint
 from sponda.server.assistant.approval_words import question
 from sponda.server.assistant.history import Exchange, recalled
@@ -17,7 +18,6 @@ from sponda.tools.tool import Call
 from sponda.turn import Checked, Memory, Turn, finish, prepare
 from sponda.turn.speaking.speaker import ModelFailure
 from sponda.turn.state.course import End
-from sponda.understand.binding import Draft
 
 
 @dataclass(frozen=True)

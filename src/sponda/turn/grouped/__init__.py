@@ -10,6 +10,10 @@ from sponda.lang.voice import Voice
 from sponda.lang.words import word_class
 from sponda.language.mood import unquoted
 from sponda.results.artifact import Question
+from sponda.routing.follow_up import Earlier
+from sponda.routing.intent_training import CHAT, PROCEED
+from sponda.routing.intents import Intent
+from sponda.routing.orders import Order, answered, is_assent
 from sponda.turn.grouped.clauses import after
 from sponda.turn.grouped.gating import ask_whether
 from sponda.turn.grouped.leaning import asks_of_the_failure, asks_of_the_output, leans
@@ -22,10 +26,6 @@ from sponda.turn.setup import Setup
 from sponda.turn.state import Memory, Turn
 from sponda.turn.state.course import Course
 from sponda.turn.state.heard import Heard, Wishes
-from sponda.understand.follow_up import Earlier
-from sponda.understand.intent_training import CHAT, PROCEED
-from sponda.understand.intents import Intent
-from sponda.understand.orders import Order, answered, is_assent
 from sponda.understand.router import Route
 
 _SURE = 0.8

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from sponda.errors import SpondaError
 from sponda.models.protocol import Reply, capabilities_of
+from sponda.routing.gate import acts
+from sponda.routing.intent_training import CHAT
+from sponda.routing.intents import Intent
 from sponda.turn.budget import Overrun
 from sponda.turn.state import Turn
-from sponda.understand.gate import acts
-from sponda.understand.intent_training import CHAT
-from sponda.understand.intents import Intent
 
 
 def ask_whether(turn: Turn) -> None:

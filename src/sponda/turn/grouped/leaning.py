@@ -9,14 +9,14 @@ from sponda.lang.words import split, stems, word_class
 from sponda.language.cues import asks_for_a_figure, asks_why
 from sponda.language.mood import has, phrase_at, unquoted
 from sponda.language.spans import Token
+from sponda.routing.intent_training import AGAIN
+from sponda.routing.intents import Intent
+from sponda.routing.router import best
 from sponda.turn.grouped.clauses import after, is_a_change, prose
 from sponda.turn.grouped.opening import kinds_in
 from sponda.turn.grouped.stance import Stance, stance_of
 from sponda.turn.setup import Setup
 from sponda.turn.state import Memory, Turn
-from sponda.understand.intent_training import AGAIN
-from sponda.understand.intents import Intent
-from sponda.understand.router import best
 
 _SHORT_WORDS, _BARE_WORDS, _FRAGMENT_WORDS, _QUESTION_WORDS = 3, 5, 8, 14
 _SURE = 0.8

@@ -7,6 +7,10 @@ from sponda.errors import ToolError, Unsure
 from sponda.guards.limit import MOST_CALLS
 from sponda.lang.words import split
 from sponda.results.artifact import Artifact, Question
+from sponda.routing.binding import Draft
+from sponda.routing.orders import Order
+from sponda.routing.router import answer_kinds
+from sponda.routing.router_training import kinds_of
 from sponda.tools.passage import Passage
 from sponda.tools.settings import no_such
 from sponda.tools.tool import Call, tool
@@ -14,12 +18,8 @@ from sponda.turn.calls import digested
 from sponda.turn.setup import Setup
 from sponda.turn.state import Turn
 from sponda.turn.state.heard import Wishes
-from sponda.understand.binding import Draft
 from sponda.understand.classifier import Sample
 from sponda.understand.kinds import NAME
-from sponda.understand.orders import Order
-from sponda.understand.router import answer_kinds
-from sponda.understand.router_training import kinds_of
 
 
 def open_tools(turn: Turn, steps: Sequence[Order], wishes: Wishes) -> None:

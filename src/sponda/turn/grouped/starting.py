@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sponda.answers.talk import talk
+from sponda.routing.intents import Intent
+from sponda.routing.orders import Order
+from sponda.routing.router import best
 from sponda.turn.grouped.gating import ask_whether, should_act
 from sponda.turn.grouped.opening import kinds_in, open_tools
 from sponda.turn.grouped.stance import Stance
@@ -13,9 +16,6 @@ from sponda.turn.state import Turn
 from sponda.turn.state.course import End
 from sponda.turn.state.heard import Wishes
 from sponda.turn.state.ledger import latest
-from sponda.understand.intents import Intent
-from sponda.understand.orders import Order
-from sponda.understand.router import best
 
 _SURE, _REPLY_WORDS = 0.8, 5
 _ASKING = ("question", "past", "maybe", "statement")  # what a command that only looks may answer

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sponda.lang.words import is_conjunction, split
+from sponda.routing.intent_training import AGAIN
+from sponda.routing.intents import Intent
+from sponda.routing.orders import Order
 from sponda.turn.grouped.leaning import asks_for_data, own_request
 from sponda.turn.grouped.stance import Stance, without_quoted_orders
 from sponda.turn.setup import Setup
 from sponda.turn.state import Turn
-from sponda.understand.intent_training import AGAIN
-from sponda.understand.intents import Intent
-from sponda.understand.orders import Order
 
 _SURE_OF_A_STEP = 0.9  # how sure each half of a sentence must be to count as a step of its own
 _LIKELY, _SURE, _CERTAIN = 0.5, 0.8, 0.95

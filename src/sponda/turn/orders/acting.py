@@ -17,6 +17,7 @@ from sponda.planning.orders.rows import is_of_several
 from sponda.planning.orders.values import replied
 from sponda.planning.orders.words import Words
 from sponda.results.content import label_of
+from sponda.routing.binding import Draft, Unclear
 from sponda.schema import coerce
 from sponda.tools.tool import Call
 from sponda.turn.justifying import TAUGHT
@@ -24,7 +25,6 @@ from sponda.turn.orders.choosing import Choice, Chooser
 from sponda.turn.orders.records import Records, Target, Waiting
 from sponda.turn.state import Turn
 from sponda.turn.state.heard import Order
-from sponda.understand.binding import Draft, Unclear
 
 MOST_WRITES = 100  # of one order
 _MOST_LISTED, _SURE_ROUTE = 20, 0.8

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from sponda.language.mentions import Match
 from sponda.language.mood import Mood
 from sponda.period import Period
 from sponda.planning.orders.parts import ways_to_part, without_remarks
@@ -11,12 +12,11 @@ from sponda.planning.orders.targets import Named, named_in
 from sponda.planning.orders.times import read_times
 from sponda.planning.orders.values import read_values
 from sponda.planning.orders.words import Words
+from sponda.routing.demand import Demand
 from sponda.tools.tool import Tool
 from sponda.turn.orders.records import Records, Selection
 from sponda.turn.state import Turn
 from sponda.turn.state.heard import Order
-from sponda.understand.demand import Demand
-from sponda.understand.mentions import Match
 
 _IDLE, _LACKING, _RIVAL = 0.6, 0.1, 0.05  # a tool that is given nothing to change, or less than it needs
 

@@ -11,11 +11,11 @@ from sponda.language.mood import Mood, has, mood_of, unquoted
 from sponda.language.spans import Token
 from sponda.models.protocol import Message
 from sponda.planning.orders.effects import SWITCHED
+from sponda.routing.interpreter import Interpretation
 from sponda.turn.replying import asked_for, is_a_name, label_in
 from sponda.turn.setup import Setup
 from sponda.turn.state import Memory
 from sponda.turn.state.heard import Order
-from sponda.understand.interpreter import Interpretation
 
 _MOST_REPLIES, _MOST_NAMES = 4, 5000
 

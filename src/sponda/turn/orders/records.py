@@ -22,12 +22,12 @@ from sponda.query.run import run
 from sponda.query.table import Schema, Table
 from sponda.results.artifact import thawed
 from sponda.results.content import label_of
+from sponda.routing.binding import Unclear
 from sponda.schema import coerce
 from sponda.tools.tool import Call, Tool
 from sponda.turn.queries.fetching import arguments_for, parents_given, schema_for, too_narrow, wanting
 from sponda.turn.queries.querying import last_query
 from sponda.turn.state import Turn
-from sponda.understand.binding import Unclear
 
 Target = dict[str, Any]
 """The arguments that say which record."""

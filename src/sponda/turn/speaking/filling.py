@@ -9,13 +9,13 @@ from functools import partial
 from sponda.errors import BadDraft, ToolError
 from sponda.lang.words import split, word_class
 from sponda.models.protocol import Message, Request
+from sponda.routing.binding import Draft
 from sponda.tools.threads import in_daemon_thread
 from sponda.tools.tool import Call, Tool
 from sponda.turn.budget import Overrun
 from sponda.turn.calls import content_of
 from sponda.turn.speaking.prompts import DRAFT_TOKENS, signature, system
 from sponda.turn.state import Turn
-from sponda.understand.binding import Draft
 
 _READ_CHARACTERS = 4000
 # A block that opens the reply, or follows one line that introduces it. Any other is a part of the text.

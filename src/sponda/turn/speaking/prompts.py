@@ -11,11 +11,11 @@ from sponda.models.protocol import Message, Request
 from sponda.results.artifact import Digest
 from sponda.results.content import headline
 from sponda.results.excerpt import excerpt
+from sponda.routing.binding import Unclear
 from sponda.schema import Json
 from sponda.tools.tool import Tool
 from sponda.turn.calls import draft_for
 from sponda.turn.state import Turn
-from sponda.understand.binding import Unclear
 
 ANSWER = "answer"  # the name by which the model says that it has called enough
 

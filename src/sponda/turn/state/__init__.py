@@ -8,6 +8,8 @@ from sponda.lang.lexicon import words_of
 from sponda.lang.voice import Voice
 from sponda.models.protocol import Message
 from sponda.results.artifact import Artifact
+from sponda.routing.binding import Binder, Unclear
+from sponda.routing.follow_up import Earlier
 from sponda.tools.tool import Call
 from sponda.turn.budget import Meter, Overrun
 from sponda.turn.setup import Setup
@@ -17,8 +19,6 @@ from sponda.turn.state.ledger import Entry, Fate, next_turn
 from sponda.turn.state.record import Findings, Record
 from sponda.turn.state.thread import Asked, Thread
 from sponda.turn.state.trace import Tracer
-from sponda.understand.binding import Binder, Unclear
-from sponda.understand.follow_up import Earlier
 
 
 @dataclass(frozen=True)

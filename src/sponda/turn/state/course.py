@@ -6,10 +6,10 @@ from typing import Literal
 
 from sponda.answers.answer import Path
 from sponda.results.artifact import Question
+from sponda.routing.binding import Draft
+from sponda.routing.follow_up import Earlier
 from sponda.tools.tool import Call
 from sponda.turn.state.thread import Thread
-from sponda.understand.binding import Draft
-from sponda.understand.follow_up import Earlier
 from sponda.understand.router import Route
 
 # Who writes the calls. An `order`'s are code's too, and run all or not at all. A `client` insists on a whole one.

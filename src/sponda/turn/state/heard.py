@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from sponda.language.mentions import Naming
 from sponda.language.mood import Mood
 from sponda.results.artifact import Question
 from sponda.tools.catalogue import Catalogues
 from sponda.turn.state.trace import OnProgress
-from sponda.understand.mentions import Naming
 
 
 @dataclass(frozen=True)

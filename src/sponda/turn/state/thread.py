@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from sponda.lang import LANGUAGES, load
 from sponda.lang.words import split, word_class
+from sponda.language.mentions import place_of
 from sponda.models.protocol import Message
 from sponda.query.query import Query
 from sponda.query.table import Table
 from sponda.results.artifact import Artifact, Digest
-from sponda.understand.mentions import place_of
 
 FRESH_SECONDS = 60
 MOST_QUESTIONS = 6  # of a thread

@@ -4,8 +4,8 @@ import pytest
 
 from sponda import Toolkit
 from sponda.models.encoder import shared_encoder
-from sponda.understand.follow_up import Earlier
-from sponda.understand.interpreter import Interpreter
+from sponda.routing.follow_up import Earlier
+from sponda.routing.interpreter import Interpreter
 
 
 def list_ships():

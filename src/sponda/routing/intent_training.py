@@ -15,10 +15,10 @@ from sponda.errors import SpondaError
 from sponda.models.cache import cache_path, write_once
 from sponda.models.encoder import Encoder
 from sponda.models.progress import announce
+from sponda.routing.gate import Doubtful
+from sponda.routing.network import Network, averaged, fit, spelling
 from sponda.tools.toolkit import Toolkit
 from sponda.understand.classifier import Matrix, calibrated, softmax
-from sponda.understand.gate import Doubtful
-from sponda.understand.network import Network, averaged, fit, spelling
 
 CHAT, PROCEED, AGAIN = "chat", "proceed", "again"
 VERSION = 2  # of the stored weights. Raise it when the features or the network change

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from sponda.lang.words import Word, is_conjunction, word_class
+from sponda.language.mentions import Match, Naming, nearest
 from sponda.tools.catalogue import Catalogues, Entry
-from sponda.understand.mentions import Match, Naming, nearest
 
 
 def without_echoes(mentions: Sequence[Naming], words: Sequence[Word], text: str) -> list[Naming]:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from sponda.models.encoder import Encoder
+from sponda.routing.intent_training import AGAIN, CHAT, DOUBT, PROCEED, trained
+from sponda.routing.network import spelling
+from sponda.routing.router import best, normalised, ranked
 from sponda.tools.settings import no_such
 from sponda.tools.toolkit import Toolkit
 from sponda.understand.classifier import softmax
-from sponda.understand.intent_training import AGAIN, CHAT, DOUBT, PROCEED, trained
-from sponda.understand.network import spelling
-from sponda.understand.router import best, normalised, ranked
 
 _WORTH_TRYING = 0.15  # a tool's share of its group's odds
 _RANKED = 10

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from sponda.lang.words import Word, numbered, split, word_class
+from sponda.language.entities import is_above, narrowed, preferring
+from sponda.language.mentions import Match, Naming, nearest, number_of, numbered_entries
+from sponda.language.utterance import Utterance
 from sponda.period import Period
+from sponda.routing.demand import Demand
+from sponda.routing.orders import Order
 from sponda.tools.catalogue import Catalogues, Entry
-from sponda.understand.demand import Demand
-from sponda.understand.entities import is_above, narrowed, preferring
-from sponda.understand.mentions import Match, Naming, nearest, number_of, numbered_entries
-from sponda.understand.orders import Order
-from sponda.understand.utterance import Utterance
 
 _SHORT = 3  # the most words, function words aside, in a message that is only a reference
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from sponda.errors import Unsure
 from sponda.lang import fold
 from sponda.lang.words import split, word_class
+from sponda.language.mentions import place_of
 from sponda.tools.tool import Call
-from sponda.understand.mentions import place_of
 
 _REPLY_WORDS = 3
 

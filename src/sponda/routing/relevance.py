@@ -7,12 +7,12 @@ from functools import cache
 
 from sponda.lang.glossary import equivalent_stems
 from sponda.lang.words import content_words, is_common, numbered, spaced, split, stems, word_class
+from sponda.language.utterance import Utterance
 from sponda.models.encoder import Encoder
 from sponda.schema import Json
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 from sponda.understand.classifier import LONGEST
-from sponda.understand.utterance import Utterance
 
 # `python benchmarks/relevance.py` fits and prints these.
 WEIGHTS = {

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from sponda.lang.words import Word
+from sponda.language.mentions import Naming
+from sponda.language.utterance import Utterance
 from sponda.period import Period
 from sponda.results.artifact import Filter
 from sponda.tools.tool import Tool
-from sponda.understand.mentions import Naming
-from sponda.understand.utterance import Utterance
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from rapidfuzz import fuzz, process
 
 from sponda.lang import fold
 from sponda.lang.words import Word, is_common, numbered, word_class
+from sponda.language.name_index import Meaning, Name, Names, code_parts, plain, shape
 from sponda.tools.catalogue import Entry
-from sponda.understand.names import Meaning, Name, Names, code_parts, plain, shape
 
 _REACH = 4  # how many words apart two words of one name may stand
 _LONGEST_CODE = 8

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sponda.errors import Unsure
-from sponda.understand.orders import Order, answered, is_assent
+from sponda.routing.orders import Order, answered, is_assent
 
 REPORTS = ("report-march.txt", "report-april.txt", "Report-April.txt")
 

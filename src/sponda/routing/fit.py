@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sponda.lang.words import content_words, fact_names, spaced
+from sponda.language.mentions import Match, Naming
+from sponda.language.utterance import Utterance
 from sponda.terms import is_equivalent
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 from sponda.understand.kinds import ACTION
-from sponda.understand.mentions import Match, Naming
-from sponda.understand.utterance import Utterance
 
 _LACKS_ENTITY, _LACKS_PERIOD, _LACKS_IDENTIFIER = 0.25, 0.6, 0.3
 _SPARE_ENTITY, _VAGUE_ENTITY, _UNFINDABLE_ENTITY = 0.2, 0.7, 0.05

@@ -4,10 +4,10 @@ import re
 
 from sponda.lang import fold
 from sponda.lang.words import content_words, phrase, stems
+from sponda.language.utterance import Utterance
 from sponda.results.artifact import Filter
+from sponda.routing.demand import Demand
 from sponda.tools.tool import Tool
-from sponda.understand.demand import Demand
-from sponda.understand.utterance import Utterance
 
 
 def restricts(message: Utterance) -> bool:

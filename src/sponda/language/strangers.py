@@ -9,9 +9,9 @@ from rapidfuzz import fuzz, process
 from sponda.lang import LANGUAGES
 from sponda.lang.lexicon import entries, is_verb_form
 from sponda.lang.words import Word, is_common, numbered, stems, units, word_class
+from sponda.language.mentions import Match, Naming, nearest
+from sponda.language.name_index import Names, Parts, code_parts, plain
 from sponda.terms import likeness
-from sponda.understand.mentions import Match, Naming, nearest
-from sponda.understand.names import Names, Parts, code_parts, plain
 
 _BEFORE, _AFTER = -1, 1
 _GOES_ON = re.compile(r"[.,:/-]\d|\s*[%°€$£]|[^\W\d_]{2}")  # after digits that are a figure, not a name's number

@@ -16,25 +16,25 @@ from sponda.lang.words import (
     split,
     word_class,
 )
+from sponda.language.entities import narrowed
+from sponda.language.mentions import Match, place_of
+from sponda.language.name_index import Names
+from sponda.language.utterance import Utterance, read_message
 from sponda.models.encoder import Encoder
+from sponda.routing.demand import Demand
+from sponda.routing.follow_up import Earlier, carried_mentions, with_references
+from sponda.routing.narrowing import lists_alike, lost, narrows, picks_rows, restricts
+from sponda.routing.relevance import Relevance
+from sponda.routing.router import Odds, Router, answer_kinds, best, no_tool_odds, normalised, ranked, vocabulary
+from sponda.routing.selection import selections
+from sponda.routing.tongue import Tongue
 from sponda.terms import by_spelling
 from sponda.tools.catalogue import Catalogues
 from sponda.tools.tool import Tool
 from sponda.tools.toolkit import Toolkit
 from sponda.understand.classifier import Sample
-from sponda.understand.demand import Demand
-from sponda.understand.entities import narrowed
-from sponda.understand.follow_up import Earlier, carried_mentions, with_references
 from sponda.understand.kinds import ACTION, NAME, NO_TOOL, TIME
-from sponda.understand.mentions import Match, place_of
-from sponda.understand.names import Names
-from sponda.understand.narrowing import lists_alike, lost, narrows, picks_rows, restricts
 from sponda.understand.periods import read_time
-from sponda.understand.relevance import Relevance
-from sponda.understand.router import Odds, Router, answer_kinds, best, no_tool_odds, normalised, ranked, vocabulary
-from sponda.understand.selection import selections
-from sponda.understand.tongue import Tongue
-from sponda.understand.utterance import Utterance, read_message
 
 _STAYS = 6.0  # how much likelier the last tool is, for each sign that a message follows on
 _NEW_KIND = 0.6  # how sure a follow-up's own kind must be to replace the one before

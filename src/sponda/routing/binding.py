@@ -10,13 +10,13 @@ from typing import Any
 from sponda.lang.lexicon import entries, words_of
 from sponda.lang.voice import DAY, Voice
 from sponda.lang.words import spaced, word_class
+from sponda.language.mentions import SUGGESTED, Match, Naming
 from sponda.period import Period
 from sponda.results.artifact import Question
+from sponda.routing.demand import Demand
 from sponda.tools.catalogue import Catalogue, Catalogues, Entry
 from sponda.tools.tool import Call, Tool
 from sponda.tools.toolkit import Toolkit
-from sponda.understand.demand import Demand
-from sponda.understand.mentions import SUGGESTED, Match, Naming
 
 _MOST_CHOICES = 10
 _MOST_DAYS = 366

@@ -7,16 +7,16 @@ from datetime import datetime
 
 from sponda.lang.voice import DAY
 from sponda.lang.words import Word, is_common, split, word_class
+from sponda.language.entities import without_echoes
+from sponda.language.mentions import Match, Naming, Scan
+from sponda.language.name_index import Names
+from sponda.language.strangers import Strangers
 from sponda.period import Period
 from sponda.terms import is_equivalent
 from sponda.understand.classifier import Sample
-from sponda.understand.entities import without_echoes
 from sponda.understand.kinds import NAME, TIME
-from sponda.understand.mentions import Match, Naming, Scan
-from sponda.understand.names import Names
 from sponda.understand.periods import read_time
 from sponda.understand.periods.reading import Span
-from sponda.understand.strangers import Strangers
 
 
 @dataclass(frozen=True)

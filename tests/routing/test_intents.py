@@ -3,11 +3,11 @@ import pytest
 
 from sponda import SpondaError, Toolkit
 from sponda.models.encoder import shared_encoder
-from sponda.understand import intent_training
+from sponda.routing import intent_training
+from sponda.routing.intent_training import fingerprint, load, save, train, trained
+from sponda.routing.intents import IntentRouter
+from sponda.routing.network import averaged, fit, spelling
 from sponda.understand.classifier import LONGEST
-from sponda.understand.intent_training import fingerprint, load, save, train, trained
-from sponda.understand.intents import IntentRouter
-from sponda.understand.network import averaged, fit, spelling
 
 THINGS = ("lamp", "fan", "heater", "radio", "oven", "kettle")
 

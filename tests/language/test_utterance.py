@@ -2,11 +2,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sponda.lang.words import split
+from sponda.language.mentions import Scan
+from sponda.language.name_index import Names
+from sponda.language.utterance import read_message
 from sponda.tools.catalogue import Catalogue, Entry
 from sponda.tools.settings import CatalogueSettings
-from sponda.understand.mentions import Scan
-from sponda.understand.names import Names
-from sponda.understand.utterance import read_message
 
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 

@@ -5,7 +5,7 @@ import pytest
 
 from sponda import SpondaError
 from sponda.models import Reply, ScriptedModel
-from sponda.understand.gate import Doubtful, Gate, Verdict, acts
+from sponda.routing.gate import Doubtful, Gate, Verdict, acts
 
 ACT, EXPLAIN = '"action"', '"explanation"'
 # The classifier gets four of the eight right.

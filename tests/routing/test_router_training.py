@@ -7,8 +7,8 @@ import pytest
 
 from sponda.models.encoder import DIMENSIONS
 from sponda.models.shipped import ship
+from sponda.routing.router_training import learned
 from sponda.understand.classifier import Sample
-from sponda.understand.router_training import learned
 
 TEXTS = {name: ((name,), tuple(f"{name} of van {at}" for at in range(100))) for name in ("fuel", "trips")}
 

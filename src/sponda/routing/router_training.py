@@ -14,7 +14,15 @@ from sponda.understand.classifier import Classifier, Matrix, Sample, train
 from sponda.understand.kinds import kinds_classifier
 
 _WORTH_KEEPING, _MOST_KEPT = 200, 16  # examples; routers
-_READING = ("understand/**/*.py", "lang/**/*.*", "terms.py", "period.py", "tools/catalogue.py")
+_READING = (
+    "routing/**/*.py",
+    "language/**/*.py",
+    "understand/**/*.py",
+    "lang/**/*.*",
+    "terms.py",
+    "period.py",
+    "tools/catalogue.py",
+)
 
 
 def kinds_of(sample: Sample, vector: Matrix) -> dict[str, float]:
