@@ -152,7 +152,7 @@ def test_a_flag_that_the_toolkit_would_ignore_is_refused(workspace, flags):
 def test_the_shell_completes_flags(sponda, monkeypatch):
     for name, value in {
         "_SPONDA_COMPLETE": "complete_bash",
-        "COMP_WORDS": "sponda ask --con",
+        "COMP_WORDS": "sponda ask --conti",
         "COMP_CWORD": "2",
     }.items():
         monkeypatch.setenv(name, value)

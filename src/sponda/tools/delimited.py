@@ -42,12 +42,12 @@ def _fit(lines: list[str], separator: str, titled: bool) -> tuple[int, ...]:
     with suppress(csv.Error):  # Whoever reads the whole names the line.
         for row in filter(any, csv.reader(lines, delimiter=separator, skipinitialspace=True)):
             # By its lines, each of which a wrong separator would count as a row.
-            widths[len(row)] += 1 + "".join(row).count("\n")
+            widths[len(row)] += 1 + "".join(row).removesuffix("\n").count("\n")
     width = _usual(widths) if titled else next(iter(widths), 0)
     if width < 2:
         return 0, widths[width] * titled
-    # Where two fit alike, the comma is more likely part of the text or of a number.
-    return 1, widths[width], separator != ",", width
+    # Where two fit alike, the first line decides. Else the comma is more likely part of the text or of a number.
+    return 1, widths[width], next(iter(widths)) > 1, separator != ",", width
 
 
 def header_at(rows: Sequence[Cells]) -> int:
