@@ -8,7 +8,7 @@ from sponda.models import Capabilities, Message, Reply, ScriptedModel
 from sponda.relay import Relay, Terms
 from sponda.server.assistant import Assistant
 from sponda.server.protocol import ChatRequest, Completion
-from sponda.server.replies import Chunks
+from sponda.server.replies import CompletionWriter
 from sponda.turn import Memory, prepare
 from sponda.turn.budget import Budget
 
@@ -67,7 +67,7 @@ def test_a_client_that_was_promised_a_format_gets_an_error(fleet):
 
 
 def test_the_message_arrives_whole_after_a_stream_has_begun():
-    chunks = Chunks("id", ChatRequest(()))
+    chunks = CompletionWriter("id", ChatRequest(()))
     chunks.text("Plants use light.")
     assert LATE.encode() in b"".join(chunks.closing(Completion(LATE)))
 

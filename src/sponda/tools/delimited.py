@@ -46,8 +46,8 @@ def _fit(lines: list[str], separator: str, titled: bool) -> tuple[int, ...]:
     width = _usual(widths) if titled else next(iter(widths), 0)
     if width < 2:
         return 0, widths[width] * titled
-    # Where two fit alike, the first line decides. Else the comma is more likely part of the text or of a number.
-    return 1, widths[width], next(iter(widths)) > 1, separator != ",", width
+    # Where two fit alike, the comma is more likely part of the text or of a number.
+    return 1, widths[width], separator != ",", width
 
 
 def header_at(rows: Sequence[Cells]) -> int:
