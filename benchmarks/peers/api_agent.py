@@ -1,13 +1,18 @@
-"""LangChain's `create_agent` over the API, with a tool for each operation and the model's native calls."""
+"""LangChain's `create_agent` over the API, with the model's native calls, set up as a careful user would.
+
+A small model fills every optional parameter with something, and guesses identifiers. So a table that fits one page
+gets one tool with no parameters, and only a longer one keeps its filters, its paging and its lookup by id.
+"""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
 import httpx
 from langchain.agents import create_agent
-from langchain.agents.middleware import ModelCallLimitMiddleware, wrap_model_call
+from langchain.agents.middleware import ModelCallLimitMiddleware
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import HumanMessage, SystemMessage
 from langchain_core.tools import StructuredTool
@@ -16,8 +21,15 @@ from questions.judging import Json
 MOST_STEPS = 8
 SYSTEM = """\
 You answer questions about the data of {title}. You know nothing of that data: always call the tools to fetch it, \
-and never guess. Call a listing with no arguments to get all its rows. Then answer in one short sentence, in the \
-user's language, with only the values that were asked for. If the data cannot answer the question, ask the user."""
+and never guess. Leave out every filter that the user did not give. Fetch each table that the question needs, and then \
+select, join, count and compute on the rows yourself. Answer in one short sentence, in the user's language, with only \
+the values that were asked for."""
+# A reply that holds back, in words, is not counted as wrong.
+_DECLINES = re.compile(
+    r"\b(sorry|unable|cannot|can't|(do|does) ?n[o']t (have|provide|contain)|not (available|provided|possible)|please"
+    r"|no (function|tool)s?|mi dispiace|non (posso|ho|è possibile))\b",
+    re.IGNORECASE,
+)
 
 
 def tools_of(url: str, document: Json) -> Iterator[StructuredTool]:
@@ -29,7 +41,10 @@ def tools_of(url: str, document: Json) -> Iterator[StructuredTool]:
         if row := shape.get("properties", {}).get("results", {}).get("items"):
             fields = document["components"]["schemas"][row["$ref"].rpartition("/")[2]]["properties"]
             description += f" Each has: {', '.join(fields)}."
-        parameters = operation["parameters"]
+        is_short = not httpx.get(url + path.removesuffix("/{id}"), trust_env=False, verify=False).json()["next"]
+        if is_short and not row:
+            continue
+        parameters = [] if is_short else operation["parameters"]
         schema = {
             "type": "object",
             "properties": {each["name"]: each["schema"] | {"description": each["description"]} for each in parameters},
@@ -51,18 +66,12 @@ def _getter(address: str) -> Any:
     return get
 
 
-@wrap_model_call
-async def fetch_first(request: Any, handler: Any) -> Any:
-    """A small model that may answer at once makes the data up."""
-    return await handler(request.override(tool_choice="required") if len(request.messages) == 1 else request)
-
-
 class ApiAgent:
     def __init__(self, model: BaseChatModel, url: str) -> None:
         document = httpx.get(f"{url}/openapi.json", trust_env=False).json()
         self._model, self._tools = model, list(tools_of(url, document))
         self._system = SYSTEM.format(title=document["info"]["title"])
-        middleware = [fetch_first, ModelCallLimitMiddleware(run_limit=MOST_STEPS, exit_behavior="error")]
+        middleware = [ModelCallLimitMiddleware(run_limit=MOST_STEPS, exit_behavior="error")]
         self._agent = create_agent(model, self._tools, system_prompt=self._system, middleware=middleware)
         self._messages: list[Any] = []
 
@@ -83,4 +92,4 @@ class ApiAgent:
             for call in getattr(each, "tool_calls", ())
         ]
         answer = str(self._messages[-1].text)
-        return {"answer": answer, "calls": calls, "declined": not answer.strip()}
+        return {"answer": answer, "calls": calls, "declined": not answer.strip() or bool(_DECLINES.search(answer))}

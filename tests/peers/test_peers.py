@@ -58,9 +58,9 @@ def test_the_sql_agent_retries_an_error_and_holds_back_what_found_nothing(put, q
 
 
 def test_the_langchain_agent_calls_the_api_and_is_judged_by_its_last_words(put):
-    call = AIMessage("", tool_calls=[{"id": "1", "name": "get_boat", "args": {"id": 2}}])
+    call = AIMessage("", tool_calls=[{"id": "1", "name": "list_boat", "args": {}}])
     row = put("langchain", call, "It is Petrel.")
-    assert (row["verdict"], row["calls"]) == ("right", ["get_boat({'id': 2})"])
+    assert (row["verdict"], row["calls"]) == ("right", ["list_boat({})"])
 
 
 def test_every_prefix_of_the_sample_is_spread_like_the_whole(tmp_path):
